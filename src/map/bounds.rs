@@ -1,0 +1,38 @@
+use crate::format::Polygon;
+
+/// A box with its sides along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest coordinate on each axis.
+    pub min: [f32; 3],
+    /// The highest coordinate on each axis.
+    pub max: [f32; 3],
+}
+
+impl Bounds {
+    /// The tolerance of a level that fills this box: 1e-5 times its longest side or its largest
+    /// coordinate, whichever is greater.
+    pub fn tolerance(&self) -> f64 {
+        let sizes = self.min.iter().zip(self.max).map(|(&min, max)| {
+            let (min, max) = (f64::from(min), f64::from(max));
+            (max - min).max(max).max(-min)
+        });
+        1e-5 * sizes.fold(0.0, f64::max)
+    }
+
+    /// The box round the used vertices of `polygons`, if there are any.
+    pub(crate) fn of<'a>(polygons: impl IntoIterator<Item = &'a Polygon>) -> Option<Self> {
+        let vertices = polygons.into_iter().flat_map(Polygon::used_vertices);
+        vertices
+            .map(|vertex| Self { min: vertex.position, max: vertex.position })
+            .reduce(Self::union)
+    }
+
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            min: core::array::from_fn(|axis| self.min[axis].min(other.min[axis])),
+            max: core::array::from_fn(|axis| self.max[axis].max(other.max[axis])),
+        }
+    }
+}
