@@ -8,6 +8,8 @@ extern crate alloc;
 
 pub mod format;
 mod map;
+#[cfg(feature = "query")]
+pub mod query;
 #[cfg(feature = "std")]
 mod replace_file;
 mod vector;

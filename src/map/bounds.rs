@@ -1,4 +1,4 @@
-use crate::format::Polygon;
+use crate::format::{Polygon, Vertex};
 
 /// A box with its sides along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,17 +22,23 @@ impl Bounds {
 
     /// The box round the used vertices of `polygons`, if there are any.
     pub(crate) fn of<'a>(polygons: impl IntoIterator<Item = &'a Polygon>) -> Option<Self> {
-        let vertices = polygons.into_iter().flat_map(Polygon::used_vertices);
-        vertices
-            .map(|vertex| Self { min: vertex.position, max: vertex.position })
-            .reduce(Self::union)
+        polygons.into_iter().map(Self::of_polygon).reduce(Self::union)
     }
 
     #[inline]
+    pub(crate) fn of_polygon(polygon: &Polygon) -> Self {
+        let at = |vertex: &Vertex| Self { min: vertex.position, max: vertex.position };
+        polygon.used_vertices().iter().map(at).fold(at(&polygon.vertices[0]), Self::union)
+    }
+
+    /// Plain comparisons are faster than `f32::min`, which also handles NaN.
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
+        let lower = |a: f32, b: f32| if a < b { a } else { b };
+        let higher = |a: f32, b: f32| if a > b { a } else { b };
         Self {
-            min: core::array::from_fn(|axis| self.min[axis].min(other.min[axis])),
-            max: core::array::from_fn(|axis| self.max[axis].max(other.max[axis])),
+            min: core::array::from_fn(|axis| lower(self.min[axis], other.min[axis])),
+            max: core::array::from_fn(|axis| higher(self.max[axis], other.max[axis])),
         }
     }
 }

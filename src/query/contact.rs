@@ -1,0 +1,123 @@
+//! When a moving box first touches a convex cell that is known only by its planes.
+//!
+//! That is a linear programme in four unknowns: a point of the box, and the distance travelled.
+//! Solving it takes in the cell's edges and corners without ever building them, so nothing has to
+//! be stored for a leaf and a box may have any size. The method is the dual simplex: its corner
+//! never overshoots the answer, so stopping early can only stop the box early.
+
+use core::array;
+
+use crate::vector::{Vector, add};
+
+use super::plane::scale;
+
+/// Three coordinates from the centre of the box, then the distance travelled.
+type Unknowns = [f64; 4];
+
+const TRAVEL: usize = 3;
+const MAX_PIVOTS: usize = 64;
+/// Below this a wall is parallel to an edge, as far as binary64 can tell.
+const PARALLEL: f64 = 1e-11;
+/// Slight and unequal costs on the box's axes break the ties that could make the method cycle.
+const TIE_BREAK: Vector = [1.0e-9, 1.3e-9, 1.7e-9];
+
+/// One plane of a cell: the cell has `slope . unknowns <= limit`.
+#[derive(Clone, Copy)]
+pub(super) struct Wall {
+    pub(super) slope: Unknowns,
+    pub(super) limit: f64,
+}
+
+pub(super) struct Contact {
+    pub(super) travel: f64,
+    /// The touching point, from the centre of the box.
+    pub(super) offset: Vector,
+    /// Points out of the cell. Its length is the travel saved by each unit of gap along it.
+    pub(super) normal: Vector,
+}
+
+/// One of the four constraints that meet at the current corner.
+#[derive(Clone, Copy)]
+struct Tight {
+    /// The way along which the other three hold, and this one gains a unit of slack.
+    edge: Unknowns,
+    /// What a step along the edge adds to the objective.
+    cost: f64,
+    /// The wall's outward normal; zero for a side of the box, or the start.
+    normal: Vector,
+}
+
+/// The least travel, below `max_travel`, at which a point of the box is within all `walls`.
+/// A wall that is overstepped by no more than `noise` counts as kept.
+pub(super) fn first_contact(
+    walls: &[Wall],
+    half: Vector,
+    max_travel: f64,
+    noise: f64,
+) -> Option<Contact> {
+    let mut corner = [-half[0], -half[1], -half[2], 0.0];
+    let mut tight: [Tight; 4] = array::from_fn(|axis| Tight {
+        edge: along(axis, 1.0),
+        cost: TIE_BREAK.get(axis).copied().unwrap_or(1.0),
+        normal: [0.0; 3],
+    });
+    for _ in 0..MAX_PIVOTS {
+        let Some((wall, excess, normal)) = most_overstepped(walls, half, corner, noise) else {
+            break;
+        };
+        let rates = tight.map(|tight| -dot4(wall.slope, tight.edge));
+        let usable = (0..4).filter(|&slot| rates[slot] > PARALLEL);
+        // With no edge that leads back inside the wall, the box never reaches the cell.
+        let slot = usable
+            .min_by(|&a, &b| (tight[a].cost * rates[b]).total_cmp(&(tight[b].cost * rates[a])))?;
+        let (edge, cost) =
+            (tight[slot].edge.map(|step| step / rates[slot]), tight[slot].cost / rates[slot]);
+        corner = array::from_fn(|axis| corner[axis] + excess * edge[axis]);
+        if corner[TRAVEL] >= max_travel {
+            return None;
+        }
+        for (other, rate) in tight.iter_mut().zip(rates) {
+            other.edge = array::from_fn(|axis| other.edge[axis] - rate * edge[axis]);
+            other.cost = (other.cost - rate * cost).max(0.0);
+        }
+        tight[slot] = Tight { edge, cost, normal };
+    }
+    let normal =
+        tight.iter().fold([0.0; 3], |sum, tight| add(sum, scale(tight.normal, tight.edge[TRAVEL])));
+    Some(Contact { travel: corner[TRAVEL], offset: [corner[0], corner[1], corner[2]], normal })
+}
+
+fn most_overstepped(
+    walls: &[Wall],
+    half: Vector,
+    corner: Unknowns,
+    noise: f64,
+) -> Option<(Wall, f64, Vector)> {
+    let mut worst = None;
+    let mut most = noise;
+    for wall in walls {
+        let excess = dot4(wall.slope, corner) - wall.limit;
+        if excess > most {
+            (worst, most) =
+                (Some((*wall, excess, [wall.slope[0], wall.slope[1], wall.slope[2]])), excess);
+        }
+    }
+    let bounds =
+        (0..3).map(|axis| (axis, corner[axis].signum(), half[axis])).chain([(TRAVEL, -1.0, 0.0)]);
+    for (axis, sign, limit) in bounds {
+        let excess = sign * corner[axis] - limit;
+        if excess > most {
+            (worst, most) =
+                (Some((Wall { slope: along(axis, sign), limit }, excess, [0.0; 3])), excess);
+        }
+    }
+    worst
+}
+
+fn along(axis: usize, length: f64) -> Unknowns {
+    array::from_fn(|other| if other == axis { length } else { 0.0 })
+}
+
+fn dot4(a: Unknowns, b: Unknowns) -> f64 {
+    (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
+}

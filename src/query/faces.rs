@@ -1,0 +1,240 @@
+//! Finds the drawn polygon at a point of contact.
+
+use alloc::{vec, vec::Vec};
+use core::{mem, ops::ControlFlow};
+use smallvec::SmallVec;
+
+use super::Tree;
+use super::plane::{largest, length, narrow};
+use crate::format::{Child, NodeId, PolygonId};
+use crate::vector::{Vector, cross, dot, sub, widen};
+use crate::{Bounds, Map};
+
+/// The polygons that belong to one split or one empty region, by the number of its top node.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Group(pub(super) u32);
+
+impl Group {
+    pub(super) const NONE: Self = Self(1 << 30);
+}
+
+/// A larger group is searched through the boxes of its nodes.
+const LONGEST_SCAN: usize = 128;
+const NOWHERE: Bounds = Bounds { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
+
+#[derive(Clone, Copy, Debug)]
+struct Member {
+    bounds: Bounds,
+    polygon: PolygonId,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Faces {
+    /// The drawn polygons, group by group. The last group holds those that no node uses.
+    members: Vec<Member>,
+    /// Where each group starts in `members`.
+    starts: Vec<u32>,
+    /// For each node, the box round all that it and its descendants draw.
+    pub(super) below: Vec<Bounds>,
+    /// For each node, whether it draws its polygon. Of nodes that share one, only the first does.
+    pub(super) draws: Vec<bool>,
+    tolerance: f64,
+}
+
+impl Faces {
+    /// `order` lists parents first, and `groups` holds the group of each node.
+    pub(super) fn new(
+        map: &Map<'_>,
+        order: impl DoubleEndedIterator<Item = NodeId> + Clone,
+        groups: &[Group],
+    ) -> Self {
+        let (nodes, polygons) = (map.nodes(), map.polygons());
+        let unused = nodes.len();
+        let mut owners = vec![None; polygons.len()];
+        for id in order.clone() {
+            owners[nodes[id.index()].polygon().index()].get_or_insert(id);
+        }
+        let group_of =
+            |owner: Option<NodeId>| owner.map_or(unused, |node| groups[node.index()].0 as usize);
+        let drawn =
+            || polygons.iter().zip(&owners).zip(0..).filter(|((polygon, _), _)| polygon.is_drawn());
+
+        // A counting sort. Each start is one place late, until filling its group moves it on.
+        let mut starts = vec![0; unused + 3];
+        drawn().for_each(|((_, &owner), _)| starts[group_of(owner) + 2] += 1);
+        (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        let mut members =
+            vec![Member { bounds: NOWHERE, polygon: PolygonId(0) }; starts[unused + 2] as usize];
+        let mut below = vec![NOWHERE; nodes.len()];
+        let mut draws = vec![false; nodes.len()];
+        let mut everything = NOWHERE;
+        for ((polygon, &owner), number) in drawn() {
+            let bounds = Bounds::of_polygon(polygon);
+            let next = &mut starts[group_of(owner) + 1];
+            members[mem::replace(next, *next + 1) as usize] =
+                Member { bounds, polygon: PolygonId(number) };
+            everything = everything.union(bounds);
+            if let Some(node) = owner {
+                (below[node.index()], draws[node.index()]) = (bounds, true);
+            }
+        }
+        for id in order.rev() {
+            for child in [nodes[id.index()].front(), nodes[id.index()].back()] {
+                if let Child::Node(child) = child {
+                    below[id.index()] = below[id.index()].union(below[child.index()]);
+                }
+            }
+        }
+        Self { members, starts, below, draws, tolerance: everything.tolerance() }
+    }
+
+    #[inline]
+    fn group(&self, group: Group) -> &[Member] {
+        match self.starts.get(group.0 as usize..) {
+            Some(&[start, end, ..]) => &self.members[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+/// A search for the polygon at one point.
+struct Search<'t, 'a> {
+    tree: &'t Tree<'a>,
+    point: Vector,
+    /// The unit normal of the contact, which points into empty space.
+    normal: Vector,
+    /// The least cosine between that and the normal of a polygon that counts.
+    least_alignment: f64,
+    reach: f64,
+    near: Bounds,
+    /// The best of the polygons that the point only just misses, or that face away.
+    runner_up: Option<(f64, PolygonId)>,
+}
+
+impl Tree<'_> {
+    /// The polygon that a ray stopped at. `likely` holds it in files that our compiler wrote.
+    #[inline]
+    pub(super) fn polygon_under_ray(
+        &self,
+        point: Vector,
+        normal: Vector,
+        likely: [Group; 2],
+    ) -> Option<PolygonId> {
+        Search::new(self, point, normal, 0.9, 0.0).run(&likely)
+    }
+
+    /// A polygon that a box touches at `point`, give or take `slop`. At an edge or a corner of the
+    /// level, the normal of the contact is that of no polygon.
+    pub(super) fn polygon_under_box(
+        &self,
+        point: Vector,
+        normal: Vector,
+        slop: Vector,
+        likely: &[Group],
+    ) -> Option<PolygonId> {
+        Search::new(self, point, normal, 1e-3, largest(slop)).run(likely)
+    }
+}
+
+impl<'t, 'a> Search<'t, 'a> {
+    #[inline]
+    fn new(
+        tree: &'t Tree<'a>,
+        point: Vector,
+        normal: Vector,
+        least_alignment: f64,
+        slop: f64,
+    ) -> Self {
+        let reach = tree.faces.tolerance + slop;
+        let near =
+            Bounds { min: narrow(point.map(|p| p - reach)), max: narrow(point.map(|p| p + reach)) };
+        Self { tree, point, normal, least_alignment, reach, near, runner_up: None }
+    }
+
+    #[inline]
+    fn run(mut self, likely: &[Group]) -> Option<PolygonId> {
+        for &group in likely {
+            let outcome = match self.tree.faces.group(group).len() > LONGEST_SCAN {
+                true => self.try_below(Child::Node(NodeId(group.0))),
+                false => self.try_group(group),
+            };
+            if let ControlFlow::Break(polygon) = outcome {
+                return Some(polygon);
+            }
+        }
+        let unused = Group(self.tree.map.nodes().len() as u32);
+        (self.try_below(self.tree.map.root()).break_value())
+            .or_else(|| self.try_group(unused).break_value())
+            .or(self.runner_up.map(|(_, polygon)| polygon))
+    }
+
+    #[inline]
+    fn try_group(&mut self, group: Group) -> ControlFlow<PolygonId> {
+        for member in self.tree.faces.group(group) {
+            if self.is_near(&member.bounds) {
+                self.try_polygon(member.polygon)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Goes by the boxes alone, so it finds a polygon wherever in the tree a file has put it.
+    fn try_below(&mut self, top: Child) -> ControlFlow<PolygonId> {
+        let Tree { map, faces, .. } = self.tree;
+        let mut pending = SmallVec::<[Child; 64]>::from_slice(&[top]);
+        while let Some(child) = pending.pop() {
+            if let Child::Node(id) = child
+                && self.is_near(&faces.below[id.index()])
+            {
+                let node = &map.nodes()[id.index()];
+                if faces.draws[id.index()] {
+                    self.try_polygon(node.polygon())?;
+                }
+                pending.extend(
+                    [node.back(), node.front()]
+                        .into_iter()
+                        .filter(|child| matches!(child, Child::Node(_))),
+                );
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    fn is_near(&self, bounds: &Bounds) -> bool {
+        (0..3).fold(true, |near, axis| {
+            near & (bounds.min[axis] <= self.near.max[axis])
+                & (self.near.min[axis] <= bounds.max[axis])
+        })
+    }
+
+    #[inline]
+    fn try_polygon(&mut self, id: PolygonId) -> ControlFlow<PolygonId> {
+        let plane = &self.tree.planes[id.index()];
+        let (facing, size) = (plane.normal(), length(plane.normal()));
+        let alignment = dot(facing, self.normal);
+        let height = plane.height(self.point).abs();
+        if height > self.reach * size || alignment.abs() <= self.least_alignment * size {
+            return ControlFlow::Continue(());
+        }
+        let vertices = self.tree.map.polygons()[id.index()].used_vertices();
+        let mut outside = 0.0_f64;
+        let mut from = widen(vertices[vertices.len() - 1].position);
+        for to in vertices.iter().map(|vertex| widen(vertex.position)) {
+            let edge = sub(to, from);
+            let inward = dot(cross(facing, edge), sub(self.point, from));
+            if inward < 0.0 {
+                outside = outside.max(-inward / (length(edge) * size));
+            }
+            from = to;
+        }
+        if outside == 0.0 && alignment > 0.0 {
+            return ControlFlow::Break(id);
+        }
+        let demerit = outside + if alignment > 0.0 { 0.0 } else { self.reach };
+        if outside <= self.reach && self.runner_up.is_none_or(|(best, _)| demerit < best) {
+            self.runner_up = Some((demerit, id));
+        }
+        ControlFlow::Continue(())
+    }
+}

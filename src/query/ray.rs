@@ -1,0 +1,85 @@
+use smallvec::SmallVec;
+
+use super::plane::{advance, scale, unit};
+use super::prepare::Link;
+use super::{Hit, Tree, all_finite};
+use crate::vector::{Vector, dot, sub, widen};
+
+/// A stretch this short, as a share of the way so far, is rounding: the ray only touches the cell.
+const TOUCH: f64 = 1e-13;
+
+/// Where a ray went from empty to solid.
+#[derive(Clone, Copy)]
+struct Entry {
+    fraction: f64,
+    /// The split that was crossed; [`Link::SOLID`] when the ray started in solid.
+    through: Link,
+    /// The empty region that was left.
+    from: Link,
+}
+
+/// The far side of a split, to visit if the near side has no solid.
+#[derive(Clone, Copy)]
+struct Beyond {
+    link: Link,
+    through: Link,
+    until: f64,
+}
+
+impl Tree<'_> {
+    /// The first solid on the way from `start` to `end`, if there is any.
+    ///
+    /// A ray that only touches an edge or a corner, and goes on into empty space, does not hit.
+    pub fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        if !all_finite(&[start, end]) {
+            return Some(Hit::start_solid(start));
+        }
+        let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
+        let Entry { fraction, through, from } = self.first_solid(origin, motion)?;
+        let Some(split) = self.splits.get(through.index()) else {
+            return Some(Hit::start_solid(start));
+        };
+        let facing = split.plane.normal();
+        let normal = scale(unit(facing), -dot(facing, motion).signum());
+        let point = advance(origin, motion, fraction);
+        let polygon = self.polygon_under_ray(point, normal, [split.group, from.group()]);
+        Some(self.hit(fraction, point, normal, polygon))
+    }
+
+    /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no
+    /// polygon.
+    pub fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        all_finite(&[from, to])
+            && self.first_solid(widen(from), sub(widen(to), widen(from))).is_none()
+    }
+
+    #[inline]
+    fn first_solid(&self, origin: Vector, motion: Vector) -> Option<Entry> {
+        let mut pending = SmallVec::<[Beyond; 64]>::new();
+        let mut entry = Entry { fraction: 0.0, through: Link::SOLID, from: Link::EMPTY };
+        let (mut link, mut since, mut until) = (self.root, 0.0, 1.0);
+        loop {
+            while let Some(split) = self.splits.get(link.index()) {
+                let height = split.plane.height(origin);
+                let climb = dot(split.plane.normal(), motion);
+                let starts_behind = height + since * climb < 0.0;
+                if starts_behind != (height + until * climb < 0.0) {
+                    let far = split.children[usize::from(!starts_behind)];
+                    pending.push(Beyond { link: far, through: link, until });
+                    until = (-height / climb).max(since).min(until);
+                }
+                link = split.children[usize::from(starts_behind)];
+            }
+            let is_solid = link == Link::SOLID;
+            if is_solid && (until - since > TOUCH * until || entry.through == Link::SOLID) {
+                return Some(entry);
+            }
+            let Some(beyond) = pending.pop() else { return is_solid.then_some(entry) };
+            // After a touch the entry stands, in case solid goes on in the next cell.
+            if !is_solid {
+                entry = Entry { fraction: until, through: beyond.through, from: link };
+            }
+            (link, since, until) = (beyond.link, until, beyond.until);
+        }
+    }
+}
