@@ -6,6 +6,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "compile")]
+pub mod compile;
 pub mod format;
 mod map;
 #[cfg(feature = "query")]

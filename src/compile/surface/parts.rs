@@ -1,0 +1,101 @@
+//! Sorts facets into connected parts, closed or open.
+
+use rayon::prelude::*;
+
+use super::soup::{Facet, Soup};
+use crate::compile::Body;
+
+pub struct Part<'a> {
+    pub facets: Vec<&'a Facet>,
+    /// The edges that faces do not run along equally often in both directions.
+    pub open_edges: usize,
+}
+
+/// One side of an edge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct HalfEdge {
+    ends: (u32, u32),
+    facet: u32,
+    is_forward: bool,
+}
+
+/// The parts of all meshes that have a body, in the order of their first facets.
+pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
+    let facets = || soup.facets.iter().filter(|facet| soup.body(facet) != Body::Passable);
+    let half_edges = facets().flat_map(|facet| {
+        facet.edges().map(|(a, b)| HalfEdge {
+            ends: (a.min(b), a.max(b)),
+            facet: facet.number,
+            is_forward: a < b,
+        })
+    });
+    let mut half_edges: Vec<_> = half_edges.collect();
+    half_edges.par_sort_unstable();
+    let edges = || half_edges.chunk_by(|a, b| a.ends == b.ends);
+
+    // Plain edges first, so that a closed part stays closed when something else shares an edge.
+    let mut sets = Sets((0..soup.facets.len() as u32).collect());
+    edges().filter(|edge| edge.len() == 2).for_each(|edge| sets.join(edge[0].facet, edge[1].facet));
+    let open_edges = count_open_edges(edges(), &mut sets);
+    let is_open: Vec<_> =
+        (0..soup.facets.len() as u32).map(|facet| open_edges[sets.root(facet)] > 0).collect();
+    for edge in edges().filter(|edge| edge.len() > 2) {
+        let mut open = edge.iter().map(|half| half.facet).filter(|&facet| is_open[facet as usize]);
+        if let Some(first) = open.next() {
+            open.for_each(|other| sets.join(first, other));
+        }
+    }
+    let open_edges = count_open_edges(edges(), &mut sets);
+
+    let mut parts = Vec::new();
+    let mut part_of_root = vec![None; soup.facets.len()];
+    for facet in facets() {
+        let root = sets.root(facet.number);
+        let part = *part_of_root[root].get_or_insert_with(|| {
+            parts.push(Part { facets: Vec::new(), open_edges: open_edges[root] });
+            parts.len() - 1
+        });
+        parts[part].facets.push(facet);
+    }
+    parts
+}
+
+/// Counts for each set, at the index of its root.
+fn count_open_edges<'a>(
+    edges: impl Iterator<Item = &'a [HalfEdge]>,
+    sets: &mut Sets,
+) -> Vec<usize> {
+    let mut counts = vec![0; sets.0.len()];
+    let mut sides = Vec::new();
+    for edge in edges {
+        sides.clear();
+        sides.extend(
+            edge.iter().map(|half| (sets.root(half.facet), if half.is_forward { 1 } else { -1 })),
+        );
+        sides.sort_unstable();
+        for of_one_set in sides.chunk_by(|a, b| a.0 == b.0) {
+            counts[of_one_set[0].0] +=
+                usize::from(of_one_set.iter().map(|side| side.1).sum::<i32>() != 0);
+        }
+    }
+    counts
+}
+
+/// Disjoint sets, as the parent of each member.
+struct Sets(Vec<u32>);
+
+impl Sets {
+    fn root(&mut self, member: u32) -> usize {
+        let mut member = member as usize;
+        while self.0[member] as usize != member {
+            self.0[member] = self.0[self.0[member] as usize];
+            member = self.0[member] as usize;
+        }
+        member
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b) as u32;
+    }
+}

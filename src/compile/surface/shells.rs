@@ -1,0 +1,213 @@
+//! The closed parts of meshes, and which points they enclose.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::parts::{self, Part};
+use super::soup::{Facet, Soup};
+use crate::compile::geometry::{Aabb, Bvh, Scale};
+use crate::compile::{Body, Summary, Warning};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ShellId(u32);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Faces outward.
+    Object,
+    /// Faces inward, inside an object.
+    Cavity,
+    /// Faces inward, inside no object. All that is outside every room is solid.
+    Room,
+    /// Faces inward, but cannot be meant as a room. It is treated as open.
+    InsideOut,
+}
+
+pub struct Shell {
+    pub kind: Kind,
+    pub is_opaque: bool,
+    bounds: Aabb,
+    volume: f64,
+}
+
+pub struct Shells {
+    shells: Vec<Shell>,
+    of_facet: Vec<Option<ShellId>>,
+    triangles: Vec<([DVec3; 3], ShellId)>,
+    index: Bvh,
+    pub has_rooms: bool,
+    /// Moves query points off the coordinates that editors favour.
+    jitter: DVec3,
+}
+
+/// Winding numbers at a point: +1 for each object round it, and -1 for each cavity or room.
+#[derive(Clone, Copy, Default)]
+pub struct Enclosure {
+    pub rooms: i32,
+    pub others: i32,
+}
+
+impl Shells {
+    pub fn find(
+        soup: &Soup<'_>,
+        level: &Aabb,
+        scale: Scale,
+        summary: &mut Summary,
+        warnings: &mut Vec<Warning>,
+    ) -> Self {
+        let (mut shells, mut closed, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+        for part in parts::find(soup) {
+            if let Some(shell) = measure(&part, soup, scale) {
+                let id = ShellId(shells.len() as u32);
+                triangles.extend(part.facets.iter().map(|facet| (soup.triangle(facet), id)));
+                shells.push(shell);
+                closed.push(part);
+            } else if part.facets.iter().any(|facet| facet.plane.is_some()) {
+                summary.open_parts += 1;
+                summary.open_edges += part.open_edges;
+            }
+        }
+        let mut this = Self {
+            shells,
+            of_facet: vec![None; soup.facets.len()],
+            index: Bvh::new(triangles.iter().map(|triangle| Aabb::of_points(triangle.0))),
+            triangles,
+            has_rooms: false,
+            jitter: DVec3::new(31.7, 53.3, 71.9) * scale.noise,
+        };
+        this.sort_inward_shells(&closed, soup, level, scale);
+        for ((shell, part), number) in this.shells.iter().zip(&closed).zip(0..) {
+            if shell.kind == Kind::InsideOut {
+                let message = "a closed part faces inward but is no room round the level; it is treated as open";
+                warnings.push(Warning::new(soup.place(part.facets[0]), message));
+                summary.open_parts += 1;
+                continue;
+            }
+            part.facets
+                .iter()
+                .for_each(|facet| this.of_facet[facet.number as usize] = Some(ShellId(number)));
+            summary.closed_parts += 1;
+            summary.rooms += usize::from(shell.kind == Kind::Room);
+        }
+        this.has_rooms = summary.rooms > 0;
+        this
+    }
+
+    /// Every inward shell starts as a room. This finds those that are not.
+    fn sort_inward_shells(
+        &mut self,
+        parts: &[Part<'_>],
+        soup: &Soup<'_>,
+        level: &Aabb,
+        scale: Scale,
+    ) {
+        for (number, part) in parts.iter().enumerate() {
+            let shell = &self.shells[number];
+            if shell.kind != Kind::Room {
+                continue;
+            }
+            let is_inside = |is_outer: fn(f64) -> bool| {
+                let could_hold = |_, outer: &Shell| {
+                    is_outer(outer.volume)
+                        && outer.volume.abs() > shell.volume.abs()
+                        && outer.bounds.grown(scale.on_plane).contains(&shell.bounds)
+                };
+                part.facets.iter().filter_map(|facet| Some((facet, facet.plane?.normal))).all(
+                    |(facet, inward)| {
+                        let centre = soup.triangle(facet).into_iter().sum::<DVec3>() / 3.0;
+                        let Enclosure { rooms, others } =
+                            self.enclosure(centre + inward * scale.on_plane, could_hold);
+                        rooms + others != 0
+                    },
+                )
+            };
+            if is_inside(|volume| volume > 0.0) {
+                self.shells[number].kind = Kind::Cavity;
+            } else if is_inside(|volume| volume < 0.0) {
+                self.shells[number].kind = Kind::InsideOut;
+            }
+        }
+        // One small part with flipped faces must not turn the whole level solid.
+        let rooms = self.shells.iter().filter(|shell| shell.kind == Kind::Room);
+        if Aabb::of_boxes(rooms.map(|room| room.bounds)).size().max_element()
+            < 0.1 * level.size().max_element()
+        {
+            let rooms = self.shells.iter_mut().filter(|shell| shell.kind == Kind::Room);
+            rooms.for_each(|room| room.kind = Kind::InsideOut);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.shells.len()
+    }
+
+    pub fn get(&self, id: ShellId) -> &Shell {
+        &self.shells[id.0 as usize]
+    }
+
+    pub fn shell_of(&self, facet: &Facet) -> Option<ShellId> {
+        self.of_facet[facet.number as usize]
+    }
+
+    pub fn triangles_near(&self, region: &Aabb, mut visit: impl FnMut(&[DVec3; 3], ShellId)) {
+        self.index.overlapping(region, |number| {
+            visit(&self.triangles[number].0, self.triangles[number].1)
+        });
+    }
+
+    pub fn is_solid(&self, Enclosure { rooms, others }: Enclosure) -> bool {
+        others + i32::from(self.has_rooms && rooms >= 0) > 0
+    }
+
+    /// Counts the crossings of a ray along +x with the shells that `counts` accepts.
+    pub fn enclosure(&self, point: DVec3, counts: impl Fn(ShellId, &Shell) -> bool) -> Enclosure {
+        let point = point + self.jitter;
+        let mut enclosure = Enclosure::default();
+        self.triangles_near(
+            &Aabb { min: point, max: point.with_x(f64::INFINITY) },
+            |triangle, id| match self.get(id) {
+                shell if shell.kind == Kind::InsideOut || !counts(id, shell) => {}
+                Shell { kind: Kind::Room, .. } => enclosure.rooms += crossing(triangle, point),
+                _ => enclosure.others += crossing(triangle, point),
+            },
+        );
+        enclosure
+    }
+}
+
+/// None unless the part is closed and has a volume: two faces back to back have none.
+fn measure(part: &Part<'_>, soup: &Soup<'_>, scale: Scale) -> Option<Shell> {
+    if part.open_edges > 0 || part.facets.iter().any(|facet| soup.body(facet) == Body::Sheet) {
+        return None;
+    }
+    let bounds = Aabb::of_boxes(part.facets.iter().map(|facet| soup.bounds(facet)));
+    let (mut volume, mut area) = (0.0, 0.0);
+    for facet in &part.facets {
+        let [a, b, c] = soup.triangle(facet).map(|corner| corner - bounds.centre());
+        let normal = (b - a).cross(c - a);
+        volume += a.dot(normal) / 6.0;
+        area += normal.length() / 2.0;
+    }
+    let kind = if volume > 0.0 { Kind::Object } else { Kind::Room };
+    let is_opaque = part.facets.iter().all(|facet| soup.is_opaque(facet));
+    (volume.abs() > area * scale.on_plane / 4.0).then_some(Shell {
+        kind,
+        is_opaque,
+        bounds,
+        volume,
+    })
+}
+
+/// +1 if a ray from `point` along +x leaves through the triangle's front, -1 if it enters, else 0.
+fn crossing(triangle: &[DVec3; 3], point: DVec3) -> i32 {
+    let [a, b, c] = triangle.map(|corner| corner - point);
+    // Swapping the ends negates the product exactly, and ties go by the order of the ends. So of
+    // two triangles along an edge, just one has the ray.
+    let side = |from: DVec3, to: DVec3| {
+        let turn = from.yz().perp_dot(to.yz());
+        (turn, if turn == 0.0 { (from.y, from.z) < (to.y, to.z) } else { turn > 0.0 })
+    };
+    let [(u, facing), (v, second), (w, third)] = [side(b, c), side(c, a), side(a, b)];
+    let sign = if facing { 1 } else { -1 };
+    let is_ahead = (u * a.x + v * b.x + w * c.x) * f64::from(sign) > 0.0;
+    if facing == second && facing == third && is_ahead { sign } else { 0 }
+}

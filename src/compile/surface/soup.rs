@@ -1,0 +1,152 @@
+//! The triangles of all meshes, with equal positions welded.
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::fragment::Fragment;
+use super::paint::{Paint, Paints};
+use super::planes::Planes;
+use crate::compile::geometry::{Aabb, Plane, Winding};
+use crate::compile::{
+    Body, CompileError, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning,
+};
+
+pub struct Soup<'a> {
+    scene: &'a Scene,
+    points: Vec<DVec3>,
+    pub facets: Vec<Facet>,
+}
+
+/// A triangle with three different corners.
+pub struct Facet {
+    /// Its index among the soup's facets.
+    pub number: u32,
+    /// Indices of welded points.
+    pub corners: [u32; 3],
+    /// None when the corners are in line. It has no face then, but may still close a part.
+    pub plane: Option<Plane>,
+    mesh: u32,
+    triangle: u32,
+}
+
+impl Facet {
+    /// Each corner with the next.
+    pub fn edges(&self) -> [(u32, u32); 3] {
+        let [a, b, c] = self.corners;
+        [(a, b), (b, c), (c, a)]
+    }
+}
+
+impl<'a> Soup<'a> {
+    pub fn gather(scene: &'a Scene, warnings: &mut Vec<Warning>) -> Result<Self, CompileError> {
+        let count = scene.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+        if count > MAX_TRIANGLES {
+            return Err(CompileError::TooManyTriangles(count));
+        }
+        let mut soup = Self { scene, points: Vec::new(), facets: Vec::with_capacity(count) };
+        let mut welded = FxHashMap::default();
+        for (mesh, mesh_number) in scene.meshes.iter().zip(0..) {
+            let place = || mesh.place.or_numbered("mesh", mesh_number as usize);
+            let mut weld = |position: [f32; 3]| {
+                // Adding zero makes -0 and 0 one position.
+                let point = Vec3::from(position) + 0.0;
+                point.as_dvec3().abs().cmple(DVec3::splat(MAX_COORDINATE)).all().then(|| {
+                    *welded.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
+                        soup.points.push(point.as_dvec3());
+                        soup.points.len() as u32 - 1
+                    })
+                })
+            };
+            let points: Vec<_> = mesh.vertices.iter().map(|vertex| weld(vertex.position)).collect();
+            let mut unusable = Vec::new();
+            for (triangle, triangle_number) in mesh.triangles.iter().zip(0..) {
+                if triangle
+                    .material
+                    .is_some_and(|material| material.index() >= scene.materials.len())
+                {
+                    return Err(CompileError::UnknownMaterial(place()));
+                }
+                match triangle.corners.map(|corner| points.get(corner as usize).copied().flatten())
+                {
+                    [Some(a), Some(b), Some(c)] if a == b || b == c || c == a => {}
+                    [Some(a), Some(b), Some(c)] => {
+                        soup.add([a, b, c], mesh_number, triangle_number)
+                    }
+                    _ => unusable.push(triangle_number),
+                }
+            }
+            if let Some(first) = unusable.first() {
+                let message = format!(
+                    "triangle {first} has a corner that is missing, not finite or past 1e18; {} such left out",
+                    unusable.len()
+                );
+                warnings.push(Warning::new(place(), message));
+            }
+        }
+        Ok(soup)
+    }
+
+    fn add(&mut self, corners: [u32; 3], mesh: u32, triangle: u32) {
+        let [a, b, c] = corners.map(|corner| self.point(corner));
+        let normal = (b - a).cross(c - a);
+        // A normal this short is all rounding, and has no direction to speak of.
+        let has_area = normal.length() > 1e-12 * a.distance(b) * a.distance(c);
+        let plane = Plane::through(a, normal).filter(|_| has_area);
+        self.facets.push(Facet {
+            number: self.facets.len() as u32,
+            corners,
+            plane,
+            mesh,
+            triangle,
+        });
+    }
+
+    pub fn point(&self, corner: u32) -> DVec3 {
+        self.points[corner as usize]
+    }
+
+    pub fn triangle(&self, facet: &Facet) -> [DVec3; 3] {
+        facet.corners.map(|corner| self.point(corner))
+    }
+
+    pub fn bounds(&self, facet: &Facet) -> Aabb {
+        Aabb::of_points(self.triangle(facet))
+    }
+
+    pub fn body(&self, facet: &Facet) -> Body {
+        self.source(facet).0.body
+    }
+
+    pub fn place(&self, facet: &Facet) -> Place {
+        self.source(facet).0.place.or_numbered("mesh", facet.mesh as usize)
+    }
+
+    /// Whether nothing can be seen through it.
+    pub fn is_opaque(&self, facet: &Facet) -> bool {
+        let (mesh, triangle) = self.source(facet);
+        mesh.drawn
+            && triangle.material.is_none_or(|id| self.scene.materials[id.index()].diffuse[3] >= 255)
+    }
+
+    /// None when the facet has no plane.
+    pub fn fragment(
+        &self,
+        facet: &Facet,
+        planes: &mut Planes,
+        paints: &mut Paints,
+    ) -> Option<Fragment> {
+        let (mesh, triangle) = self.source(facet);
+        let winding = Winding::from_iter(self.triangle(facet));
+        let plane = planes.intern(facet.plane?, &winding);
+        let paint = mesh.drawn.then(|| {
+            let vertices = triangle.corners.map(|corner| &mesh.vertices[corner as usize]);
+            paints.intern(Paint::of_triangle(vertices, triangle.material), plane, &winding)
+        });
+        Some(Fragment::new(winding, plane, paint))
+    }
+
+    fn source(&self, facet: &Facet) -> (&'a Mesh, &'a Triangle) {
+        let mesh = &self.scene.meshes[facet.mesh as usize];
+        (mesh, &mesh.triangles[facet.triangle as usize])
+    }
+}
