@@ -1,0 +1,51 @@
+//! Reading a source and the files that it names.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+const MAX_BYTES: u64 = 1 << 30;
+
+pub fn check_size(size: u64) -> io::Result<()> {
+    if size > MAX_BYTES {
+        return Err(io::Error::other("the file is larger than the limit of 1 GiB"));
+    }
+    Ok(())
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    check_size(size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64).map(|()| bytes)
+}
+
+/// Reads a file that a source names. It must be an ordinary file on a local path: a source cannot
+/// make us reach a network, or wait on a pipe or a device.
+pub fn read_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<Vec<u8>> {
+    let name = super::text::decode(name).replace('\\', "/");
+    let has_scheme =
+        name.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
+    if has_scheme || name.starts_with("//") {
+        return Err(io::Error::other("only local paths are read"));
+    }
+    let folder = folder.ok_or_else(|| io::Error::other("no folder was given for side files"))?;
+    let mut path = folder.join(&name);
+    if !path.exists() {
+        // Exporters write the paths of their own machine, and on Windows case does not matter.
+        let bare = name.rsplit('/').next().unwrap_or_default();
+        let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+        let beside = entries
+            .filter(|entry| entry.file_name().eq_ignore_ascii_case(bare))
+            .map(|entry| entry.path());
+        path = beside.min().unwrap_or(path);
+    }
+    let metadata = fs::metadata(&path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    // Some system files claim to be empty, and then never end.
+    if metadata.len() == 0 { Ok(Vec::new()) } else { read(&path) }
+}

@@ -1,0 +1,65 @@
+//! Finds the JSON and the binary chunk, in either form of the file.
+
+use binrw::{BinRead, io::Cursor};
+
+use super::schema::Root;
+use crate::compile::Place;
+use crate::import::{ImportError, text};
+
+#[derive(BinRead)]
+#[br(little, magic = b"glTF")]
+struct GlbHeader {
+    version: u32,
+    length: u32,
+}
+
+#[derive(BinRead)]
+#[br(little)]
+struct ChunkHeader {
+    length: u32,
+    kind: [u8; 4],
+}
+
+pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>), ImportError> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((parse(bytes, |error| Place::Line(error.line()))?, None));
+    }
+    let at = |offset, message: String| ImportError::new(Place::Byte(offset), message);
+    let mut cursor = Cursor::new(bytes);
+    let header = GlbHeader::read(&mut cursor)
+        .map_err(|_| at(0, "the file ends inside its header".into()))?;
+    if header.version != 2 {
+        return Err(at(4, format!("GLB version {}, and only 2 is read", header.version)));
+    }
+    if header.length as usize > bytes.len() {
+        return Err(at(
+            8,
+            format!("the header claims {} bytes, and the file has {}", header.length, bytes.len()),
+        ));
+    }
+    let (mut json, mut binary) = (None, None);
+    while cursor.position() < header.length.into()
+        && let Ok(ChunkHeader { length, kind }) = ChunkHeader::read(&mut cursor)
+    {
+        let start = cursor.position();
+        let data = bytes[start as usize..].get(..length as usize);
+        let data = data.ok_or_else(|| {
+            at(start - 8, format!("a chunk of {length} bytes runs past the end of the file"))
+        })?;
+        match &kind {
+            b"JSON" => json = json.or(Some((data, start))),
+            b"BIN\0" => binary = binary.or(Some(data)),
+            _ => {}
+        }
+        cursor.set_position(start + u64::from(length));
+    }
+    let (json, start) = json.ok_or_else(|| at(12, "there is no JSON chunk".into()))?;
+    Ok((parse(json, |_| Place::Byte(start))?, binary))
+}
+
+fn parse(json: &[u8], place: impl Fn(&serde_json::Error) -> Place) -> Result<Root, ImportError> {
+    let json = text::normalise(json);
+    // Some writers pad with NUL where spaces are due.
+    serde_json::from_str(text::decode(&json).trim_end_matches('\0'))
+        .map_err(|error| ImportError::new(place(&error), format!("the JSON is not glTF: {error}")))
+}

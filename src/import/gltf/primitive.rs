@@ -1,0 +1,106 @@
+//! One primitive, as a mesh in its own coordinates.
+
+use glam::{DAffine2, DVec2};
+
+use super::accessor::Data;
+use super::schema::{Primitive, Root, TextureUse, follow};
+use crate::compile::{Mesh, Place, Triangle};
+use crate::format::{MaterialId, Vertex};
+use crate::import::ImportError;
+
+#[derive(Clone, Copy)]
+enum Topology {
+    List,
+    Strip,
+    Fan,
+}
+
+/// The topology and the accessor of positions; none for points and lines.
+fn surface(primitive: &Primitive) -> Option<(Topology, usize)> {
+    let topology = match primitive.mode {
+        None | Some(4) => Topology::List,
+        Some(5) => Topology::Strip,
+        Some(6) => Topology::Fan,
+        Some(_) => return None,
+    };
+    Some((topology, *primitive.attributes.get("POSITION")?))
+}
+
+/// What a copy costs, in triangles: its own, or more if it has many unused vertices.
+pub fn weight(primitive: &Primitive, data: &Data<'_>, path: &str) -> Result<usize, ImportError> {
+    let Some((topology, positions)) = surface(primitive) else { return Ok(1) };
+    let (vertices, corners) =
+        (data.count(positions, path)?, data.count(primitive.indices.unwrap_or(positions), path)?);
+    Ok((vertices / 3)
+        .max(if matches!(topology, Topology::List) { corners / 3 } else { corners })
+        .max(1))
+}
+
+pub fn read(
+    primitive: &Primitive,
+    root: &Root,
+    data: &Data<'_>,
+    path: &str,
+) -> Result<Option<Mesh>, ImportError> {
+    let Some((topology, positions)) = surface(primitive) else { return Ok(None) };
+    let material = primitive
+        .material
+        .map(|index| follow(&root.materials, "materials", index, path))
+        .transpose()?;
+    let (uv_set, uv_transform) = uv_source(
+        material.and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_ref()),
+    );
+
+    let narrow = |values: [f64; 3]| values.map(|value| value as f32);
+    let mut vertices: Vec<_> =
+        data.read(positions, path)?.into_iter().map(narrow).map(Vertex::at).collect();
+    if let Some(&normals) = primitive.attributes.get("NORMAL") {
+        vertices
+            .iter_mut()
+            .zip(data.read(normals, path)?)
+            .for_each(|(vertex, normal)| vertex.normal = narrow(normal));
+    }
+    if let Some(&uvs) = primitive.attributes.get(&format!("TEXCOORD_{uv_set}")) {
+        for (vertex, uv) in vertices.iter_mut().zip(data.read::<2>(uvs, path)?) {
+            vertex.uv = uv_transform.transform_point2(uv.into()).as_vec2().into();
+        }
+    }
+
+    let indices: Vec<u32> = match primitive.indices {
+        Some(indices) => {
+            data.read(indices, path)?.into_iter().map(|[index]| index as u32).collect()
+        }
+        None => (0..vertices.len() as u32).collect(),
+    };
+    let windows = indices.windows(3);
+    let corners: Vec<[u32; 3]> = match topology {
+        Topology::List => indices.as_chunks().0.to_vec(),
+        Topology::Strip => windows
+            .enumerate()
+            .map(|(number, run)| [run[0], run[1 + number % 2], run[2 - number % 2]])
+            .collect(),
+        Topology::Fan => windows.map(|run| [indices[0], run[1], run[2]]).collect(),
+    };
+    let material = primitive.material.map(|index| MaterialId(index as u32));
+    let triangles = corners.into_iter().map(|corners| Triangle::new(corners, material)).collect();
+    Ok(Some(Mesh { place: Place::Named(path.into()), ..Mesh::new(vertices, triangles) }))
+}
+
+/// Which set of coordinates the base colour uses, and how it moves them.
+fn uv_source(texture: Option<&TextureUse>) -> (usize, DAffine2) {
+    let set = texture.map_or(0, |texture| texture.tex_coord);
+    texture.and_then(|texture| texture.extensions.transform.as_ref()).map_or(
+        (set, DAffine2::IDENTITY),
+        |transform| {
+            let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
+            (
+                transform.tex_coord.unwrap_or(set),
+                DAffine2::from_scale_angle_translation(
+                    scale,
+                    -transform.rotation,
+                    transform.offset.into(),
+                ),
+            )
+        },
+    )
+}

@@ -1,0 +1,191 @@
+//! The part of glTF's JSON that bears on geometry and materials. The rest is never looked at, so
+//! no animation, camera or extension can make a level unreadable.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+use crate::compile::Place;
+use crate::import::ImportError;
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Root {
+    pub asset: Asset,
+    pub extensions_required: Vec<String>,
+    pub scene: Option<usize>,
+    pub scenes: Vec<Scene>,
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub accessors: Vec<Accessor>,
+    pub buffer_views: Vec<BufferView>,
+    pub buffers: Vec<Resource>,
+    pub materials: Vec<Material>,
+    pub textures: Vec<Texture>,
+    pub images: Vec<Resource>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Asset {
+    pub version: String,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Scene {
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Node {
+    pub children: Vec<usize>,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub translation: [f64; 3],
+    pub rotation: Option<[f64; 4]>,
+    pub scale: Option<[f64; 3]>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+}
+
+#[derive(Deserialize)]
+pub struct Instancing {
+    pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Mesh {
+    pub primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+pub struct Primitive {
+    pub attributes: BTreeMap<String, usize>,
+    pub indices: Option<usize>,
+    pub material: Option<usize>,
+    pub mode: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Accessor {
+    pub buffer_view: Option<usize>,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub component_type: u32,
+    #[serde(default)]
+    pub normalized: bool,
+    pub count: usize,
+    #[serde(rename = "type")]
+    pub shape: String,
+    pub sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub struct Sparse {
+    pub count: usize,
+    pub indices: SparseData,
+    pub values: SparseData,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SparseData {
+    pub buffer_view: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    #[serde(default)]
+    pub component_type: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BufferView {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: Option<usize>,
+}
+
+/// A buffer or an image.
+#[derive(Deserialize)]
+pub struct Resource {
+    pub uri: Option<String>,
+    pub name: Option<String>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Material {
+    pub name: String,
+    pub alpha_mode: Option<String>,
+    pub pbr_metallic_roughness: Pbr,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase")]
+pub struct Pbr {
+    pub base_color_factor: Option<[f64; 4]>,
+    pub base_color_texture: Option<TextureUse>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TextureUse {
+    pub index: usize,
+    pub tex_coord: usize,
+    pub extensions: TextureUseExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub struct TextureUseExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    pub transform: Option<TextureTransform>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TextureTransform {
+    pub offset: [f64; 2],
+    pub rotation: f64,
+    pub scale: Option<[f64; 2]>,
+    pub tex_coord: Option<usize>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Texture {
+    pub source: Option<usize>,
+    /// Those for other image formats each have a source of their own.
+    pub extensions: BTreeMap<String, TextureExtension>,
+}
+
+#[derive(Deserialize)]
+pub struct TextureExtension {
+    pub source: Option<usize>,
+}
+
+/// An error at a path in the JSON.
+pub fn fault(path: &str, message: impl Into<String>) -> ImportError {
+    ImportError::new(Place::Named(path.into()), message)
+}
+
+/// Follows an index, found at `path`, into the list that the JSON calls `name`.
+pub fn follow<'a, T>(
+    list: &'a [T],
+    name: &str,
+    index: usize,
+    path: &str,
+) -> Result<&'a T, ImportError> {
+    list.get(index).ok_or_else(|| {
+        fault(path, format!("it refers to {name}[{index}], and the file has {}", list.len()))
+    })
+}

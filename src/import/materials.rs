@@ -1,0 +1,86 @@
+//! Fits the materials of a source into the format's records.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::text::quote;
+use crate::compile::{Place, Warning};
+use crate::format::{Material, MaterialId};
+
+/// Each material that is added stays its own record, and different names stay different.
+#[derive(Default)]
+pub struct Materials {
+    records: Vec<Material>,
+    shortened: FxHashMap<Vec<u8>, Material>,
+    names: FxHashSet<[u8; 64]>,
+}
+
+/// Colours as shares from 0 to 1. What is missing keeps the default of [`Material::new`].
+#[derive(Clone, Copy, Default)]
+pub struct Colours {
+    pub diffuse: Option<[f64; 3]>,
+    pub ambient: Option<[f64; 3]>,
+    pub specular: Option<[f64; 3]>,
+    pub opacity: Option<f64>,
+}
+
+impl Materials {
+    pub fn add(
+        &mut self,
+        name: &[u8],
+        colours: Colours,
+        place: Place,
+        warnings: &mut Vec<Warning>,
+    ) -> MaterialId {
+        let mut material = Material::new(name).unwrap_or_else(|reason| {
+            self.shortened.get(name).copied().unwrap_or_else(|| {
+                let short = self.shorten(name);
+                let message =
+                    format!("{reason}: {} is stored as {}", quote(name), quote(short.name()));
+                warnings.push(Warning::new(place, message));
+                self.shortened.insert(name.to_vec(), short);
+                short
+            })
+        });
+        let channel = |share: f64| (share.clamp(0.0, 1.0) * 255.0).round() as i32;
+        let Colours { diffuse, ambient, specular, opacity } = colours;
+        for (stored, given) in [
+            (&mut material.diffuse, diffuse),
+            (&mut material.ambient, ambient),
+            (&mut material.specular, specular),
+        ] {
+            if let Some(given) = given {
+                stored[..3].copy_from_slice(&given.map(channel));
+            }
+        }
+        material.diffuse[3] = opacity.map_or(255, channel);
+        self.names.insert(material.texture_name);
+        self.records.push(material);
+        MaterialId(self.records.len() as u32 - 1)
+    }
+
+    /// Keeps the end, where a path has its file's name, after a hash of the whole.
+    fn shorten(&self, name: &[u8]) -> Material {
+        const PREFIX: usize = "01234567~".len();
+        let tail = &name[name.len().saturating_sub(Material::MAX_NAME_LEN - PREFIX)..];
+        let is_inside_character = |byte: &&u8| **byte & 0xC0 == 0x80;
+        let tail = tail.iter().skip_while(is_inside_character).copied().filter(|&byte| byte != 0);
+        // FNV-1a, which is the same on every platform and in every release.
+        let hash = name.iter().fold(0x811C_9DC5_u32, |hash, &byte| {
+            (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+        });
+        (0..=u32::MAX)
+            .map(|attempt| {
+                format!("{:08x}~", hash.wrapping_add(attempt))
+                    .bytes()
+                    .chain(tail.clone())
+                    .collect::<Vec<_>>()
+            })
+            .filter_map(|short| Material::new(short).ok())
+            .find(|short| !self.names.contains(&short.texture_name))
+            .expect("there are more hashes than materials")
+    }
+
+    pub fn into_records(self) -> Vec<Material> {
+        self.records
+    }
+}

@@ -1,0 +1,204 @@
+//! Reads level sources into a [`Scene`]: `.map`, `.3ds`, `.obj`, `.gltf` and `.glb`.
+//!
+//! Coordinates are never moved or turned. `docs/sources.md` says what is read from each format.
+//!
+//! ```
+//! use absp::import::{Format, Options, from_bytes};
+//!
+//! let obj = b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
+//! let imported = from_bytes(obj, Format::Obj, &Options::default())?;
+//! assert_eq!(imported.scene.meshes[0].triangles.len(), 2);
+//! # Ok::<(), absp::import::ImportError>(())
+//! ```
+
+mod files;
+mod gltf;
+mod map;
+mod materials;
+mod obj;
+mod smoothing;
+mod tds;
+mod text;
+mod transform;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use map::{Dialect, Game, TextureKind};
+
+use crate::UpAxis;
+use crate::compile::{MAX_TRIANGLES, Place, Scene, Warning};
+
+/// A kind of source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// The `.map` of Quake and its descendants, in any dialect.
+    Map,
+    /// 3D Studio's `.3ds`.
+    Tds,
+    /// Wavefront's `.obj`, with its `.mtl`.
+    Obj,
+    /// glTF 2: `.gltf` or `.glb`.
+    Gltf,
+}
+
+impl Format {
+    /// The format that a path's extension stands for, in either case.
+    pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
+        match &path.as_ref().extension()?.as_encoded_bytes().to_ascii_lowercase()[..] {
+            b"map" => Some(Self::Map),
+            b"3ds" => Some(Self::Tds),
+            b"obj" => Some(Self::Obj),
+            b"gltf" | b"glb" => Some(Self::Gltf),
+            _ => None,
+        }
+    }
+
+    /// The axis that is up in this format. OBJ does not say, but most of its writers use Y.
+    pub const fn up_axis(self) -> UpAxis {
+        match self {
+            Self::Map | Self::Tds => UpAxis::Z,
+            Self::Obj | Self::Gltf => UpAxis::Y,
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Map => ".map",
+            Self::Tds => "3DS",
+            Self::Obj => "OBJ",
+            Self::Gltf => "glTF",
+        })
+    }
+}
+
+/// How to read a source. All but [`folder`](Self::folder) are for `.map` files alone.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where side files (`.mtl`, `.bin`) are. [`from_path`] takes the source's folder by default;
+    /// [`from_bytes`] reads no side file without one.
+    pub folder: Option<PathBuf>,
+    /// Whose table says what is solid and what is drawn. By default it is guessed.
+    pub game: Option<Game>,
+    /// Texture names and what to treat them as, ahead of the game's table. Case is ignored, a `*`
+    /// at the end matches any rest, and the last match counts.
+    pub treat: Vec<(String, TextureKind)>,
+    /// Further entity classes whose brushes are part of the world, matched in the same way.
+    pub include_classes: Vec<String>,
+    /// Whether to leave out clip brushes.
+    pub omit_clip: bool,
+    /// Folders of images, and WAD files, that give the sizes of textures.
+    pub textures: Vec<PathBuf>,
+}
+
+/// A source that has been read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The geometry.
+    pub scene: Scene,
+    /// What was left out or altered.
+    pub warnings: Vec<Warning>,
+    /// What the source was read as.
+    pub format: Format,
+    /// More about a `.map`.
+    pub map: Option<MapSummary>,
+}
+
+/// How a `.map` was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapSummary {
+    /// The dialects that its faces are written in.
+    pub dialects: Vec<Dialect>,
+    /// The game whose table was used.
+    pub game: Game,
+    /// For each class that is not part of the world, how many entities had brushes or patches.
+    pub left_out: BTreeMap<String, usize>,
+    /// The brushes and patches in layers that are omitted from export.
+    pub omitted: usize,
+}
+
+/// Why a source could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImportError {
+    /// Where in the source.
+    pub place: Place,
+    /// The cause. The wording may change between releases.
+    pub message: String,
+}
+
+impl ImportError {
+    fn new(place: Place, message: impl Into<String>) -> Self {
+        Self { place, message: message.into() }
+    }
+}
+
+impl fmt::Display for ImportError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place.introduce(f, &self.message)
+    }
+}
+
+impl std::error::Error for ImportError {}
+
+/// Reads the file at `path`, in the format that its extension stands for.
+///
+/// # Errors
+/// When the extension is unknown, the file cannot be read or parsed, or it passes a limit.
+pub fn from_path(path: impl AsRef<Path>, options: &Options) -> Result<Imported, ImportError> {
+    let path = path.as_ref();
+    let unknown =
+        "the kind of source is not known: the name must end in .map, .3ds, .obj, .gltf or .glb";
+    let format = Format::of_path(path).ok_or_else(|| ImportError::new(Place::Unknown, unknown))?;
+    let bytes =
+        files::read(path).map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
+    let folder = options.folder.clone().or_else(|| path.parent().map(Path::to_owned));
+    from_bytes(&bytes, format, &Options { folder, ..options.clone() })
+}
+
+/// Reads a source that is in memory.
+///
+/// # Errors
+/// When the source cannot be parsed, or passes a limit.
+pub fn from_bytes(
+    bytes: &[u8],
+    format: Format,
+    options: &Options,
+) -> Result<Imported, ImportError> {
+    files::check_size(bytes.len() as u64)
+        .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
+    let mut warnings = Vec::new();
+    let folder = options.folder.as_deref();
+    let (scene, map) = match format {
+        Format::Map => map::read(bytes, options, &mut warnings)
+            .map(|(scene, summary)| (scene, Some(summary)))?,
+        Format::Tds => (tds::read(bytes, &mut warnings)?, None),
+        Format::Obj => (obj::read(bytes, folder, &mut warnings)?, None),
+        Format::Gltf => (gltf::read(bytes, folder, &mut warnings)?, None),
+    };
+    Ok(Imported { scene, warnings, format, map })
+}
+
+/// Counts triangles before they are made, since a small file can ask for any number.
+#[derive(Default)]
+struct TriangleBudget(usize);
+
+impl TriangleBudget {
+    fn spend(&mut self, triangles: usize, place: &Place) -> Result<(), ImportError> {
+        self.0 = self.0.saturating_add(triangles);
+        if self.0 > MAX_TRIANGLES {
+            return Err(ImportError::new(
+                place.clone(),
+                format!("this passes the limit of {MAX_TRIANGLES} triangles"),
+            ));
+        }
+        Ok(())
+    }
+}

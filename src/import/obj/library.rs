@@ -1,0 +1,128 @@
+//! The `.mtl` files that an OBJ names.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::Path;
+
+use super::lines::{split_word, statements, unquote, words};
+use crate::compile::{Place, Warning};
+use crate::import::files::read_side_file;
+use crate::import::materials::Colours;
+use crate::import::text::{normalise, number, quote};
+
+#[derive(Default)]
+pub struct Definition {
+    pub colours: Colours,
+    pub texture: Option<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub struct Library {
+    pub definitions: FxHashMap<Vec<u8>, Definition>,
+    /// Whether a file could not be read, which explains any missing definition.
+    pub is_incomplete: bool,
+    asked_for: FxHashSet<Vec<u8>>,
+}
+
+impl Library {
+    /// `names` is one name that may hold spaces, or several.
+    pub fn load(
+        &mut self,
+        names: &[u8],
+        folder: Option<&Path>,
+        line: usize,
+        warnings: &mut Vec<Warning>,
+    ) {
+        if !self.asked_for.insert(names.to_vec()) {
+            return;
+        }
+        let whole = read_side_file(folder, unquote(names));
+        let is_list =
+            whole.is_err() && words(names).all(|word| word.to_ascii_lowercase().ends_with(b".mtl"));
+        let files = match is_list {
+            true => words(names).map(|name| (name, read_side_file(folder, name))).collect(),
+            false => vec![(names, whole)],
+        };
+        for (name, file) in files {
+            let mut warn = |message| {
+                warnings.push(Warning::new(
+                    Place::Line(line),
+                    format!("material library {}: {message}", quote(name)),
+                ))
+            };
+            match file {
+                Ok(bytes) => self.parse(&normalise(&bytes), warn),
+                Err(error) => {
+                    warn(format!("{error}; its materials keep only their names"));
+                    self.is_incomplete = true;
+                }
+            }
+        }
+    }
+
+    fn parse(&mut self, text: &[u8], mut warn: impl FnMut(String)) {
+        let mut current = &mut Definition::default();
+        for statement in statements(text) {
+            let (keyword, arguments) = statement.parts();
+            let mut numbers = || {
+                let numbers: Option<Vec<_>> =
+                    words(arguments).filter(|word| word != b"-halo").map(number).collect();
+                match numbers.as_deref() {
+                    Some(&[grey]) => Some([grey; 3]),
+                    Some(&[red, green, blue, ..]) => Some([red, green, blue]),
+                    _ => {
+                        warn(format!(
+                            "line {}: expected one or three numbers, found {}",
+                            statement.line,
+                            quote(arguments)
+                        ));
+                        None
+                    }
+                }
+            };
+            let colours = &mut current.colours;
+            match &keyword.to_ascii_lowercase()[..] {
+                b"newmtl" => {
+                    current = self
+                        .definitions
+                        .entry(arguments.to_vec())
+                        .insert_entry(Definition::default())
+                        .into_mut()
+                }
+                b"kd" => colours.diffuse = numbers(),
+                b"ka" => colours.ambient = numbers(),
+                b"ks" => colours.specular = numbers(),
+                b"d" => colours.opacity = numbers().map(|[opacity, ..]| opacity),
+                // Writers disagree on which way round this is, so `d` wins.
+                b"tr" => {
+                    colours.opacity = colours.opacity.or(numbers().map(|[clear, ..]| 1.0 - clear))
+                }
+                b"map_kd" => {
+                    current.texture = Some(unquote(after_options(arguments)).to_vec())
+                        .filter(|name| !name.is_empty())
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The file's name in the arguments of a `map_` statement.
+fn after_options(mut arguments: &[u8]) -> &[u8] {
+    loop {
+        let (option, rest) = split_word(arguments);
+        let most_values = match option {
+            b"-o" | b"-s" | b"-t" => 3,
+            b"-mm" => 2,
+            b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-clamp" | b"-colorspace"
+            | b"-imfchan" | b"-texres" | b"-type" => 1,
+            _ => return arguments,
+        };
+        arguments = split_word(rest).1;
+        for _ in 1..most_values {
+            let (value, rest) = split_word(arguments);
+            if number(value).is_some() && !rest.is_empty() {
+                arguments = rest;
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The statements of an OBJ or MTL file.
+
+use std::borrow::Cow;
+
+pub struct Statement<'a> {
+    /// Where it starts.
+    pub line: usize,
+    text: Cow<'a, [u8]>,
+}
+
+fn is_blank(byte: &u8) -> bool {
+    *byte <= b' '
+}
+
+fn trim(text: &[u8]) -> &[u8] {
+    let end = text.iter().rposition(|byte| !is_blank(byte)).map_or(0, |last| last + 1);
+    &text[text[..end].iter().position(|byte| !is_blank(byte)).unwrap_or(0)..end]
+}
+
+/// The first word, and the rest without the blanks round it.
+pub fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let (word, rest) = text.split_at(text.iter().position(is_blank).unwrap_or(text.len()));
+    (word, trim(rest))
+}
+
+/// The words before any comment.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(is_blank).filter(|word| !word.is_empty()).take_while(|word| word[0] != b'#')
+}
+
+pub fn unquote(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\"")).unwrap_or(name)
+}
+
+impl Statement<'_> {
+    /// The keyword, and its arguments.
+    pub fn parts(&self) -> (&[u8], &[u8]) {
+        split_word(&self.text)
+    }
+}
+
+/// Joins each line that ends with a backslash to the next, and skips comments and blank lines.
+pub fn statements(text: &[u8]) -> impl Iterator<Item = Statement<'_>> {
+    let mut lines = text.split(|&byte| byte == b'\n').map(trim).zip(1..);
+    std::iter::from_fn(move || {
+        let (first, line) =
+            lines.find(|(text, _)| text.first().is_some_and(|&byte| byte != b'#'))?;
+        let mut text = Cow::Borrowed(first);
+        while text.ends_with(b"\\") {
+            let joined = text.to_mut();
+            joined.pop();
+            joined.push(b' ');
+            joined.extend_from_slice(lines.next().map_or(&[], |next| next.0));
+        }
+        Some(Statement { line, text })
+    })
+}

@@ -1,0 +1,254 @@
+//! Wavefront's `.obj`.
+
+mod library;
+mod lines;
+mod triangulate;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use std::{ops::Range, path::Path};
+
+use super::materials::{Colours, Materials};
+use super::smoothing::corner_normals;
+use super::text::{normalise, number, quote};
+use super::{ImportError, TriangleBudget};
+use crate::compile::{MAX_COORDINATE, Mesh, Place, Scene, Triangle, Warning};
+use crate::format::{MaterialId, Vertex};
+use library::Library;
+use lines::{statements, words};
+
+/// Splitting a concave face can take time that grows with the square of its corners.
+const MAX_CORNERS: usize = 16_384;
+
+/// Indices from 0, which may still be past the end: a face may come before its vertices.
+#[derive(Clone, Copy)]
+struct Corner {
+    position: u32,
+    uv: Option<u32>,
+    normal: Option<u32>,
+}
+
+struct Face {
+    line: usize,
+    corners: Range<usize>,
+    material: Option<MaterialId>,
+    smoothing: u32,
+}
+
+#[derive(Default)]
+struct Obj {
+    positions: Vec<[f32; 3]>,
+    uvs: Vec<[f32; 2]>,
+    normals: Vec<[f32; 3]>,
+    corners: Vec<Corner>,
+    faces: Vec<Face>,
+}
+
+pub(super) fn read(
+    bytes: &[u8],
+    folder: Option<&Path>,
+    warnings: &mut Vec<Warning>,
+) -> Result<Scene, ImportError> {
+    let (mut obj, mut library, mut budget) =
+        (Obj::default(), Library::default(), TriangleBudget::default());
+    // Materials are numbered as they are first used, and defined once all libraries are read.
+    let (mut used, mut material_ids) = (Vec::new(), FxHashMap::default());
+    let (mut material, mut smoothing) = (None, 0);
+    for statement in statements(&normalise(bytes)) {
+        let (line, (keyword, arguments)) = (statement.line, statement.parts());
+        match keyword {
+            b"v" => obj.positions.push(floats(arguments, 3, line)?),
+            b"vn" => obj.normals.push(floats(arguments, 3, line)?),
+            b"vt" => obj.uvs.push(floats(arguments, 1, line)?),
+            b"f" | b"fo" => {
+                let count = words(arguments).count();
+                if count > MAX_CORNERS {
+                    return Err(ImportError::new(
+                        Place::Line(line),
+                        format!("a face passes the limit of {MAX_CORNERS} corners"),
+                    ));
+                }
+                budget.spend(count.saturating_sub(2), &Place::Line(line))?;
+                match obj.add_corners(arguments) {
+                    Ok(corners) => obj.faces.push(Face { line, corners, material, smoothing }),
+                    Err(fault) => warnings.push(left_out(line, &fault)),
+                }
+            }
+            b"s" => {
+                smoothing = if arguments == b"on" {
+                    1
+                } else {
+                    words(arguments).next().and_then(number).unwrap_or(0.0) as u32
+                }
+            }
+            b"usemtl" if arguments.is_empty() => material = None,
+            b"usemtl" => {
+                material = Some(*material_ids.entry(arguments.to_vec()).or_insert_with(|| {
+                    used.push((arguments.to_vec(), line));
+                    MaterialId(used.len() as u32 - 1)
+                }));
+            }
+            b"mtllib" => library.load(arguments, folder, line, warnings),
+            b"surf" => warnings.push(Warning::new(
+                Place::Line(line),
+                "a free-form surface is not read; it is left out",
+            )),
+            _ => {}
+        }
+    }
+
+    let mut materials = Materials::default();
+    for (name, line) in used {
+        let definition = library.definitions.get(&name);
+        if definition.is_none() && !library.is_incomplete && !library.definitions.is_empty() {
+            warnings.push(Warning::new(
+                Place::Line(line),
+                format!("material {} is in no library; it keeps only its name", quote(&name)),
+            ));
+        }
+        let texture =
+            definition.and_then(|definition| definition.texture.as_ref()).unwrap_or(&name);
+        materials.add(
+            texture,
+            definition.map_or_else(Colours::default, |definition| definition.colours),
+            Place::Line(line),
+            warnings,
+        );
+    }
+    Ok(Scene {
+        meshes: vec![obj.mesh(warnings)],
+        materials: materials.into_records(),
+        ..Scene::default()
+    })
+}
+
+/// The first `N` numbers, of which `required` must be there. More may follow, such as a colour.
+fn floats<const N: usize>(
+    arguments: &[u8],
+    required: usize,
+    line: usize,
+) -> Result<[f32; N], ImportError> {
+    let (mut values, mut words) = ([0.0; N], words(arguments));
+    for (index, value) in values.iter_mut().enumerate() {
+        let word = words.next();
+        match word.map(number) {
+            Some(Some(number)) => *value = number as f32,
+            None if index >= required => {}
+            _ => {
+                let found = word.map_or_else(|| "the end of the line".into(), quote);
+                return Err(ImportError::new(
+                    Place::Line(line),
+                    format!("expected a number, found {found}"),
+                ));
+            }
+        }
+    }
+    Ok(values)
+}
+
+fn left_out(line: usize, fault: &str) -> Warning {
+    Warning::new(Place::Line(line), format!("the face {fault}; it is left out"))
+}
+
+impl Obj {
+    fn add_corners(&mut self, arguments: &[u8]) -> Result<Range<usize>, String> {
+        let start = self.corners.len();
+        for word in words(arguments) {
+            let mut fields = word.split(|&byte| byte == b'/');
+            // An index counts from 1, or back from the latest when it is negative.
+            let mut index = |so_far: usize| {
+                let index: i64 = str::from_utf8(fields.next()?)
+                    .ok()?
+                    .parse()
+                    .ok()
+                    .filter(|&index| index != 0)?;
+                Some(
+                    u32::try_from(if index < 0 { index + so_far as i64 } else { index - 1 })
+                        .unwrap_or(u32::MAX),
+                )
+            };
+            let position = index(self.positions.len()).filter(|&position| position != u32::MAX);
+            let position = position
+                .ok_or_else(|| format!("has the corner {}, which is no vertex", quote(word)))?;
+            self.corners.push(Corner {
+                position,
+                uv: index(self.uvs.len()),
+                normal: index(self.normals.len()),
+            });
+        }
+        match self.corners.len() - start {
+            ..3 => Err("has fewer than 3 corners".into()),
+            _ => Ok(start..self.corners.len()),
+        }
+    }
+
+    fn position(&self, corner: &Corner) -> Result<glam::DVec3, String> {
+        let number = u64::from(corner.position) + 1;
+        let position = self
+            .positions
+            .get(corner.position as usize)
+            .ok_or_else(|| format!("uses vertex {number} of {}", self.positions.len()))?;
+        let is_usable = position.iter().all(|&value| f64::from(value).abs() <= MAX_COORDINATE);
+        is_usable
+            .then(|| Vec3::from(*position).as_dvec3())
+            .ok_or_else(|| format!("uses vertex {number}, which is not finite or is past 1e18"))
+    }
+
+    fn mesh(&self, warnings: &mut Vec<Warning>) -> Mesh {
+        let (mut vertices, mut triangles, mut to_smooth) = (Vec::new(), Vec::new(), Vec::new());
+        for face in &self.faces {
+            let corners = &self.corners[face.corners.clone()];
+            let positions = match corners
+                .iter()
+                .map(|corner| self.position(corner))
+                .collect::<Result<Vec<_>, _>>()
+            {
+                Ok(positions) => positions,
+                Err(fault) => {
+                    warnings.push(left_out(face.line, &fault));
+                    continue;
+                }
+            };
+            let is_past = |index: Option<u32>, count: usize| {
+                index.is_some_and(|index| index as usize >= count)
+            };
+            if corners.iter().any(|corner| {
+                is_past(corner.uv, self.uvs.len()) || is_past(corner.normal, self.normals.len())
+            }) {
+                let message = "the face uses a normal or texture coordinates that do not exist; it is kept without them";
+                warnings.push(Warning::new(Place::Line(face.line), message));
+            }
+            for triangle in triangulate::triangulate(&positions) {
+                let (triangle, first) =
+                    (triangle.map(|index| corners[index]), vertices.len() as u32);
+                vertices.extend(triangle.map(|corner| self.vertex(corner)));
+                triangles.push(Triangle::new([first, first + 1, first + 2], face.material));
+                let lacks_normals = triangle.iter().any(|corner| corner.normal.is_none());
+                to_smooth.push((
+                    triangle.map(|corner| corner.position),
+                    if lacks_normals { face.smoothing } else { 0 },
+                ));
+            }
+        }
+        let smoothed = corner_normals(&self.positions, &to_smooth, |a, b| a == b);
+        for (vertex, &normal) in vertices
+            .iter_mut()
+            .zip(smoothed.as_flattened())
+            .filter(|(vertex, _)| vertex.normal == [0.0; 3])
+        {
+            vertex.normal = normal;
+        }
+        Mesh { place: Place::Named("faces".into()), ..Mesh::new(vertices, triangles) }
+    }
+
+    fn vertex(&self, corner: Corner) -> Vertex {
+        let normal = corner.normal.and_then(|index| self.normals.get(index as usize)).copied();
+        let uv =
+            corner.uv.and_then(|index| self.uvs.get(index as usize)).map(|&[u, v]| [u, 1.0 - v]);
+        Vertex::new(
+            self.positions[corner.position as usize],
+            normal.unwrap_or_default(),
+            uv.unwrap_or_default(),
+        )
+    }
+}

@@ -1,0 +1,72 @@
+use binrw::NullString;
+
+use super::chunks::{Chunk, id};
+use crate::import::ImportError;
+use crate::import::materials::Colours;
+
+#[derive(Default)]
+pub struct Material {
+    pub name: Vec<u8>,
+    pub texture: Vec<u8>,
+    pub colours: Colours,
+}
+
+impl Material {
+    pub fn read(chunk: &mut Chunk<'_>) -> Result<Self, ImportError> {
+        let mut material = Self::default();
+        while let Some(mut part) = chunk.child()? {
+            match part.id {
+                id::MATERIAL_NAME => material.name = part.read::<NullString>()?.0,
+                id::AMBIENT => material.colours.ambient = colour(part)?,
+                id::DIFFUSE => material.colours.diffuse = colour(part)?,
+                id::SPECULAR => material.colours.specular = colour(part)?,
+                id::TRANSPARENCY => {
+                    material.colours.opacity = share(part)?.map(|clear| 1.0 - clear)
+                }
+                id::TEXTURE => {
+                    while let Some(mut setting) = part.child()? {
+                        if setting.id == id::TEXTURE_NAME {
+                            material.texture = setting.read::<NullString>()?.0;
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(material)
+    }
+}
+
+/// A colour may be given twice. As in lib3ds, the linear form wins.
+fn colour(mut chunk: Chunk<'_>) -> Result<Option<[f64; 3]>, ImportError> {
+    let mut colour = None;
+    while let Some(mut form) = chunk.child()? {
+        let value = match form.id {
+            id::COLOUR_FLOATS | id::LINEAR_FLOATS => form.read::<[f32; 3]>()?.map(f64::from),
+            id::COLOUR_BYTES | id::LINEAR_BYTES => {
+                form.read::<[u8; 3]>()?.map(|byte| f64::from(byte) / 255.0)
+            }
+            _ => continue,
+        };
+        if colour.is_none() || matches!(form.id, id::LINEAR_BYTES | id::LINEAR_FLOATS) {
+            colour = Some(value);
+        }
+    }
+    Ok(colour)
+}
+
+fn share(mut chunk: Chunk<'_>) -> Result<Option<f64>, ImportError> {
+    while let Some(mut form) = chunk.child()? {
+        match form.id {
+            id::PERCENT_INTEGER => return Ok(Some(f64::from(form.read::<i16>()?) / 100.0)),
+            // Most writers mean 0 to 1, and a few a percentage.
+            id::PERCENT_FLOAT => {
+                return form
+                    .read::<f32>()
+                    .map(|value| Some(f64::from(value) / if value > 1.0 { 100.0 } else { 1.0 }));
+            }
+            _ => {}
+        }
+    }
+    Ok(None)
+}
