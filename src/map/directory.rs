@@ -70,7 +70,7 @@ impl Placement {
 }
 
 /// Decodes the start of a file as though zeros followed it.
-pub(super) fn padded_header(start: &[u8]) -> Header {
+pub(crate) fn padded_header(start: &[u8]) -> Header {
     let mut bytes = [0; HEADER_SIZE];
     bytes.iter_mut().zip(start).for_each(|(slot, byte)| *slot = *byte);
     Header::read(&mut Cursor::new(bytes)).expect("any 40 bytes decode as a header")

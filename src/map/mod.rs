@@ -25,6 +25,11 @@ pub use rule::{Rule, Severity};
 #[cfg(feature = "std")]
 pub use stream::ReadError;
 pub use validate::check;
+#[cfg(feature = "text")]
+pub(crate) use {
+    directory::padded_header,
+    read::{Record, decode_into},
+};
 
 use crate::format::{Child, Leaf, LeafId, Material, Node, NodeId, Polygon};
 use directory::Placement;

@@ -10,7 +10,7 @@ use super::{Fault, Map, RawMap, first_fault};
 use crate::format::{Header, Lump};
 
 /// A record of a lump.
-pub(super) trait Record:
+pub(crate) trait Record:
     for<'a> BinRead<Args<'a> = ()> + FromBytes + Immutable + Clone
 {
 }
@@ -78,7 +78,7 @@ fn borrow_or_decode<T: Record>(bytes: &[u8]) -> Cow<'_, [T]> {
     Cow::Owned(records)
 }
 
-pub(super) fn decode_into<T: Record>(records: &mut Vec<T>, bytes: &[u8]) {
+pub(crate) fn decode_into<T: Record>(records: &mut Vec<T>, bytes: &[u8]) {
     records.extend(bytes.chunks_exact(size_of::<T>()).map(|record| {
         T::read_le(&mut Cursor::new(record)).expect("any bytes of a record's size decode")
     }));

@@ -1,0 +1,96 @@
+use absp::export::{Picture, View};
+use absp::query::Tree;
+use std::{ffi::OsString, path::PathBuf};
+
+use crate::console::{Failure, finite_number};
+use crate::export::Up;
+use crate::files;
+
+/// Draw a map as a PNG: the whole level, the view from a point, or a floor plan
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  absp render level.absp -o level.png
+  absp render level.absp -o hall.png --eye -200 0 48 --look 0 0 48
+  absp render level.absp -o plan.png --slice 32")]
+pub struct Args {
+    /// The ABSP file
+    file: PathBuf,
+    /// The file to write, ending in .png
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Where the camera is [default: above the level, with its outside cut away]
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set)]
+    eye: Option<Vec<f32>>,
+    /// What the camera looks at [default: the middle of the level]
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set, requires = "eye")]
+    look: Option<Vec<f32>>,
+    /// Draw a floor plan of solid and empty at this height
+    #[arg(long, value_name = "HEIGHT", value_parser = finite_number, allow_hyphen_values = true, conflicts_with = "eye")]
+    slice: Option<f32>,
+    /// The axis that is up in the map
+    #[arg(long, default_value = "z", ignore_case = true)]
+    up: Up,
+    /// The size of the picture in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x960", value_parser = size)]
+    size: [u32; 2],
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides = text
+        .split_once('x')
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.ok_or("expected a width and a height, such as 800x600")
+}
+
+/// Lets a point be given as `--eye 1,2,3` or `--eye=1,2,3`, as well as in three words.
+pub fn split_commas(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let takes_point = |flag: &str| flag == "--eye" || flag == "--look";
+    let mut split: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        let follows_flag = split.last().and_then(|last| last.to_str()).is_some_and(takes_point);
+        match argument.to_str() {
+            Some(text)
+                if follows_flag
+                    || text.split_once('=').is_some_and(|(flag, _)| takes_point(flag)) =>
+            {
+                split.extend(
+                    text.split([',', '=', ' ']).filter(|word| !word.is_empty()).map(Into::into),
+                );
+            }
+            _ => split.push(argument),
+        }
+    }
+    split
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if args.output.extension().is_some() && !files::has_extension(&args.output, "png") {
+        return Err(Failure::Usage(format!(
+            "{}: the output must end in .png",
+            args.output.display()
+        )));
+    }
+    let bytes = files::read(&args.file)?;
+    let tree = Tree::new(files::load(&args.file, &bytes)?);
+    let point = |numbers: &Option<Vec<f32>>| <[f32; 3]>::try_from(numbers.as_deref()?).ok();
+    let middle = || {
+        tree.map().bounds().map_or([0.0; 3], |bounds| {
+            [0, 1, 2].map(|axis| bounds.min[axis].midpoint(bounds.max[axis]))
+        })
+    };
+    let view = match (args.slice, point(&args.eye)) {
+        (Some(height), _) => View::Slice { height },
+        (None, Some(eye)) => {
+            let beside = [eye[0] + eye[0].abs().max(1.0), eye[1], eye[2]];
+            View::Camera {
+                eye,
+                look: point(&args.look)
+                    .unwrap_or_else(|| if middle() == eye { beside } else { middle() }),
+            }
+        }
+        (None, None) => View::Overview,
+    };
+    let picture = Picture::render(&tree, view, args.up.into(), args.size)
+        .map_err(|error| Failure::Usage(error.to_string()))?;
+    files::write(&args.output, &args.file, |file| picture.write_png(file))
+}

@@ -1,0 +1,106 @@
+use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::io::{self, BufWriter, Write};
+
+use super::model::{parts, shares};
+use crate::{Map, UpAxis};
+
+/// What would end a name, start a comment or continue a line.
+const UNSAFE_IN_NAME: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'\\').add(b'%').add(b'"');
+const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "dds", "gif", "webp"];
+
+/// Writes the drawn polygons as Wavefront OBJ. `library` is the file's name for what [`write_mtl`]
+/// writes.
+///
+/// # Errors
+/// The writer's error, or a control character in `library`.
+pub fn write_obj(map: &Map<'_>, up: UpAxis, library: &str, out: impl Write) -> io::Result<()> {
+    if library.contains(char::is_control) {
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            "the name of the .mtl holds a control character",
+        ));
+    }
+    let mut out = BufWriter::new(out);
+    writeln!(out, "mtllib {library}")?;
+    let names = material_names(map);
+    // Positions are shared between materials, so that readers see one connected surface.
+    let mut positions = FxHashMap::default();
+    let mut first = 1;
+    for part in parts(map, up) {
+        let mut numbers = Vec::new();
+        for vertex in &part.vertices {
+            let ([x, y, z], [nx, ny, nz], [u, v]) = (vertex.position, vertex.normal, vertex.uv);
+            let next = positions.len() + 1;
+            let number = *positions.entry(vertex.position.map(f32::to_bits)).or_insert(next);
+            if number == next {
+                writeln!(out, "v {x} {y} {z}")?;
+            }
+            writeln!(out, "vt {u} {}\nvn {nx} {ny} {nz}", 1.0 - v)?;
+            numbers.push(number);
+        }
+        if let Some(material) = part.material {
+            writeln!(out, "usemtl {}", names[material.index()])?;
+        }
+        for triangle in part.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| {
+                format!("{}/{1}/{1}", numbers[index as usize], first + index as usize)
+            });
+            writeln!(out, "f {a} {b} {c}")?;
+        }
+        first += part.vertices.len();
+    }
+    out.flush()
+}
+
+/// Writes the materials as a Wavefront library.
+///
+/// Bytes of a name that OBJ cannot hold are written as `%XX`. A name is also given as an image
+/// only when it is plainly one, at or below the library's folder.
+///
+/// # Errors
+/// The writer's error.
+pub fn write_mtl(map: &Map<'_>, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    for (material, name) in map.materials().iter().zip(material_names(map)) {
+        writeln!(out, "newmtl {name}")?;
+        for (keyword, colour) in
+            [("Kd", material.diffuse), ("Ka", material.ambient), ("Ks", material.specular)]
+        {
+            let [red, green, blue, _] = shares(colour);
+            writeln!(out, "{keyword} {red} {green} {blue}")?;
+        }
+        writeln!(out, "d {}", shares(material.diffuse)[3])?;
+        if let Some(image) =
+            str::from_utf8(material.name()).ok().filter(|name| is_plain_image(name))
+        {
+            writeln!(out, "map_Kd {image}")?;
+        }
+        writeln!(out)?;
+    }
+    out.flush()
+}
+
+/// One word for each material, and no two alike.
+fn material_names(map: &Map<'_>) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let name = |(number, material): (usize, &crate::format::Material)| {
+        let mut name = percent_encode(material.name(), UNSAFE_IN_NAME).to_string();
+        while name.is_empty() || !taken.insert(name.clone()) {
+            name = format!("{name}_{number}");
+        }
+        name
+    };
+    map.materials().iter().enumerate().map(name).collect()
+}
+
+fn is_plain_image(name: &str) -> bool {
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with(['.', '-'])
+            && part.chars().all(|c| c.is_alphanumeric() || "._-+".contains(c))
+    };
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    name.split('/').all(is_plain)
+        && extension.is_some_and(|extension| IMAGE_EXTENSIONS.contains(&extension.as_str()))
+}

@@ -1,0 +1,65 @@
+//! Takes the lid off a sealed level.
+//!
+//! The outside of a level is not filled, so its roofs are faces like any other, and from above
+//! they would be all that shows. A face is outside if it can see the void, or faces that can.
+
+use glam::DVec3;
+
+use super::{extent, widen};
+use crate::format::{Polygon, PolygonId};
+use crate::query::Tree;
+
+const RAYS: usize = 16;
+/// How many times being outside passes on from face to face.
+const BOUNCES: usize = 3;
+/// With less of its area sealed in than this, a level is an open scene and is shown whole.
+const LEAST_SEALED: f64 = 0.2;
+
+/// Whether to show each polygon.
+pub fn shown(tree: &Tree<'_>) -> Vec<bool> {
+    let polygons = tree.map().polygons();
+    let [low, high] = extent(tree);
+    let reach = 2.0 * (high - low).max(high).max(-low).max_element();
+    let views: Vec<_> = polygons
+        .iter()
+        .map(|polygon| polygon.is_drawn().then(|| look_out(polygon, tree, reach)).flatten())
+        .collect();
+    let mut is_sealed: Vec<_> = views.iter().map(Option::is_some).collect();
+    for _ in 0..BOUNCES {
+        let mostly_sealed = |seen: &Vec<PolygonId>| {
+            3 * seen.iter().filter(|id| !is_sealed[id.index()]).count() <= seen.len()
+        };
+        is_sealed = views.iter().map(|seen| seen.as_ref().is_some_and(mostly_sealed)).collect();
+    }
+    let is_drawn: Vec<_> = polygons.iter().map(Polygon::is_drawn).collect();
+    let area = |counts: &[bool]| -> f64 {
+        polygons
+            .iter()
+            .zip(counts)
+            .filter(|pair| *pair.1)
+            .map(|(polygon, _)| DVec3::from(polygon.plane_normal()).length())
+            .sum()
+    };
+    if area(&is_sealed) > LEAST_SEALED * area(&is_drawn) { is_sealed } else { is_drawn }
+}
+
+/// The polygons that a face sees, or none if it sees the void.
+fn look_out(polygon: &Polygon, tree: &Tree<'_>, reach: f64) -> Option<Vec<PolygonId>> {
+    let normal = DVec3::from(polygon.plane_normal()).try_normalize()?;
+    let (across, along) = normal.any_orthonormal_pair();
+    let corners = polygon.used_vertices().iter().map(|vertex| widen(vertex.position));
+    let start = corners.sum::<DVec3>() / f64::from(polygon.vertex_count) + normal * reach * 1e-5;
+    let mut seen = Vec::new();
+    for ray in 0..RAYS {
+        // A spiral over the hemisphere.
+        let (spread, (sin, cos)) =
+            ((ray as f64 / RAYS as f64).sqrt(), (ray as f64 * 2.399_963).sin_cos());
+        let direction =
+            normal * (1.0 - spread * spread).sqrt() + (across * cos + along * sin) * spread;
+        seen.extend(
+            tree.cast_ray(start.as_vec3().into(), (start + direction * reach).as_vec3().into())?
+                .polygon,
+        );
+    }
+    Some(seen)
+}

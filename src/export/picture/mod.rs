@@ -1,0 +1,203 @@
+//! Pictures of a map, painted in the tree's own order with no depth buffer.
+
+mod camera;
+mod cutaway;
+mod plan;
+mod raster;
+mod shade;
+
+use glam::{DVec3, Vec3};
+use std::{fmt, io};
+
+use crate::format::PolygonId;
+use crate::query::Tree;
+use crate::{Bounds, UpAxis};
+use camera::Camera;
+use raster::Canvas;
+
+const MAX_SIDE: u32 = 8192;
+/// Each pixel is the mean of this many samples each way.
+const OVERSAMPLING: usize = 2;
+
+/// What a picture shows. Faces that are turned away from the eye are always left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum View {
+    /// The whole level from above, at an angle. If much of it is sealed in, the faces on its
+    /// outside are left out, so that the rooms show.
+    Overview,
+    /// The view from a point, 70 degrees from top to bottom.
+    Camera {
+        /// Where the camera is.
+        eye: [f32; 3],
+        /// The point in the middle of the picture.
+        look: [f32; 3],
+    },
+    /// A floor plan: solid is dark and empty is light.
+    Slice {
+        /// The coordinate on the up axis.
+        height: f32,
+    },
+}
+
+/// A rendered image.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    size: [u32; 2],
+    rgb: Vec<u8>,
+    canvas: Option<Canvas>,
+}
+
+/// Why a picture cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The width or the height is 0, or over 8192.
+    Size,
+    /// A number in the view is not finite, or the camera looks at itself.
+    View,
+}
+
+impl Picture {
+    /// Draws a map, at a width and height in pixels.
+    ///
+    /// # Errors
+    /// When the size or the view is unusable.
+    pub fn render(
+        tree: &Tree<'_>,
+        view: View,
+        up: UpAxis,
+        size: [u32; 2],
+    ) -> Result<Self, RenderError> {
+        if size.iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
+            return Err(RenderError::Size);
+        }
+        let samples = size.map(|side| side as usize * OVERSAMPLING);
+        let polygons = tree.map().polygons();
+        let (camera, shown) = match view {
+            View::Slice { height } if height.is_finite() => {
+                return Ok(Self {
+                    size,
+                    rgb: develop(size, plan::sampler(tree, height, up, samples)),
+                    canvas: None,
+                });
+            }
+            View::Slice { .. } => return Err(RenderError::View),
+            View::Camera { eye, look } => (
+                Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?,
+                vec![true; polygons.len()],
+            ),
+            View::Overview => {
+                let shown = cutaway::shown(tree);
+                let framed = polygons
+                    .iter()
+                    .zip(&shown)
+                    .filter(|(_, shown)| **shown)
+                    .flat_map(|(polygon, _)| polygon.used_vertices());
+                (
+                    Camera::framing(
+                        &framed.map(|vertex| widen(vertex.position)).collect::<Vec<_>>(),
+                        up,
+                        samples,
+                    ),
+                    shown,
+                )
+            }
+        };
+        let mut canvas = Canvas::new(samples);
+        for id in tree.back_to_front(camera.eye.as_vec3().into()).filter(|id| shown[id.index()]) {
+            let polygon = &polygons[id.index()];
+            if DVec3::from(polygon.plane_normal())
+                .dot(camera.eye - widen(polygon.vertices[0].position))
+                > 0.0
+            {
+                for triangle in polygon.used_indices().as_chunks::<3>().0 {
+                    canvas.fill(
+                        &camera.project(
+                            triangle.map(|index| widen(polygon.vertices[index as usize].position)),
+                        ),
+                        id,
+                    );
+                }
+            }
+        }
+        let rgb = develop(size, shade::sampler(tree.map(), &canvas, &camera, up));
+        Ok(Self { size, rgb, canvas: Some(canvas) })
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Red, green and blue for each pixel, row by row from the top left.
+    pub fn rgb(&self) -> &[u8] {
+        &self.rgb
+    }
+
+    /// The polygon that a pixel shows, if any. A floor plan shows none.
+    pub fn polygon_at(&self, x: u32, y: u32) -> Option<PolygonId> {
+        let canvas = self.canvas.as_ref().filter(|_| x < self.size[0] && y < self.size[1])?;
+        canvas.get(x as usize * OVERSAMPLING, y as usize * OVERSAMPLING)
+    }
+
+    /// Writes the picture as a PNG.
+    ///
+    /// # Errors
+    /// The writer's error.
+    pub fn write_png(&self, out: impl io::Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.rgb)?;
+        Ok(writer.finish()?)
+    }
+}
+
+fn develop([width, height]: [u32; 2], sample: impl Fn(usize, usize) -> Vec3) -> Vec<u8> {
+    const COUNT: usize = OVERSAMPLING * OVERSAMPLING;
+    let pixel = |x: usize, y: usize| {
+        let sum: Vec3 = (0..COUNT)
+            .map(|n| {
+                sample(x * OVERSAMPLING + n % OVERSAMPLING, y * OVERSAMPLING + n / OVERSAMPLING)
+            })
+            .sum();
+        (sum * 255.0 / COUNT as f32 + 0.5).to_array().map(|channel| channel as u8)
+    };
+    (0..height as usize)
+        .flat_map(|y| (0..width as usize).map(move |x| (x, y)))
+        .flat_map(|(x, y)| pixel(x, y))
+        .collect()
+}
+
+fn widen(point: [f32; 3]) -> DVec3 {
+    Vec3::from(point).as_dvec3()
+}
+
+/// East, north and up, as a plan of the level has them.
+fn compass(up: UpAxis) -> [DVec3; 3] {
+    match up {
+        UpAxis::Y => [DVec3::X, DVec3::NEG_Z, DVec3::Y],
+        UpAxis::Z => DVec3::AXES,
+    }
+}
+
+/// The lowest and highest corners of the level, or of a unit box if it has no polygon.
+fn extent(tree: &Tree<'_>) -> [DVec3; 2] {
+    let Bounds { min, max } =
+        tree.map().bounds().unwrap_or(Bounds { min: [-1.0; 3], max: [1.0; 3] });
+    [min, max].map(widen)
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Size => "the width and the height must be 1 to 8192",
+            Self::View => {
+                "the view must be finite, and the eye must differ from the point it looks at"
+            }
+        })
+    }
+}
+
+impl std::error::Error for RenderError {}

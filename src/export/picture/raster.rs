@@ -1,0 +1,48 @@
+use glam::DVec2;
+
+use crate::format::PolygonId;
+
+const NOTHING: PolygonId = PolygonId(u32::MAX);
+
+/// Which polygon was painted last at each sample.
+#[derive(Clone, Debug)]
+pub struct Canvas {
+    width: usize,
+    height: usize,
+    samples: Vec<PolygonId>,
+}
+
+impl Canvas {
+    pub fn new([width, height]: [usize; 2]) -> Self {
+        Self { width, height, samples: vec![NOTHING; width * height] }
+    }
+
+    /// Past an edge, the nearest sample.
+    pub fn get(&self, x: usize, y: usize) -> Option<PolygonId> {
+        Some(self.samples[y.min(self.height - 1) * self.width + x.min(self.width - 1)])
+            .filter(|&id| id != NOTHING)
+    }
+
+    /// Paints the samples whose centres are in a convex outline.
+    pub fn fill(&mut self, outline: &[DVec2], id: PolygonId) {
+        let first_past = |edge: f64, limit: usize| ((edge - 0.5).ceil() as usize).min(limit);
+        let span = |values: &mut dyn Iterator<Item = f64>| {
+            values.fold((f64::INFINITY, 0.0), |(low, high), v| (v.min(low), v.max(high)))
+        };
+        let (top, bottom) = span(&mut outline.iter().map(|corner| corner.y));
+        for row in first_past(top, self.height)..first_past(bottom, self.height) {
+            let y = row as f64 + 0.5;
+            let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+            // From the upper end, so that neighbours agree on their shared edge.
+            let edges = edges
+                .map(|(a, b)| if a.y < b.y { (a, b) } else { (b, a) })
+                .filter(|(a, b)| a.y <= y && y < b.y);
+            let (left, right) =
+                span(&mut edges.map(|(a, b)| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y)));
+            let columns = first_past(left, self.width)..first_past(right, self.width);
+            if let Some(run) = self.samples[row * self.width..].get_mut(columns) {
+                run.fill(id);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Colours a painted canvas.
+
+use glam::{DVec2, DVec3, Vec3};
+
+use super::camera::Camera;
+use super::raster::Canvas;
+use super::{compass, widen};
+use crate::export::model::shares;
+use crate::format::{Material, Polygon, PolygonId};
+use crate::{Map, UpAxis};
+
+const BACKGROUND: Vec3 = Vec3::new(0.11, 0.12, 0.15);
+const NO_MATERIAL: Vec3 = Vec3::new(0.80, 0.77, 0.70);
+/// Towards the light: east, north and up.
+const LIGHT: [f64; 3] = [0.22, -0.48, 0.85];
+/// How dark a line is drawn where faces meet at more than this cosine, or one passes another.
+const OUTLINE: f32 = 0.55;
+const CREASE: f64 = 0.8;
+
+struct Face {
+    colour: Vec3,
+    normal: DVec3,
+    /// Of the eye above its plane.
+    height: f64,
+}
+
+pub fn sampler<'a>(
+    map: &Map<'_>,
+    canvas: &'a Canvas,
+    camera: &'a Camera,
+    up: UpAxis,
+) -> impl Fn(usize, usize) -> Vec3 + use<'a> {
+    let light = compass(up).into_iter().zip(LIGHT).map(|(axis, share)| axis * share).sum::<DVec3>();
+    let colours: Vec<_> = map.materials().iter().enumerate().map(colour).collect();
+    let face = |polygon: &Polygon| {
+        let normal = DVec3::from(polygon.plane_normal()).normalize_or_zero();
+        let base = polygon.material_id().map_or(NO_MATERIAL, |id| colours[id.index()]);
+        let height = normal.dot(camera.eye - widen(polygon.vertices[0].position));
+        Face { colour: base * (0.68 + 0.34 * normal.dot(light) as f32), normal, height }
+    };
+    let faces: Vec<_> = map.polygons().iter().map(face).collect();
+    move |x, y| {
+        let Some(here) = canvas.get(x, y) else { return BACKGROUND };
+        let face = &faces[here.index()];
+        let is_edge = |other: Option<PolygonId>| {
+            other.filter(|&other| other != here).is_some_and(|other| {
+                let (other, ray) =
+                    (&faces[other.index()], camera.ray(DVec2::new(x as f64, y as f64) + 0.5));
+                let [near, far] = [face, other].map(|face| face.height / face.normal.dot(ray));
+                face.normal.dot(other.normal) < CREASE
+                    || (near - far).abs() > 6.0 * camera.sample_angle() * near.abs()
+            })
+        };
+        let is_outline = is_edge(canvas.get(x + 1, y)) || is_edge(canvas.get(x, y + 1));
+        face.colour * if is_outline { OUTLINE } else { 1.0 }
+    }
+}
+
+/// A material that is plain white or all zero has no colour of its own. It gets a muted hue, a
+/// golden angle on from the one before.
+fn colour((number, material): (usize, &Material)) -> Vec3 {
+    let is_plain = |colour: [i32; 4]| colour[..3] == [255; 3];
+    if material.diffuse != [0; 4] && !(is_plain(material.diffuse) && is_plain(material.ambient)) {
+        return Vec3::from_slice(&shares(material.diffuse));
+    }
+    let hue = 0.6 + number as f32 * 2.399_963;
+    let wave =
+        Vec3::from([0.0, 1.0, 2.0].map(|third| (hue - third * std::f32::consts::TAU / 3.0).cos()));
+    wave * 0.15 + [0.78, 0.68, 0.73][number % 3]
+}

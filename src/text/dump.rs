@@ -1,0 +1,185 @@
+use std::io::{self, Write};
+use std::{iter::Peekable, ops::Range, slice};
+
+use super::generated::HEADER;
+use super::layout::{Kind, Record, Repeat, trim_zeros};
+use crate::format::{Header, Lump};
+use crate::map::padded_header;
+use crate::{Fault, RawMap, check};
+
+const BYTES_PER_ROW: usize = 16;
+
+/// Which parts of a file to dump. By default, all of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Whether to show the header.
+    pub header: bool,
+    /// The lumps to show.
+    pub lumps: Vec<Lump>,
+    /// The records to show of each.
+    pub records: Range<usize>,
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self { header: true, lumps: Lump::ALL.to_vec(), records: 0..usize::MAX }
+    }
+}
+
+/// Lists the offset, bytes, name and value of each field, as far as the file goes, and marks each
+/// fault under its field. The layout is for people, and may change.
+///
+/// # Errors
+/// The writer's error. A broken file is not one.
+pub fn write_dump(bytes: &[u8], selection: &Selection, mut out: impl Write) -> io::Result<()> {
+    let faults = check(bytes);
+    writeln!(out, "{:>8}  {:<35}  {:<40}  value", "offset", "bytes", "field")?;
+    let mut dump = Dump {
+        file: bytes,
+        out: &mut out,
+        faults: faults.iter().peekable(),
+        is_whole: *selection == Selection::default(),
+    };
+    if selection.header {
+        dump.record(&HEADER, 0, "header")?;
+    }
+    // Without our magic and version, the directory means nothing.
+    if RawMap::salvage(bytes).is_ok() {
+        let Header { directory, .. } = padded_header(bytes);
+        let mut lumps = selection.lumps.clone();
+        lumps.sort_by_key(|&lump| directory[lump as usize].offset);
+        for lump in lumps {
+            let entry = directory[lump as usize];
+            let (Ok(start), Ok(length)) =
+                (usize::try_from(entry.offset), usize::try_from(entry.length))
+            else {
+                continue;
+            };
+            let count = length.min(bytes.len().saturating_sub(start)).div_ceil(lump.record_size());
+            for number in selection.records.start..selection.records.end.min(count) {
+                dump.record(
+                    Record::of(lump),
+                    start + number * lump.record_size(),
+                    &format!("{lump}[{number}]"),
+                )?;
+            }
+        }
+    }
+    dump.mark(usize::MAX..usize::MAX)?;
+    out.flush()
+}
+
+struct Dump<'a> {
+    file: &'a [u8],
+    out: &'a mut dyn Write,
+    /// Those not yet passed, in the order of the file.
+    faults: Peekable<slice::Iter<'a, Fault>>,
+    /// Whether to show the faults that are in no field too.
+    is_whole: bool,
+}
+
+impl Dump<'_> {
+    /// Recurses only as deep as records nest in the format.
+    fn record(&mut self, record: &Record, start: usize, path: &str) -> io::Result<()> {
+        for field in record.fields {
+            let name = format!("{path}.{}", field.name);
+            let place = |elements| {
+                let bytes = field.bytes(elements);
+                start + bytes.start..start + bytes.end
+            };
+            let used = record.used(field, self.file.get(start..).unwrap_or_default());
+            match (field.kind, field.repeat) {
+                (Kind::Record(inner), _) => {
+                    (0..used).try_for_each(|index| {
+                        self.record(inner, place(index..used).start, &format!("{name}[{index}]"))
+                    })?;
+                }
+                (Kind::Text(_), _) => self.text(place(0..1), &name)?,
+                (kind, Repeat::Slots(..)) => {
+                    for first in (0..used).step_by(3) {
+                        let last = used.min(first + 3);
+                        self.scalars(
+                            kind,
+                            place(first..last),
+                            &format!("{name}[{first}..{last}]"),
+                        )?;
+                    }
+                }
+                (kind, _) => self.scalars(kind, place(0..used), &name)?,
+            }
+            self.unused(place(used..field.len()), &format!("{name}[{used}..]"))?;
+        }
+        Ok(())
+    }
+
+    fn scalars(&mut self, kind: Kind, place: Range<usize>, name: &str) -> io::Result<()> {
+        let values: Vec<_> = self
+            .slice(&place)
+            .chunks_exact(kind.size())
+            .filter_map(|bytes| kind.scalar(bytes))
+            .collect();
+        self.rows(place, name, &values.join(" "))
+    }
+
+    fn text(&mut self, place: Range<usize>, name: &str) -> io::Result<()> {
+        let text = self.slice(&place).split(|&byte| byte == 0).next().unwrap_or_default();
+        let end = place.end.min(place.start + text.len() + 1);
+        self.rows(place.start..end, name, &format!("\"{}\"", text.escape_ascii()))?;
+        self.unused(end..place.end, &format!("{name}[{}..]", end - place.start))
+    }
+
+    fn unused(&mut self, place: Range<usize>, name: &str) -> io::Result<()> {
+        let bytes = self.slice(&place);
+        if bytes.is_empty() || !trim_zeros(bytes).is_empty() {
+            return self.rows(place, name, "unused");
+        }
+        self.mark(place.start..place.start)?;
+        writeln!(
+            self.out,
+            "{:>8}  {:<35}  {name:<40}  unused",
+            place.start,
+            format!("00 x {}", bytes.len())
+        )
+    }
+
+    fn rows(&mut self, place: Range<usize>, name: &str, value: &str) -> io::Result<()> {
+        let bytes = self.slice(&place);
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        self.mark(place.start..place.start)?;
+        let cut = if bytes.len() < place.len() { " (the file ends)" } else { "" };
+        for (row, chunk) in bytes.chunks(BYTES_PER_ROW).enumerate() {
+            let words: Vec<String> = chunk
+                .chunks(4)
+                .map(|word| word.iter().map(|byte| format!("{byte:02x}")).collect())
+                .collect();
+            let (offset, hex) = (place.start + row * BYTES_PER_ROW, words.join(" "));
+            match row {
+                0 => writeln!(self.out, "{offset:>8}  {hex:<35}  {name:<40}  {value}{cut}"),
+                _ => writeln!(self.out, "{offset:>8}  {hex}"),
+            }?;
+        }
+        self.mark(place)
+    }
+
+    /// Passes the faults before the end of `shown`, and prints those that belong in the dump.
+    fn mark(&mut self, shown: Range<usize>) -> io::Result<()> {
+        while let Some(fault) =
+            self.faults.next_if(|fault| fault.location().offset < shown.end as u64)
+        {
+            if self.is_whole || fault.location().offset >= shown.start as u64 {
+                writeln!(self.out, "{:>8}  {}: {fault}", "^^^", fault.severity())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Dump<'a> {
+    /// As much of a range as the file has.
+    fn slice(&self, place: &Range<usize>) -> &'a [u8] {
+        self.file.get(place.start..place.end.min(self.file.len())).unwrap_or_default()
+    }
+}

@@ -1,0 +1,22 @@
+//! Looking inside a file: an annotated dump, and a JSON form to diff and edit.
+//!
+//! ```
+//! use absp::{Map, text};
+//!
+//! let bytes = Map::default().to_bytes();
+//! let mut json = Vec::new();
+//! text::write_json(&absp::RawMap::salvage(&bytes)?, &mut json)?;
+//! assert_eq!(text::from_json(&json)?.to_bytes(), bytes);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dump;
+mod from_json;
+#[rustfmt::skip]
+mod generated;
+mod layout;
+mod to_json;
+
+pub use dump::{Selection, write_dump};
+pub use from_json::{JsonError, from_json};
+pub use to_json::write_json;

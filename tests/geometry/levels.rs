@@ -1,0 +1,98 @@
+//! Real levels, from the folder that `ABSP_LEVELS` names.
+
+use absp::compile::{Compiled, Options, Scene, compile};
+use absp::import;
+use std::{fs, path::Path};
+
+use crate::records::outside::levels;
+use crate::scenes::audit::{Questions, wrong_answers};
+use crate::scenes::reference::{Inside, Reference};
+use crate::{assert_none_wrong, assert_sound, drawn_area, quake_brushes};
+
+fn compile_level(path: &Path) -> (Scene, Compiled) {
+    let scene = import::from_path(path, &import::Options::default()).unwrap().scene;
+    let compiled = compile(&scene, &Options::default()).unwrap();
+    assert_sound(&compiled.map);
+    (scene, compiled)
+}
+
+/// Asks of the file as it is read back from disk.
+fn audit(
+    path: &Path,
+    compiled: &Compiled,
+    reference: &Reference,
+    questions: Questions,
+) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = folder.path().join("level.absp");
+    compiled.map.save(&stored).unwrap();
+    let mut wrong = wrong_answers(&fs::read(stored).unwrap(), reference, questions, 1);
+    let (name, depth) = (path.file_name().unwrap().display(), compiled.map.depth());
+    wrong.extend((depth >= 256).then(|| format!("the tree is {depth} deep")));
+    println!(
+        "{name}: {} polygons, depth {depth}, {} wrong",
+        compiled.map.polygons().len(),
+        wrong.len()
+    );
+    wrong.into_iter().map(|fault| format!("{name}: {fault}")).collect()
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS"]
+fn maps_agree_with_their_brushes() {
+    let mut wrong = Vec::new();
+    for path in levels("map") {
+        let (scene, compiled) = compile_level(&path);
+        let reference = match path.file_name().unwrap().to_string_lossy().starts_with("lq_") {
+            true => quake_brushes::reference(&String::from_utf8_lossy(&fs::read(&path).unwrap())),
+            false => Reference::of_scene(&scene, Inside::Nothing),
+        };
+        let questions = Questions { points: 100_000, rays: 10_000, boxes: 10_000 };
+        wrong.extend(audit(&path, &compiled, &reference, questions));
+        // Boxes are judged against brushes alone, so a level with patches is tried without too.
+        if !scene.meshes.is_empty() {
+            let mut brushes = scene;
+            brushes.meshes.clear();
+            let compiled = compile(&brushes, &Options::default()).unwrap();
+            wrong.extend(audit(
+                &path,
+                &compiled,
+                &Reference::of_scene(&brushes, Inside::Nothing),
+                questions,
+            ));
+        }
+    }
+    assert_none_wrong(&wrong);
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS"]
+fn meshes_agree_with_their_triangles() {
+    let mut wrong = Vec::new();
+    for path in ["3ds", "obj", "gltf"].into_iter().flat_map(levels) {
+        let (scene, compiled) = compile_level(&path);
+        let summary = &compiled.summary;
+        let inside = match (summary.closed_parts, summary.open_parts, summary.rooms) {
+            (0, ..) => Inside::Nothing,
+            (_, 0, 0) => Inside::Objects,
+            (_, 0, _) => Inside::Room,
+            _ => Inside::Unknown,
+        };
+        let reference = Reference::of_scene(&scene, inside);
+        wrong.extend(audit(
+            &path,
+            &compiled,
+            &reference,
+            Questions { points: 10_000, rays: 10_000, boxes: 0 },
+        ));
+        if summary.closed_parts <= 1 && (summary.closed_parts == 0 || summary.open_parts == 0) {
+            let source: f64 = reference.triangles.iter().map(|triangle| triangle.area()).sum();
+            let drawn = drawn_area(&compiled.map);
+            wrong.extend(
+                ((drawn / source - 1.0).abs() > 1e-5)
+                    .then(|| format!("{path:?}: draws {drawn} of {source}")),
+            );
+        }
+    }
+    assert_none_wrong(&wrong);
+}

@@ -1,0 +1,140 @@
+//! Questions a compiled file, through the plain reader and through ours, and lists wrong answers.
+//!
+//! A third of the questions are anywhere, a third on an editor's grid, and a third in the plane of
+//! one of the file's polygons, where slivers hide.
+
+use absp::{Map, query::Tree};
+
+use super::plain_reader::PlainReader;
+use super::random::Random;
+use super::reference::Reference;
+use super::vector::{V, add, mul, narrow, norm, sub, wide};
+
+#[derive(Clone, Copy)]
+pub struct Questions {
+    pub points: usize,
+    pub rays: usize,
+    /// Asked only of scenes that are all brushes.
+    pub boxes: usize,
+}
+
+struct Audit<'a> {
+    reference: &'a Reference,
+    plain: PlainReader,
+    tree: Tree<'a>,
+    random: Random,
+    size: f64,
+}
+
+pub fn wrong_answers(
+    file: &[u8],
+    reference: &Reference,
+    questions: Questions,
+    seed: u64,
+) -> Vec<String> {
+    let tree = Tree::new(Map::from_bytes(file).unwrap());
+    let size = norm(sub(reference.bounds[1], reference.bounds[0]));
+    let mut audit =
+        Audit { reference, plain: PlainReader::new(file), tree, random: Random(seed), size };
+    let mut wrong = Vec::new();
+    wrong.extend((0..questions.points).filter_map(|number| audit.point(number).err()));
+    wrong.extend((0..questions.rays).filter_map(|number| audit.ray(number).err()));
+    if reference.triangles.is_empty() {
+        wrong.extend((0..questions.boxes).filter_map(|number| audit.sweep(number).err()));
+    }
+    wrong
+}
+
+impl Audit<'_> {
+    /// Two points that an `f32` can hold.
+    fn segment(&mut self, number: usize) -> [V; 2] {
+        let (random, polygons) = (&mut self.random, &self.plain.polygons);
+        let [low, high] = self.reference.bounds;
+        let margin = [self.size * random.pick(&[0.02, 0.02, 0.02, 1.0]); 3];
+        let anywhere = random.within([sub(low, margin), add(high, margin)]);
+        let corners = if polygons.is_empty() {
+            &[anywhere; 3][..]
+        } else {
+            &polygons[random.below(polygons.len())]
+        };
+        let reach = self.size * random.pick(&[0.003, 0.03, 0.3, 1.0]);
+        let nearby = add(random.pick(corners), mul(random.direction(), reach / 8.0));
+        let start = random.pick(&[anywhere, nearby]);
+        let mut end = add(start, mul(random.direction(), reach));
+        let ends = match number % 3 {
+            0 => [start, end],
+            1 => {
+                let step = (self.size / random.pick(&[16.0, 128.0, 1024.0])).log2().floor().exp2();
+                for _ in 0..random.below(3) {
+                    let axis = random.below(3);
+                    end[axis] = start[axis];
+                }
+                [start, end].map(|point| point.map(|value| (value / step).round() * step))
+            }
+            _ => [(); 2].map(|()| {
+                let [a, b, c] = [(); 3].map(|()| random.pick(corners));
+                let [s, t] = [(); 2].map(|()| {
+                    random.pick(&[-8.0, -2.0, -1.0, -0.25, 0.0, 0.25, 0.5, 1.0, 1.5, 4.0, 16.0])
+                });
+                add(a, add(mul(sub(b, a), s), mul(sub(c, a), t)))
+            }),
+        };
+        ends.map(|point| wide(narrow(point)))
+    }
+
+    /// Prefers a start that is not in solid, as those say more.
+    fn trace(&mut self, number: usize, half: V) -> [V; 2] {
+        let tries = [(); 3].map(|()| self.segment(number));
+        tries
+            .into_iter()
+            .find(|ends| !self.tree.overlaps_box(narrow(ends[0]), narrow(half)))
+            .unwrap_or(tries[0])
+    }
+
+    fn point(&mut self, number: usize) -> Result<(), String> {
+        let [point, _] = self.segment(number);
+        let (plain, ours) =
+            (self.plain.is_solid(point), self.tree.contents(narrow(point)).is_solid());
+        match self.reference.contents(point) {
+            expected if plain != ours || expected.is_some_and(|expected| expected != plain) => {
+                Err(format!(
+                    "point {point:?}: solid is {plain} for a plain reader, {ours} for ours, and really {expected:?}"
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn ray(&mut self, number: usize) -> Result<(), String> {
+        let [start, end] = self.trace(number, [0.0; 3]);
+        let ours =
+            self.tree.cast_ray(narrow(start), narrow(end)).map(|hit| f64::from(hit.fraction));
+        [("a plain reader", self.plain.cast(start, end)), ("ours", ours)].into_iter().try_for_each(
+            |(reader, fraction)| {
+                let verdict = self.reference.judge_trace(start, end, [0.0; 3], fraction);
+                verdict.map_err(|fault| {
+                    format!("ray {start:?} to {end:?}: for {reader}, at {fraction:?}, it {fault}")
+                })
+            },
+        )
+    }
+
+    fn sweep(&mut self, number: usize) -> Result<(), String> {
+        let unit = (self.size / self.random.pick(&[32.0, 256.0, 1024.0])).log2().floor().exp2();
+        let half = wide(narrow(
+            [(); 3].map(|()| unit * self.random.pick(&[1.0, 1.0, 1.75, 0.37, 0.01, 0.0])),
+        ));
+        let [start, end] = self.trace(number, half);
+        let hit = self.tree.sweep_box(narrow(start), narrow(end), narrow(half));
+        let overlaps = self.tree.overlaps_box(narrow(start), narrow(half));
+        let verdict = match hit.is_some_and(|hit| hit.start_solid) == overlaps {
+            true => {
+                self.reference.judge_trace(start, end, half, hit.map(|hit| hit.fraction.into()))
+            }
+            false => Err("disagrees with the test for overlap"),
+        };
+        verdict.map_err(|fault| {
+            format!("box {half:?} from {start:?} to {end:?}: with {hit:?}, it {fault}")
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! One convex brush, by brute force: corners from every three planes, and separating axes.
+
+use super::vector::{V, add, bounds, cross, dot, mul, norm, sub, unit};
+
+pub struct BruteBrush {
+    pub corners: Vec<V>,
+    pub bounds: [V; 2],
+    /// Unit directions, each with how far the brush reaches along it: its own planes, and every
+    /// bevel that a box needs.
+    limits: Vec<(V, f64)>,
+}
+
+impl BruteBrush {
+    /// From planes `normal . p <= distance`. None if they have fewer than four corners.
+    pub fn new(planes: &[(V, f64)]) -> Option<Self> {
+        let planes: Vec<_> = planes
+            .iter()
+            .map(|&(normal, distance)| (unit(normal), distance / norm(normal)))
+            .collect();
+        let slack = 1e-10 * planes.iter().map(|plane| plane.1.abs()).fold(0.0, f64::max);
+        let mut corners: Vec<V> = Vec::new();
+        let mut directions = vec![[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        for (index, &(a, at_a)) in planes.iter().enumerate() {
+            for &(b, at_b) in &planes[..index] {
+                let edge = cross(a, b);
+                let mut is_edge = false;
+                for &(c, at_c) in planes.iter().filter(|plane| dot(edge, plane.0).abs() > 1e-7) {
+                    let sum =
+                        add(add(mul(cross(b, c), at_a), mul(cross(c, a), at_b)), mul(edge, at_c));
+                    let corner = mul(sum, 1.0 / dot(edge, c));
+                    if planes
+                        .iter()
+                        .all(|&(normal, distance)| dot(normal, corner) <= distance + slack)
+                    {
+                        is_edge = true;
+                        if corners.iter().all(|&known| norm(sub(known, corner)) > slack) {
+                            corners.push(corner);
+                        }
+                    }
+                }
+                if is_edge {
+                    let bevels = [0, 1, 2].map(|axis| cross(unit(edge), directions[axis]));
+                    directions
+                        .extend(bevels.into_iter().filter(|&bevel| norm(bevel) > 1e-9).map(unit));
+                }
+            }
+        }
+        let reach = |direction: V| {
+            (
+                direction,
+                corners.iter().map(|&corner| dot(direction, corner)).fold(f64::MIN, f64::max),
+            )
+        };
+        let bevels =
+            directions.iter().flat_map(|&direction| [direction, mul(direction, -1.0)]).map(reach);
+        let limits = planes.iter().copied().chain(bevels).collect();
+        (corners.len() >= 4).then(|| Self {
+            bounds: bounds(corners.iter().copied()),
+            corners,
+            limits,
+        })
+    }
+
+    /// The fractions between which a moving box meets the brush, when that is grown by `grow`.
+    pub fn span(&self, start: V, end: V, half: V, grow: f64) -> Option<(f64, f64)> {
+        let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+        for &(direction, reach) in &self.limits {
+            let reach = reach + grow + dot(direction.map(f64::abs), half);
+            let (first, last) = (dot(direction, start) - reach, dot(direction, end) - reach);
+            match (first > 0.0, last > 0.0) {
+                (true, true) => return None,
+                (true, false) => enter = enter.max(first / (first - last)),
+                (false, true) => leave = leave.min(first / (first - last)),
+                (false, false) => {}
+            }
+        }
+        (enter <= leave).then_some((enter, leave))
+    }
+
+    pub fn meets(&self, centre: V, half: V, grow: f64) -> bool {
+        self.span(centre, centre, half, grow).is_some()
+    }
+}

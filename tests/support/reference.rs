@@ -1,0 +1,164 @@
+//! Judges answers against the source itself. It looks at every brush and triangle, with no tree.
+
+use absp::compile::{Body, Scene, Substance};
+
+use super::brute_brush::BruteBrush;
+use super::brute_triangle::BruteTriangle;
+use super::vector::{V, add, bounds, boxes_meet, lerp, mul, wide};
+
+/// What the triangles enclose.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Inside {
+    /// They are closed, and solid is where the winding number is positive.
+    Objects,
+    /// The same, with 1 added for the solid outside a room.
+    Room,
+    /// They are open, and only their backing is solid.
+    Nothing,
+    /// Some parts are closed and some open, so points are not judged.
+    Unknown,
+}
+
+pub struct Reference {
+    pub brushes: Vec<BruteBrush>,
+    pub triangles: Vec<BruteTriangle>,
+    pub inside: Inside,
+    pub bounds: [V; 2],
+    pub tolerance: f64,
+    /// The default backing.
+    thickness: f64,
+}
+
+const POINT: V = [0.0; 3];
+
+impl Reference {
+    pub fn new(
+        brushes: Vec<BruteBrush>,
+        triangles: Vec<BruteTriangle>,
+        inside: Inside,
+        passable: &[V],
+    ) -> Self {
+        let boxes = brushes
+            .iter()
+            .map(|brush| brush.bounds)
+            .chain(triangles.iter().map(|triangle| triangle.bounds));
+        let [low, high] = bounds(boxes.flatten().chain(passable.iter().copied()));
+        let size = (0..3).map(|i| (high[i] - low[i]).max(high[i]).max(-low[i])).fold(0.0, f64::max);
+        let thickness =
+            if matches!(inside, Inside::Nothing | Inside::Unknown) { size / 1000.0 } else { 0.0 };
+        Self { brushes, triangles, inside, bounds: [low, high], tolerance: 1e-5 * size, thickness }
+    }
+
+    pub fn of_scene(scene: &Scene, inside: Inside) -> Self {
+        let (mut brushes, mut passable) = (Vec::new(), Vec::new());
+        for brush in &scene.brushes {
+            let planes: Vec<_> =
+                brush.sides.iter().map(|side| (side.normal, side.distance)).collect();
+            match BruteBrush::new(&planes) {
+                Some(brute) if brush.substance == Substance::Passable => {
+                    passable.extend(brute.bounds)
+                }
+                brute => brushes.extend(brute),
+            }
+        }
+        let meshes = scene.meshes.iter().filter(|mesh| mesh.body != Body::Passable);
+        let triangles = meshes.flat_map(|mesh| {
+            mesh.triangles.iter().map(|triangle| {
+                triangle.corners.map(|corner| wide(mesh.vertices[corner as usize].position))
+            })
+        });
+        Self::new(brushes, triangles.filter_map(BruteTriangle::new).collect(), inside, &passable)
+    }
+
+    fn brushes_near(&self, start: V, end: V, half: V) -> impl Iterator<Item = &BruteBrush> {
+        let [low, high] = bounds([start, end]);
+        let region = [add(low, mul(half, -1.0)), add(high, half)];
+        self.brushes
+            .iter()
+            .filter(move |brush| boxes_meet(&brush.bounds, &region, 2.0 * self.tolerance))
+    }
+
+    fn is_near_triangle(&self, point: V, reach: f64) -> bool {
+        self.triangles
+            .iter()
+            .any(|t| boxes_meet(&t.bounds, &[point; 2], reach) && t.distance(point) <= reach)
+    }
+
+    /// Whether a box comes within `grow` of a brush.
+    pub fn meets_brush(&self, centre: V, half: V, grow: f64) -> bool {
+        self.brushes_near(centre, centre, half).any(|brush| brush.meets(centre, half, grow))
+    }
+
+    /// Whether all round a point is in brushes, so that a seam between two counts as solid.
+    fn is_deep_in_brushes(&self, point: V) -> bool {
+        let near: Vec<_> = self.brushes_near(point, point, POINT).collect();
+        let offsets = (0..27)
+            .map(|n| [n % 3, n / 3 % 3, n / 9].map(|step| f64::from(step - 1) * self.tolerance));
+        { offsets }.all(|offset| {
+            near.iter().any(|brush| brush.meets(add(point, offset), POINT, self.tolerance * 1e-6))
+        })
+    }
+
+    /// Whether a point is solid; none if it is so near a surface that either answer will do.
+    pub fn contents(&self, point: V) -> Option<bool> {
+        if self.is_deep_in_brushes(point) {
+            return Some(true);
+        }
+        if self.meets_brush(point, POINT, self.tolerance)
+            || self.is_near_triangle(point, self.tolerance + self.thickness)
+        {
+            return None;
+        }
+        let winding = || self.triangles.iter().map(|triangle| triangle.winding(point)).sum::<f64>();
+        match self.inside {
+            Inside::Objects => Some(winding() > 0.5),
+            Inside::Room => Some(winding() > -0.5),
+            Inside::Nothing => Some(false),
+            Inside::Unknown => None,
+        }
+    }
+
+    /// Judges the fraction at which a ray, or a box among brushes alone, is said to stop.
+    pub fn judge_trace(
+        &self,
+        start: V,
+        end: V,
+        half: V,
+        fraction: Option<f64>,
+    ) -> Result<(), &'static str> {
+        let stop = lerp(start, end, fraction.unwrap_or(1.0));
+        if fraction == Some(0.0) && half == POINT {
+            return if self.contents(start) == Some(false) {
+                Err("starts in solid that is not there")
+            } else {
+                Ok(())
+            };
+        }
+        if fraction.is_some()
+            && !self.meets_brush(stop, half, self.tolerance)
+            && !self.is_near_triangle(stop, self.tolerance + self.thickness)
+        {
+            return Err("stops where there is no surface");
+        }
+        if fraction == Some(0.0) {
+            return Ok(());
+        }
+        let passes = |brush: &BruteBrush| {
+            let is_deep = |(enter, leave): (f64, f64)| {
+                self.is_deep_in_brushes(lerp(start, stop, enter.midpoint(leave)))
+            };
+            brush.span(start, stop, half, -self.tolerance).is_some()
+                || brush.span(start, stop, POINT, self.tolerance * 1e-6).is_some_and(is_deep)
+        };
+        if self.brushes_near(start, stop, half).any(passes) {
+            return Err("passes through a brush");
+        }
+        let region = bounds([start, stop]);
+        if self.triangles.iter().any(|t| {
+            boxes_meet(&t.bounds, &region, 0.0) && t.is_pierced(start, stop, self.tolerance)
+        }) {
+            return Err("passes through a triangle");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! The helpers for compiled scenes. The fuzz targets and the benchmarks use them too.
+#![allow(dead_code, reason = "each program uses some of them")]
+
+pub mod audit;
+pub mod brute_brush;
+pub mod brute_triangle;
+pub mod plain_reader;
+pub mod random;
+pub mod random_scene;
+pub mod reference;
+pub mod shapes;
+pub mod vector;

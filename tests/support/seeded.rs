@@ -1,0 +1,6 @@
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` override it.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
