@@ -18,7 +18,7 @@ use crate::vector::{Vector, add, dot, sub, widen};
 const SLOP: f64 = 1.0 / (1 << 20) as f64;
 /// Cells are shrunk by this share, so that those with no volume are never touched.
 const NOISE: f64 = 1e-12;
-/// Contact after less than this share of the box's size was there from the start.
+/// Contact after less than this share of the box's size is at once, and may be an overlap.
 const AT_START: f64 = 1e-8;
 
 struct Sweep {
@@ -71,12 +71,15 @@ impl Tree<'_> {
         let sweep = Sweep::new(start, end, half_extents);
         let mut groups = Groups::new();
         let contact = self.nearest_contact(&sweep, &mut groups)?;
-        if sweep.is_at_start(&contact) {
+        if sweep.is_at_start(&contact) && (start == end || self.overlaps_box(start, half_extents)) {
             return Some(Hit::start_solid(start));
         }
         // The whole box touches a little sooner than the shrunk one.
-        let travel = (contact.travel - dot(contact.normal.map(f64::abs), sweep.slop))
-            .clamp(0.0, sweep.distance);
+        let travel = match sweep.is_at_start(&contact) {
+            true => 0.0,
+            false => (contact.travel - dot(contact.normal.map(f64::abs), sweep.slop))
+                .clamp(0.0, sweep.distance),
+        };
         let normal = unit(contact.normal);
         let touched = add(advance(sweep.origin, sweep.heading, contact.travel), contact.offset);
         groups.reverse();
@@ -210,6 +213,6 @@ impl Sweep {
     }
 
     fn is_at_start(&self, contact: &Contact) -> bool {
-        contact.travel <= AT_START * largest(self.half).min(self.distance)
+        contact.travel <= AT_START * largest(self.half)
     }
 }

@@ -8,6 +8,7 @@ pub struct BruteBrush {
     /// Unit directions, each with how far the brush reaches along it: its own planes, and every
     /// bevel that a box needs.
     limits: Vec<(V, f64)>,
+    planes: Vec<(V, f64)>,
 }
 
 impl BruteBrush {
@@ -58,6 +59,7 @@ impl BruteBrush {
             bounds: bounds(corners.iter().copied()),
             corners,
             limits,
+            planes,
         })
     }
 
@@ -80,4 +82,40 @@ impl BruteBrush {
     pub fn meets(&self, centre: V, half: V, grow: f64) -> bool {
         self.span(centre, centre, half, grow).is_some()
     }
+}
+
+/// Whether brushes together fill the cube that reaches `radius` from `centre`. It takes each away
+/// in turn, and looks for a piece that is left. Cracks under 1/500 of the radius are not seen.
+pub fn cover_cube<'a>(
+    brushes: impl Iterator<Item = &'a BruteBrush>,
+    centre: V,
+    radius: f64,
+) -> bool {
+    const CRACK: f64 = 1e-3;
+    let local = |brush: &BruteBrush| -> Vec<_> {
+        let planes = brush
+            .planes
+            .iter()
+            .map(|&(normal, distance)| (normal, (distance - dot(normal, centre)) / radius));
+        planes.filter(|plane| plane.1 < 2.0).collect()
+    };
+    let brushes: Vec<_> = brushes.map(local).collect();
+    if brushes.is_empty() || brushes.iter().any(Vec::is_empty) {
+        return !brushes.is_empty();
+    }
+    let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let cube: Vec<_> =
+        axes.into_iter().flat_map(|axis| [(axis, 1.0), (mul(axis, -1.0), 1.0)]).collect();
+    let mut pieces = vec![(cube, 0)];
+    while let Some((mut piece, taken)) = pieces.pop() {
+        let Some(planes) = brushes.get(taken) else { return false };
+        for &(normal, distance) in planes {
+            let outside = [&piece[..], &[(mul(normal, -1.0), -distance - CRACK)]].concat();
+            if BruteBrush::new(&outside).is_some() {
+                pieces.push((outside, taken + 1));
+                piece.push((normal, distance + CRACK));
+            }
+        }
+    }
+    true
 }

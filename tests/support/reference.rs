@@ -2,7 +2,7 @@
 
 use absp::compile::{Body, Scene, Substance};
 
-use super::brute_brush::BruteBrush;
+use super::brute_brush::{self, BruteBrush};
 use super::brute_triangle::BruteTriangle;
 use super::vector::{V, add, bounds, boxes_meet, lerp, mul, wide};
 
@@ -91,12 +91,10 @@ impl Reference {
 
     /// Whether all round a point is in brushes, so that a seam between two counts as solid.
     fn is_deep_in_brushes(&self, point: V) -> bool {
-        let near: Vec<_> = self.brushes_near(point, point, POINT).collect();
-        let offsets = (0..27)
-            .map(|n| [n % 3, n / 3 % 3, n / 9].map(|step| f64::from(step - 1) * self.tolerance));
-        { offsets }.all(|offset| {
-            near.iter().any(|brush| brush.meets(add(point, offset), POINT, self.tolerance * 1e-6))
-        })
+        let near = self
+            .brushes_near(point, point, POINT)
+            .filter(|brush| brush.meets(point, POINT, 2.0 * self.tolerance));
+        brute_brush::cover_cube(near, point, self.tolerance)
     }
 
     /// Whether a point is solid; none if it is so near a surface that either answer will do.
@@ -155,7 +153,10 @@ impl Reference {
         }
         let region = bounds([start, stop]);
         if self.triangles.iter().any(|t| {
-            boxes_meet(&t.bounds, &region, 0.0) && t.is_pierced(start, stop, self.tolerance)
+            boxes_meet(&t.bounds, &region, 0.0) && t.is_pierced(start, stop, self.tolerance) && {
+                eprintln!("PIERCED {:?}", t.corners);
+                true
+            }
         }) {
             return Err("passes through a triangle");
         }

@@ -54,7 +54,8 @@ impl Winding {
 
     /// Each corner with the next.
     pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
-        self.points().zip(self.points().skip(1).chain(self.points().take(1)))
+        let points: &[DVec3] = self;
+        (0..points.len()).map(|index| (points[index], *points.get(index + 1).unwrap_or(&points[0])))
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -84,42 +85,41 @@ impl Winding {
     /// The parts in front of and behind a plane that the polygon is [across](Position::Across).
     /// A corner within `slack` of the plane goes into both.
     pub fn split(&self, plane: &Plane, slack: f64) -> [Self; 2] {
-        let [mut front, mut back] = [SmallVec::new(), SmallVec::new()];
-        let axis = plane.axis();
-        for (from, to) in self.edges() {
-            let (here, next) = (plane.height(from), plane.height(to));
-            if here >= -slack {
-                front.push(from);
-            }
-            if here <= slack {
-                back.push(from);
-            }
-            if here.min(next) < -slack && here.max(next) > slack {
-                // From the front end, so that both polygons along an edge get the same point.
-                let mut crossing = match here > 0.0 {
-                    true => from + (to - from) * (here / (here - next)),
-                    false => to + (from - to) * (next / (next - here)),
-                };
-                if let Some(axis) = axis {
-                    crossing[axis] = plane.distance * plane.normal[axis];
-                }
-                front.push(crossing);
-                back.push(crossing);
-            }
-        }
-        [Self(front), Self(back)]
+        [plane.flipped(), *plane].map(|plane| {
+            let mut part = SmallVec::new();
+            clip(self, &plane, slack, |point| part.push(point));
+            Self(part)
+        })
     }
 
     /// The part that is behind or on all of `planes`, if there is one.
-    pub fn behind(mut self, planes: impl IntoIterator<Item = Plane>, slack: f64) -> Option<Self> {
+    pub fn behind(&self, planes: impl IntoIterator<Item = Plane>, slack: f64) -> Option<Self> {
+        self.look_behind(planes, slack, |part| Self(SmallVec::from_slice(part)))
+    }
+
+    /// Shows `look` the same part, which usually takes no allocation.
+    #[inline]
+    pub fn look_behind<T>(
+        &self,
+        planes: impl IntoIterator<Item = Plane>,
+        slack: f64,
+        look: impl FnOnce(&[DVec3]) -> T,
+    ) -> Option<T> {
+        let (mut part, mut spare) =
+            (&mut SmallVec::<[DVec3; 16]>::new(), &mut SmallVec::<[DVec3; 16]>::new());
         for plane in planes {
-            match self.position(&plane, slack) {
+            let points: &[DVec3] = if part.is_empty() { self } else { part };
+            match Position::of(plane.span(points.iter().copied()), slack) {
                 Position::Front => return None,
-                Position::Across => [_, self] = self.split(&plane, slack),
+                Position::Across => {
+                    spare.clear();
+                    clip(points, &plane, slack, |point| spare.push(point));
+                    std::mem::swap(&mut part, &mut spare);
+                }
                 Position::Back | Position::On => {}
             }
         }
-        Some(self)
+        Some(look(if part.is_empty() { self } else { part }))
     }
 
     /// The distance to `point`. `normal` is the polygon's unit normal.
@@ -133,6 +133,29 @@ impl Winding {
             point.distance_squared(from.lerp(to, share.clamp(0.0, 1.0)))
         };
         self.edges().map(to_edge).fold(f64::INFINITY, f64::min).sqrt()
+    }
+}
+
+/// Hands on the corners of the part of a polygon that is behind a plane.
+#[inline]
+fn clip(points: &[DVec3], plane: &Plane, slack: f64, mut keep: impl FnMut(DVec3)) {
+    let Some(&last) = points.last() else { return };
+    let (mut from, mut here) = (last, plane.height(last));
+    for &to in points {
+        let next = plane.height(to);
+        if (here > slack && next < -slack) || (here < -slack && next > slack) {
+            // Swapping the ends or the sides changes no bit of this, so neighbours get one point.
+            let mut crossing = (to * here - from * next) / (here - next);
+            crossing = DVec3::select(from.cmpeq(to), from, crossing);
+            if let Some(axis) = plane.axis() {
+                crossing[axis] = plane.distance * plane.normal[axis];
+            }
+            keep(crossing);
+        }
+        if next <= slack {
+            keep(to);
+        }
+        (from, here) = (to, next);
     }
 }
 

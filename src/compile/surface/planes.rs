@@ -104,7 +104,6 @@ impl Planes {
         let inside = match plane.axis() {
             Some(_) => None,
             None => (quad
-                .clone()
                 .behind(Cell::from_box(&self.bounds).planes().iter().copied(), self.scale.noise))
             .filter(|section| section.width() > least_width),
         };

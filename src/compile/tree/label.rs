@@ -5,6 +5,7 @@
 //! core, and they cannot matter. A thin or sharp one can run far through solid and empty alike.
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use crate::compile::geometry::{Aabb, Cell, Plane, Scale};
 use crate::compile::surface::{Fragment, Level, StandIn};
@@ -28,14 +29,26 @@ pub enum Verdict<'a> {
     Divide(&'a StandIn),
 }
 
+/// A wall that is in a cell, or within a skin's depth of it.
+#[derive(Clone, Copy)]
+struct NearWall<'a> {
+    wall: &'a Fragment,
+    /// The longest side of the box round that part of it.
+    extent: f64,
+}
+
 pub fn examine<'a>(cell: &Cell, level: &'a Level) -> Verdict<'a> {
     let scale = level.scale;
-    if is_stout(cell, scale) {
-        return Verdict::Uniform(label_at(cell.centre(), level));
+    let centre = cell.centre();
+    let radius = shallowest(cell, centre).1;
+    if radius > SKIN * scale.on_plane
+        && (is_stout(cell, centre, radius, scale) || is_clear(cell, centre, level))
+    {
+        return Verdict::Uniform(label_at(centre, level));
     }
     let near = walls_near(cell, level);
     let inside = || cell.planes().iter().map(|plane| plane.shifted(-scale.noise));
-    if !near.iter().any(|wall| wall.winding.clone().behind(inside(), 0.0).is_some()) {
+    if !near.iter().any(|near| near.wall.winding.look_behind(inside(), 0.0, |_| ()).is_some()) {
         let label = sample(cell, &near, level);
         if label != Label::Either {
             return Verdict::Uniform(label);
@@ -50,11 +63,8 @@ pub fn examine<'a>(cell: &Cell, level: &'a Level) -> Verdict<'a> {
         if let Some(divider) = best_divider(&piece, &near, level) {
             first_divider.get_or_insert(divider);
             pending.extend(piece.split(&divider.plane, scale.noise).map(|half| {
-                let near = near
-                    .iter()
-                    .copied()
-                    .filter(|wall| part_near(wall, &half, scale).is_some())
-                    .collect();
+                let near =
+                    near.iter().filter_map(|near| NearWall::of(near.wall, &half, scale)).collect();
                 (half, near)
             }));
             continue;
@@ -83,11 +93,9 @@ fn shallowest(cell: &Cell, point: DVec3) -> (DVec3, f64) {
     )
 }
 
-/// Whether the centre is in the core, and each corner is near it.
-fn is_stout(cell: &Cell, scale: Scale) -> bool {
+/// Whether each corner is near the core. The centre is `radius` from the nearest plane.
+fn is_stout(cell: &Cell, centre: DVec3, radius: f64, scale: Scale) -> bool {
     let (skin, reach) = (SKIN * scale.on_plane, CORNER_REACH * scale.tolerance);
-    let centre = cell.centre();
-    let radius = shallowest(cell, centre).1;
     let is_near_core = |corner: DVec3| {
         if corner.distance_squared(centre) * skin * skin <= (reach * radius).powi(2) {
             return true;
@@ -101,44 +109,70 @@ fn is_stout(cell: &Cell, scale: Scale) -> bool {
         }
         false
     };
-    radius > skin && cell.points().all(is_near_core)
+    cell.points().all(is_near_core)
 }
 
-fn walls_near<'a>(cell: &Cell, level: &'a Level) -> Vec<&'a Fragment> {
+/// Whether no wall enters the cell, once that is drawn in towards its centre by the tolerance.
+fn is_clear(cell: &Cell, centre: DVec3, level: &Level) -> bool {
+    let farthest =
+        cell.points().map(|corner| corner.distance_squared(centre)).fold(0.0, f64::max).sqrt();
+    let share = CORNER_REACH * level.scale.tolerance / farthest;
+    let planes: SmallVec<[_; 24]> =
+        cell.planes().iter().map(|plane| plane.shifted(share * plane.height(centre))).collect();
+    let mut is_clear = true;
+    walls_within(&planes, &cell.bounds(), level, |wall| {
+        is_clear = is_clear
+            && wall.winding.look_behind(planes.iter().rev().copied(), 0.0, |_| ()).is_none();
+    });
+    is_clear
+}
+
+fn walls_near<'a>(cell: &Cell, level: &'a Level) -> Vec<NearWall<'a>> {
     let skin = SKIN * level.scale.on_plane;
-    let region = cell.bounds().grown(skin);
-    let may_touch = |bounds: &Aabb| {
-        bounds.overlaps(&region)
-            && cell.planes().iter().all(|plane| plane.span_of_box(bounds).0 <= skin)
-    };
+    let planes: SmallVec<[_; 24]> = cell.planes().iter().map(|plane| plane.shifted(skin)).collect();
     let mut near = Vec::new();
-    level.wall_index.search(may_touch, |number| {
-        let wall = &level.walls[number];
-        near.extend(part_near(wall, cell, level.scale).map(|_| wall));
+    walls_within(&planes, &cell.bounds().grown(skin), level, |wall| {
+        near.extend(NearWall::of(wall, cell, level.scale))
     });
     near
 }
 
-/// The box round the part of a wall that is in the cell, or within a skin's depth of it.
-fn part_near(wall: &Fragment, cell: &Cell, scale: Scale) -> Option<Aabb> {
-    let grown = || cell.planes().iter().map(|plane| plane.shifted(SKIN * scale.on_plane));
-    if grown().any(|plane: Plane| plane.span(wall.winding.points()).0 > 0.0) {
-        return None;
+/// Visits the walls that may reach into `region` behind all of `planes`.
+fn walls_within<'a>(
+    planes: &[Plane],
+    region: &Aabb,
+    level: &'a Level,
+    mut visit: impl FnMut(&'a Fragment),
+) {
+    // The region has done the work of the planes along an axis. The latest cut off the most.
+    let oblique: SmallVec<[_; 24]> =
+        planes.iter().rev().filter(|plane| plane.axis().is_none()).collect();
+    let may_touch = |bounds: &Aabb| {
+        bounds.overlaps(region) && oblique.iter().all(|plane| plane.span_of_box(bounds).0 <= 0.0)
+    };
+    level.wall_index.search(may_touch, |number| visit(&level.walls[number]));
+}
+
+impl<'a> NearWall<'a> {
+    fn of(wall: &'a Fragment, cell: &Cell, scale: Scale) -> Option<Self> {
+        let grown = cell.planes().iter().rev().map(|plane| plane.shifted(SKIN * scale.on_plane));
+        let extent = wall.winding.look_behind(grown, 0.0, |part| {
+            Aabb::of_points(part.iter().copied()).size().max_element()
+        })?;
+        Some(Self { wall, extent })
     }
-    Some(wall.winding.clone().behind(grown(), 0.0)?.bounds())
 }
 
 /// Of the walls whose planes pass through the cell, the one nearest its middle.
-fn best_divider<'a>(cell: &Cell, near: &[&Fragment], level: &'a Level) -> Option<&'a StandIn> {
+fn best_divider<'a>(cell: &Cell, near: &[NearWall<'_>], level: &'a Level) -> Option<&'a StandIn> {
     let scale = level.scale;
     let mut best = (SKIN * scale.on_plane, None);
-    for wall in near {
+    for NearWall { wall, extent } in near {
         let divider = level.planes.stand_in(wall.plane);
         let overhang = cell.overhang(&divider.plane);
         // A wall that only grazes a wide cell, as each face of a cone does at its tip, parts nothing.
         let grazes = || {
-            part_near(wall, cell, scale)
-                .is_none_or(|part| part.size().max_element() < scale.tolerance / 2.0)
+            *extent < scale.tolerance / 2.0
                 && cell.section_bounds(&divider.plane).size().max_element() > 4.0 * scale.tolerance
         };
         if overhang > best.0 && !grazes() {
@@ -149,11 +183,11 @@ fn best_divider<'a>(cell: &Cell, near: &[&Fragment], level: &'a Level) -> Option
 }
 
 /// Asks the source at the point of the cell that is clearest of the walls.
-fn sample(cell: &Cell, near: &[&Fragment], level: &Level) -> Label {
+fn sample(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Label {
     let clearance = |point: DVec3| {
-        let distances = near
-            .iter()
-            .map(|wall| wall.winding.distance(level.planes.exact(wall.plane).normal, point));
+        let distances = near.iter().map(|NearWall { wall, .. }| {
+            wall.winding.distance(level.planes.exact(wall.plane).normal, point)
+        });
         (distances.fold(f64::INFINITY, f64::min), point)
     };
     let centre = cell.centre();

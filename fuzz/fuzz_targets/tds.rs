@@ -1,0 +1,8 @@
+//! Any bytes as a `.3ds`.
+#![no_main]
+
+use absp::import::{Format, Options};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    absp_fuzz::properties::import_and_compile(bytes, Format::Tds, &Options::default());
+});
