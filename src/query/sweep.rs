@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::contact::{Contact, Wall, first_contact};
 use super::faces::Group;
-use super::plane::{advance, largest, scale, unit};
+use super::plane::{advance, largest, narrow, scale, unit};
 use super::prepare::Link;
 use super::{Hit, Tree, all_finite};
 use crate::vector::{Vector, add, dot, sub, widen};
@@ -20,6 +20,9 @@ const SLOP: f64 = 1.0 / (1 << 20) as f64;
 const NOISE: f64 = 1e-12;
 /// Contact after less than this share of the box's size is at once, and may be an overlap.
 const AT_START: f64 = 1e-8;
+
+/// A contact grazes when closing the slop takes more than this many times its length.
+const GRAZING: f64 = 8.0;
 
 struct Sweep {
     origin: Vector,
@@ -74,12 +77,7 @@ impl Tree<'_> {
         if sweep.is_at_start(&contact) && (start == end || self.overlaps_box(start, half_extents)) {
             return Some(Hit::start_solid(start));
         }
-        // The whole box touches a little sooner than the shrunk one.
-        let travel = match sweep.is_at_start(&contact) {
-            true => 0.0,
-            false => (contact.travel - dot(contact.normal.map(f64::abs), sweep.slop))
-                .clamp(0.0, sweep.distance),
-        };
+        let travel = self.settle(&sweep, &contact);
         let normal = unit(contact.normal);
         let touched = add(advance(sweep.origin, sweep.heading, contact.travel), contact.offset);
         groups.reverse();
@@ -101,6 +99,26 @@ impl Tree<'_> {
             || self
                 .nearest_contact(&Sweep::new(centre, centre, half_extents), &mut Groups::new())
                 .is_some()
+    }
+
+    /// The travel at which the whole box touches, which is a little before the shrunk one does.
+    fn settle(&self, sweep: &Sweep, contact: &Contact) -> f64 {
+        let lead = dot(contact.normal.map(f64::abs), sweep.slop);
+        let before = |lead: f64| (contact.travel - lead).clamp(0.0, sweep.distance);
+        let longest = GRAZING * largest(sweep.slop);
+        // At a grazing angle, that may be so long before that the surface has not yet begun.
+        let is_beside_surface = || {
+            let grown = sweep.half.map(|half| half + 3.0 * largest(sweep.slop));
+            self.overlaps_box(
+                narrow(advance(sweep.origin, sweep.heading, before(lead))),
+                narrow(grown),
+            )
+        };
+        match lead {
+            _ if sweep.is_at_start(contact) => 0.0,
+            _ if lead <= longest || is_beside_surface() => before(lead),
+            _ => before(longest),
+        }
     }
 
     /// Leaves the polygons of the touched cell's walls in `touched`.

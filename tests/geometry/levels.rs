@@ -1,11 +1,12 @@
 //! Real levels, from the folder that `ABSP_LEVELS` names.
 
 use absp::compile::{Compiled, Options, Scene, compile};
-use absp::import;
+use absp::{import, query::Tree};
 use std::{fs, path::Path};
 
 use crate::records::outside::levels;
 use crate::scenes::audit::{Questions, wrong_answers};
+use crate::scenes::random::Random;
 use crate::scenes::reference::{Inside, Reference};
 use crate::{assert_none_wrong, assert_sound, drawn_area, quake_brushes};
 
@@ -85,6 +86,9 @@ fn meshes_agree_with_their_triangles() {
             &reference,
             Questions { points: 10_000, rays: 10_000, boxes: 0 },
         ));
+        if summary.closed_parts == 1 && summary.open_parts == 0 {
+            crate::export::assert_same_solid_after_export(&compiled.map, &reference);
+        }
         if summary.closed_parts <= 1 && (summary.closed_parts == 0 || summary.open_parts == 0) {
             let source: f64 = reference.triangles.iter().map(|triangle| triangle.area()).sum();
             let drawn = drawn_area(&compiled.map);
@@ -95,4 +99,61 @@ fn meshes_agree_with_their_triangles() {
         }
     }
     assert_none_wrong(&wrong);
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS"]
+fn levels_are_drawn_in_order_and_hits_name_their_polygons() {
+    let mut random = Random(2);
+    for path in levels("map") {
+        let tree = Tree::new(compile_level(&path).1.map);
+        let covered: usize =
+            (0..4).map(|_| crate::pictures::compare_with_depth_buffer(&tree, &mut random)).sum();
+        assert!(covered > 0, "{path:?}");
+        crate::traces::assert_hits_name_their_polygons(&tree, 2000);
+    }
+}
+
+#[test]
+#[ignore]
+fn tmp_many() {
+    for n in ["3ds/assimpnonbsd_jeep1.3ds", "obj/spider.obj"] {
+        let path = crate::records::outside::folder("ABSP_LEVELS").join(n);
+        let (scene, compiled) = compile_level(&path);
+        let r = Reference::of_scene(&scene, Inside::Unknown);
+        let w = audit(&path, &compiled, &r, Questions { points: 0, rays: 150_000, boxes: 0 });
+        for l in w.iter().take(6) {
+            println!("{l}");
+            let n: Vec<f64> =
+                l.split(|c: char| "[](), ".contains(c)).filter_map(|x| x.parse().ok()).collect();
+            let (a, b) = ([n[0], n[1], n[2]], [n[3], n[4], n[5]]);
+            let s = crate::scenes::vector::lerp(a, b, *n.get(6).unwrap_or(&1.0));
+            for t in &r.triangles {
+                if t.is_pierced(a, s, r.tolerance) {
+                    println!("   PIERCED {:?}", t.corners);
+                }
+            }
+        }
+    }
+    for seed in 0..3000 {
+        let mut random = Random(seed);
+        let scene = crate::scenes::random_scene::random_scene(&mut |count| random.below(count));
+        let reference = Reference::of_scene(&scene, Inside::Nothing);
+        let m = compile(&scene, &Options::default()).unwrap().map;
+        for f in m.as_raw().check() {
+            println!("{seed} {f}");
+        }
+        for l in wrong_answers(
+            &m.to_bytes(),
+            &reference,
+            Questions { points: 300, rays: 200, boxes: 60 },
+            seed,
+        )
+        .iter()
+        .take(1)
+        {
+            println!("{seed} tol {} {l}", reference.tolerance);
+        }
+    }
+    panic!();
 }

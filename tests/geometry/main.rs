@@ -1,15 +1,22 @@
 //! The compiler, the queries and the pictures, against brute force.
 
+mod boxes;
+mod brushes;
+mod export;
 mod levels;
+mod meshes;
+mod pictures;
 mod quake_brushes;
 #[path = "../support/records.rs"]
 mod records;
 #[path = "../support/scenes.rs"]
 mod scenes;
+mod traces;
 
 use absp::Map;
-use absp::compile::{Options, Scene, compile};
-use scenes::vector::norm;
+use absp::compile::{Brush, Options, Scene, compile};
+use absp::import;
+use scenes::vector::{V, norm};
 
 /// Compiles with no warning to a file with no fault, in which each drawn polygon splits once.
 #[track_caller]
@@ -28,6 +35,23 @@ fn assert_sound(map: &Map<'_>) {
     assert!(
         map.polygons().iter().zip(uses).all(|(polygon, uses)| !polygon.is_drawn() || uses == 1)
     );
+}
+
+fn brush_scene(brushes: impl IntoIterator<Item = Brush>) -> Scene {
+    let mut scene = Scene::default();
+    scene.brushes.extend(brushes);
+    scene
+}
+
+fn mesh_scene(triangles: impl IntoIterator<Item = [V; 3]>) -> Scene {
+    let mut scene = Scene::default();
+    scene.meshes.push(scenes::shapes::mesh_of(triangles));
+    scene
+}
+
+fn sample_level() -> Scene {
+    let source = include_bytes!("../../examples/courtyard.map");
+    import::from_bytes(source, import::Format::Map, &import::Options::default()).unwrap().scene
 }
 
 fn drawn_area(map: &Map<'_>) -> f64 {

@@ -85,13 +85,13 @@ impl BruteBrush {
 }
 
 /// Whether brushes together fill the cube that reaches `radius` from `centre`. It takes each away
-/// in turn, and looks for a piece that is left. Cracks under 1/500 of the radius are not seen.
+/// in turn, and looks for a piece that is left. Cracks under 1/30000 of the radius are not seen.
 pub fn cover_cube<'a>(
     brushes: impl Iterator<Item = &'a BruteBrush>,
     centre: V,
     radius: f64,
 ) -> bool {
-    const CRACK: f64 = 1e-3;
+    const CRACK: f64 = 1e-5;
     let local = |brush: &BruteBrush| -> Vec<_> {
         let planes = brush
             .planes
@@ -109,13 +109,44 @@ pub fn cover_cube<'a>(
     let mut pieces = vec![(cube, 0)];
     while let Some((mut piece, taken)) = pieces.pop() {
         let Some(planes) = brushes.get(taken) else { return false };
-        for &(normal, distance) in planes {
+        let grown: Vec<_> =
+            planes.iter().map(|&(normal, distance)| (normal, distance + CRACK)).collect();
+        if !has_a_point(&[&piece[..], &grown].concat()) {
+            pieces.push((piece, taken + 1));
+            continue;
+        }
+        for (normal, distance) in grown {
             let outside = [&piece[..], &[(mul(normal, -1.0), -distance - CRACK)]].concat();
-            if BruteBrush::new(&outside).is_some() {
+            if has_a_point(&outside) {
                 pieces.push((outside, taken + 1));
-                piece.push((normal, distance + CRACK));
+                piece.push((normal, distance));
             }
         }
     }
     true
+}
+
+/// A bounded region that has a point has an edge, which lies where two of its planes meet.
+fn has_a_point(planes: &[(V, f64)]) -> bool {
+    let has_edge = |(a, at_a): (V, f64), (b, at_b): (V, f64)| {
+        let along = cross(a, b);
+        let through = mul(
+            add(mul(cross(b, along), at_a), mul(cross(along, a), at_b)),
+            1.0 / dot(along, along),
+        );
+        let narrow = |(low, high): (f64, f64), &(normal, distance): &(V, f64)| {
+            let limit =
+                (distance + 1e-9 - dot(normal, through)) / dot(normal, along).abs().max(1e-30);
+            let span = if dot(normal, along) > 0.0 {
+                (low, high.min(limit))
+            } else {
+                (low.max(-limit), high)
+            };
+            (span.0 <= span.1).then_some(span)
+        };
+        dot(along, along) > 1e-12 && planes.iter().try_fold((-1e7, 1e7), narrow).is_some()
+    };
+    (0..planes.len())
+        .rev()
+        .any(|index| planes[..index].iter().any(|&other| has_edge(planes[index], other)))
 }

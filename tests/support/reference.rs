@@ -153,10 +153,7 @@ impl Reference {
         }
         let region = bounds([start, stop]);
         if self.triangles.iter().any(|t| {
-            boxes_meet(&t.bounds, &region, 0.0) && t.is_pierced(start, stop, self.tolerance) && {
-                eprintln!("PIERCED {:?}", t.corners);
-                true
-            }
+            boxes_meet(&t.bounds, &region, 0.0) && t.is_pierced(start, stop, self.tolerance)
         }) {
             return Err("passes through a triangle");
         }

@@ -53,7 +53,7 @@ impl Backing {
         if gap > 4.0 * scale.on_plane {
             let overrun = along * ours.length() / 4.0;
             let start = from - overrun;
-            let triangle = [start, start + theirs / 2.0, start + ours / 2.0];
+            let triangle = [start, start + ours / 2.0, start + theirs / 2.0];
             self.add_prism(triangle, to + overrun - start, [false; 5]);
         }
     }

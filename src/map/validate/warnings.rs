@@ -57,15 +57,14 @@ fn dent(corners: &[Vector], normal: Vector, limit: f64) -> Option<usize> {
         square(turn.min(0.0)) > limit * longest
     };
     let count = corners.len();
-    let corner = |index: usize| corners[index % count];
     // Nearest neighbours first, so that a notch is blamed on its own corner.
-    (1..count).find_map(|ahead| {
-        (0..count).find(|&middle| {
-            (ahead + 1..count)
-                .rev()
-                .any(|far| turns_back([middle + far, middle, middle + ahead].map(corner)))
-        })
-    })
+    let spans = (2..count).flat_map(|span| (0..count).map(move |first| (first, first + span)));
+    let mut triples = spans.flat_map(|(first, last)| {
+        (first + 1..last).map(move |middle| [first, middle, last].map(|index| index % count))
+    });
+    triples
+        .find(|triple| turns_back(triple.map(|index| corners[index])))
+        .map(|[_, middle, _]| middle)
 }
 
 fn square(value: f64) -> f64 {

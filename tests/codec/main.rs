@@ -1,0 +1,25 @@
+//! The records, the readers, the writer and the validator.
+
+mod allocation;
+mod building;
+mod corruption;
+mod messages;
+#[path = "../support/records.rs"]
+mod records;
+mod round_trip;
+mod strategies;
+mod streams;
+mod warnings;
+
+use absp::{Map, RawMap, Rule};
+
+/// The rule and the path of each fault in some records.
+fn faults_of(raw: &RawMap<'_>) -> Vec<(Rule, String)> {
+    let faults = raw.check();
+    assert_eq!(faults.len(), absp::check(&records::encode::packed(raw)).len());
+    faults.iter().map(|fault| (fault.rule(), fault.location().path())).collect()
+}
+
+fn tiny_map() -> Map<'static> {
+    records::fixtures::tiny().try_into().unwrap()
+}

@@ -1,0 +1,185 @@
+//! Compiling brushes.
+
+use absp::compile::{
+    Brush, CompileError, Options, Side, Substance, compile, compile_with_progress,
+};
+use absp::format::{Material, MaterialId};
+use absp::query::Tree;
+use proptest::prelude::*;
+use std::{num::NonZeroUsize, sync::Mutex};
+
+use crate::records::seeded::seeded;
+use crate::scenes::audit::{Questions, wrong_answers};
+use crate::scenes::random::Random;
+use crate::scenes::random_scene::random_scene;
+use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::vector::{V, dot};
+use crate::{assert_none_wrong, brush_scene, build, drawn_area, sample_level};
+
+const QUESTIONS: Questions = Questions { points: 600, rays: 300, boxes: 150 };
+
+fn cube(low: V, side: f64) -> Brush {
+    Brush::cuboid(low, low.map(|value| value + side), None)
+}
+
+fn made_of(substance: Substance, mut brush: Brush) -> Brush {
+    brush.substance = substance;
+    brush
+}
+
+fn invisible(mut brush: Brush) -> Brush {
+    brush.sides.iter_mut().for_each(|side| side.texturing = None);
+    brush
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn random_scenes_agree_with_brute_force(seed: u64) {
+        let mut random = Random(seed);
+        let scene = random_scene(&mut |count| random.below(count));
+        let reference = Reference::of_scene(&scene, Inside::Nothing);
+        assert_none_wrong(&wrong_answers(&build(&scene).to_bytes(), &reference, QUESTIONS, seed));
+    }
+}
+
+#[test]
+fn the_sample_level_agrees_with_brute_force() {
+    let reference = crate::quake_brushes::reference(include_str!("../../examples/courtyard.map"));
+    let questions = Questions { points: 10_000, rays: 3000, boxes: 3000 };
+    assert_none_wrong(&wrong_answers(&build(&sample_level()).to_bytes(), &reference, questions, 1));
+}
+
+#[test]
+fn the_audit_notices_each_kind_of_wrong_answer() {
+    let reference = Reference::of_scene(
+        &brush_scene([cube([0.0; 3], 64.0), cube([80.0; 3], 64.0)]),
+        Inside::Nothing,
+    );
+    let file = build(&brush_scene([cube([1.0; 3], 64.0), cube([80.0; 3], 64.0)])).to_bytes();
+    let wrong =
+        wrong_answers(&file, &reference, Questions { points: 3000, rays: 3000, boxes: 3000 }, 1);
+    for (kind, fault) in [
+        ("point", "really Some(true)"),
+        ("point", "really Some(false)"),
+        ("ray", "no surface"),
+        ("ray", "passes"),
+        ("box", "no surface"),
+        ("box", "passes"),
+    ] {
+        assert!(
+            wrong.iter().any(|line| line.starts_with(kind) && line.contains(fault)),
+            "{kind}: {fault}"
+        );
+    }
+}
+
+#[test]
+fn only_drawn_opaque_solid_hides_faces() {
+    let area = |outer: Brush| drawn_area(&build(&brush_scene([cube([1.0; 3], 1.0), outer])));
+    let outer = || cube([0.0; 3], 3.0);
+    assert_eq!(area(outer()), 54.0);
+    assert_eq!(area(made_of(Substance::SeeThrough, outer())), 60.0);
+    assert_eq!(area(made_of(Substance::Passable, outer())), 60.0);
+    assert_eq!(area(invisible(outer())), 6.0);
+}
+
+#[test]
+fn touching_and_coinciding_faces_are_drawn_once_and_merged() {
+    let map = build(&brush_scene([
+        cube([0.0; 3], 2.0),
+        cube([2.0, 0.0, 0.0], 2.0),
+        cube([1.0, 0.0, 0.0], 2.0),
+    ]));
+    assert_eq!((drawn_area(&map), map.polygons().len(), map.leaves().len()), (40.0, 6, 2));
+}
+
+#[test]
+fn of_coinciding_faces_the_later_is_drawn_and_unused_materials_go() {
+    let mut scene =
+        brush_scene([0, 1].map(|id| Brush::cuboid([0.0; 3], [1.0; 3], Some(MaterialId(id)))));
+    scene.materials = ["earlier", "later"].map(|name| Material::new(name).unwrap()).into();
+    assert_eq!(build(&scene).materials(), &scene.materials[1..]);
+}
+
+#[test]
+fn passable_brushes_are_not_solid_and_the_outside_is_not_filled() {
+    let tree = Tree::new(build(&brush_scene([
+        made_of(Substance::Passable, cube([0.0; 3], 2.0)),
+        invisible(cube([4.0; 3], 2.0)),
+    ])));
+    let solid =
+        [[1.0; 3], [5.0; 3], [3.0; 3], [1e30; 3]].map(|point| tree.contents(point).is_solid());
+    assert_eq!(solid, [false, true, false, false]);
+}
+
+#[test]
+fn a_many_sided_cone_far_from_the_origin_stays_closed() {
+    let (sides, apex) = (200, [40_000.0, -33_000.0, 512.0]);
+    let mut brush = Brush::cuboid([39_000.0, -34_000.0, 0.0], [41_000.0, -32_000.0, 512.0], None);
+    let texturing = brush.sides[0].texturing;
+    brush.sides.extend((0..sides).map(|index| {
+        let (sin, cos) = (f64::from(index) * std::f64::consts::TAU / f64::from(sides)).sin_cos();
+        Side::new([cos, sin, 0.5], dot([cos, sin, 0.5], apex), texturing)
+    }));
+    let scene = brush_scene([brush]);
+    let map = build(&scene);
+    let base = f64::from(sides) * 256.0 * 256.0 * (std::f64::consts::PI / f64::from(sides)).tan();
+    assert!((drawn_area(&map) / (base * (1.0 + 5.0_f64.sqrt())) - 1.0).abs() < 1e-3);
+    assert!(map.depth() < 64, "{}", map.depth());
+    let questions = Questions { points: 150, rays: 60, boxes: 0 };
+    assert_none_wrong(&wrong_answers(
+        &map.to_bytes(),
+        &Reference::of_scene(&scene, Inside::Nothing),
+        questions,
+        1,
+    ));
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_threads() {
+    let mut random = Random(7);
+    let scene = brush_scene((0..400).map(|_| cube(random.within([[0.0; 3], [64.0; 3]]), 9.0)));
+    let [one, three] = [1, 3].map(|threads| {
+        let mut options = Options::default();
+        options.threads = NonZeroUsize::new(threads);
+        let most = Mutex::new(0.0_f32);
+        let progress = |done: f32| drop(most.lock().map(|mut most| *most = most.max(done)));
+        let bytes = compile_with_progress(&scene, &options, progress).unwrap().map.to_bytes();
+        assert_eq!(most.into_inner().unwrap(), 1.0);
+        bytes
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn bad_brushes_are_warnings_and_bad_scenes_are_errors() {
+    let mut open = cube([0.0; 3], 1.0);
+    open.sides.pop();
+    let flat = Brush::cuboid([0.0; 3], [1.0, 1.0, 0.0], None);
+    let compiled = compile(
+        &brush_scene([open.clone(), flat, cube([2.0; 3], 1.0), cube([0.0; 3], 1e19)]),
+        &Options::default(),
+    )
+    .unwrap();
+    let warnings: Vec<_> = compiled.warnings.iter().map(ToString::to_string).collect();
+    let expected = [
+        "brush 0: the brush is open, as its sides do not enclose it; it is left out",
+        "brush 1: the brush is flat or has no inside; it is left out",
+        "brush 3: the brush reaches past 1e18; it is left out",
+    ];
+    assert_eq!((warnings, drawn_area(&compiled.map)), (expected.map(String::from).into(), 6.0));
+
+    let error = |brush, options: &Options| compile(&brush_scene([brush]), options).unwrap_err();
+    let mut options = Options::default();
+    assert!(
+        matches!(error(open, &options), CompileError::NoGeometry(warnings) if warnings.len() == 1)
+    );
+    assert!(matches!(
+        error(Brush::cuboid([0.0; 3], [1.0; 3], Some(MaterialId(0))), &options),
+        CompileError::UnknownMaterial(_)
+    ));
+    options.thickness = Some(-1.0);
+    assert_eq!(error(cube([0.0; 3], 1.0), &options), CompileError::Thickness(-1.0));
+}
