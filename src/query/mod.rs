@@ -56,6 +56,8 @@ pub struct Tree<'a> {
     splits: Vec<Split>,
     root: Link,
     faces: Faces,
+    /// Roughly the largest coordinate in the level.
+    reach: f64,
 }
 
 /// What is at a point.

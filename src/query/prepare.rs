@@ -7,6 +7,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::faces::{Faces, Group};
+use super::plane::largest;
 use super::{Plane, Tree};
 use crate::Map;
 use crate::format::{Child, NodeId};
@@ -122,7 +123,8 @@ pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
     }
     let root = link_to(map.root());
     let faces = Faces::new(&map, order.iter().map(|&(node, _)| node), &groups);
-    Tree { map, planes, splits, root, faces }
+    let reach = 2.0 * splits.iter().map(|split| largest(split.plane.origin())).fold(0.0, f64::max);
+    Tree { map, planes, splits, root, faces, reach }
 }
 
 /// Lists the nodes, parents first, with the sides of each that can be reached.

@@ -71,7 +71,7 @@ impl Tree<'_> {
         if half_extents == [0.0; 3] {
             return self.cast_ray(start, end);
         }
-        let sweep = Sweep::new(start, end, half_extents);
+        let sweep = Sweep::new(start, end, half_extents, self.reach);
         let mut groups = Groups::new();
         let contact = self.nearest_contact(&sweep, &mut groups)?;
         if sweep.is_at_start(&contact) && (start == end || self.overlaps_box(start, half_extents)) {
@@ -97,7 +97,10 @@ impl Tree<'_> {
         }
         !all_finite(&[centre, half_extents])
             || self
-                .nearest_contact(&Sweep::new(centre, centre, half_extents), &mut Groups::new())
+                .nearest_contact(
+                    &Sweep::new(centre, centre, half_extents, self.reach),
+                    &mut Groups::new(),
+                )
                 .is_some()
     }
 
@@ -218,14 +221,16 @@ impl Tree<'_> {
 }
 
 impl Sweep {
-    fn new(start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Self {
+    /// Beyond `reach` a box touches nothing, so a start far out there needs no more slop.
+    fn new(start: [f32; 3], end: [f32; 3], half_extents: [f32; 3], reach: f64) -> Self {
         let origin = widen(start);
         let motion = sub(widen(end), origin);
         let distance = largest(motion);
         let heading = if distance > 0.0 { motion.map(|value| value / distance) } else { motion };
         let whole = widen(half_extents).map(f64::abs);
-        let slop =
-            array::from_fn(|axis| whole[axis].min(SLOP * (origin[axis].abs() + largest(whole))));
+        let slop = array::from_fn(|axis| {
+            whole[axis].min(SLOP * (origin[axis].abs().min(reach) + largest(whole)))
+        });
         let noise = NOISE * (largest(origin) + largest(whole));
         Self { origin, heading, distance, half: sub(whole, slop), slop, noise }
     }

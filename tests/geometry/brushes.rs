@@ -40,7 +40,9 @@ proptest! {
         let mut random = Random(seed);
         let scene = random_scene(&mut |count| random.below(count));
         let reference = Reference::of_scene(&scene, Inside::Nothing);
-        assert_none_wrong(&wrong_answers(&build(&scene).to_bytes(), &reference, QUESTIONS, seed));
+        let map = compile(&scene, &Options::default()).unwrap().map;
+        crate::assert_sound(&map);
+        assert_none_wrong(&wrong_answers(&map.to_bytes(), &reference, QUESTIONS, seed));
     }
 }
 
@@ -182,4 +184,29 @@ fn bad_brushes_are_warnings_and_bad_scenes_are_errors() {
     ));
     options.thickness = Some(-1.0);
     assert_eq!(error(cube([0.0; 3], 1.0), &options), CompileError::Thickness(-1.0));
+}
+
+/// Thin cells that hug a face buried in glass, and boxes that graze or start far away.
+#[test]
+fn scenes_that_are_known_to_be_hard() {
+    for seed in [1011, 1136, 1660, 1932, 10857] {
+        let mut random = Random(seed);
+        let scene = random_scene(&mut |count| random.below(count));
+        let (file, reference) = (
+            compile(&scene, &Options::default()).unwrap().map.to_bytes(),
+            Reference::of_scene(&scene, Inside::Nothing),
+        );
+        assert_none_wrong(&wrong_answers(
+            &file,
+            &reference,
+            Questions { points: 3000, rays: 2000, boxes: 600 },
+            seed,
+        ));
+        assert_none_wrong(&wrong_answers(
+            &file,
+            &reference,
+            Questions { points: 300, rays: 200, boxes: 60 },
+            seed,
+        ));
+    }
 }

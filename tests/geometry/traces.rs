@@ -81,11 +81,11 @@ pub fn assert_hits_name_their_polygons(tree: &Tree<'_>, rays: usize) {
         triangles.filter_map(BruteTriangle::new).any(|triangle| triangle.distance(point) <= reach)
     };
     for ray in 0..rays {
-        let start = random.within([wide(bounds.min), wide(bounds.max)]);
         let [a, b, c] = [0, 1, 2].map(|i| {
             wide(tree.map().polygons()[ray % tree.map().polygons().len()].vertices[i].position)
         });
         let target = lerp(lerp(a, b, random.between(0.0, 1.0)), c, random.between(0.0, 1.0));
+        let start = lerp(target, random.within([wide(bounds.min), wide(bounds.max)]), 0.05);
         let Some(hit) = tree.cast_ray(narrow(start), narrow(lerp(start, target, 2.0))) else {
             continue;
         };

@@ -34,56 +34,73 @@ impl<'a> Burial<'a> {
         if self.shells.len() == usize::from(own.is_some()) {
             return smallvec![face];
         }
-        let Some(plane) = Plane::through(face.winding[0], face.winding.area_normal()) else {
-            return smallvec![face];
-        };
+        let normal = face.winding.area_normal().normalize_or_zero();
+        let mut pieces = self.dice(&face, |shell, _| Some(shell) != own);
+        let count = pieces.len();
+        pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
+        if pieces.len() < count { pieces } else { smallvec![face] }
+    }
+
+    /// Whether any of a shell's face has no solid behind it: in a fin of two faces back to back,
+    /// or where the shell passes through itself.
+    pub fn is_fin(&self, face: &Fragment) -> bool {
+        let step = face.winding.area_normal().normalize_or_zero() * 4.0 * self.scale.on_plane;
+        let pieces = self.dice(face, |_, position| position == Position::Across);
+        pieces.iter().any(|piece| {
+            !self.shells.is_solid(self.shells.enclosure(piece.winding.centre() - step, |_, _| true))
+        })
+    }
+
+    /// Cuts a face wherever it meets the triangles of shells. `counts` picks those, by their shell
+    /// and their position in relation to the face's plane.
+    fn dice(&self, face: &Fragment, counts: impl Fn(ShellId, Position) -> bool) -> Pieces {
         let slack = self.scale.on_plane;
-        let cutters = self.cutters(&face, &plane, own);
-        let (mut exposed, mut any_buried) = (Pieces::new(), false);
-        let mut pending = vec![(face.clone(), 0)];
+        let cutters = self.cutters(face, counts);
+        let mut pieces = Pieces::new();
+        let mut pending: SmallVec<[_; 1]> = smallvec![(face.clone(), 0)];
         while let Some((piece, tried)) = pending.pop() {
             let cuts = |&index: &usize| {
                 let (cutter, reach) = &cutters[index];
                 reach.overlaps(&piece.bounds)
                     && piece.winding.position(cutter, slack) == Position::Across
             };
-            if let Some(index) = (tried..cutters.len()).find(cuts) {
-                let halves = piece.winding.split(&cutters[index].0, slack);
-                pending.extend(halves.map(|half| (face.piece(half), index + 1)));
-            } else if self.is_buried(piece.winding.centre(), plane.normal, own) {
-                any_buried = true;
-            } else {
-                exposed.push(piece);
+            match (tried..cutters.len()).find(cuts) {
+                Some(index) => pending.extend(
+                    piece
+                        .winding
+                        .split(&cutters[index].0, slack)
+                        .map(|half| (face.piece(half), index + 1)),
+                ),
+                None => pieces.push(piece),
             }
         }
-        if any_buried { exposed } else { smallvec![face] }
+        pieces
     }
 
-    /// Whether a face of a shell has no solid behind it, as in a fin of two faces back to back.
-    pub fn is_fin(&self, face: &Fragment) -> bool {
-        let behind = face.winding.centre()
-            - face.winding.area_normal().normalize_or_zero() * 4.0 * self.scale.on_plane;
-        !self.shells.is_solid(self.shells.enclosure(behind, |_, _| true))
-    }
-
-    /// The planes of other shells' triangles that meet the face's plane, each with where it does.
-    fn cutters(&self, face: &Fragment, plane: &Plane, own: Option<ShellId>) -> Vec<(Plane, Aabb)> {
-        let slack = self.scale.on_plane;
-        let slab = [plane.shifted(2.0 * slack), plane.flipped().shifted(2.0 * slack)];
+    /// The planes of the triangles that meet a face's plane, each with where it does.
+    fn cutters(
+        &self,
+        face: &Fragment,
+        counts: impl Fn(ShellId, Position) -> bool,
+    ) -> Vec<(Plane, Aabb)> {
+        let Some(plane) = Plane::through(face.winding[0], face.winding.area_normal()) else {
+            return Vec::new();
+        };
+        let reach = 2.0 * self.scale.on_plane;
+        let slab = [plane.shifted(reach), plane.flipped().shifted(reach)];
         let mut cutters = Vec::new();
-        self.shells.triangles_near(&face.bounds.grown(2.0 * slack), |&triangle, shell| {
-            let winding = Winding::from_iter(triangle);
-            if Some(shell) != own
-                && let Some(cutter) = Plane::through(winding[0], winding.area_normal())
-                && let Some(meeting) = winding.behind(slab, 0.0)
+        self.shells.triangles_near(&face.bounds.grown(reach), |&triangle @ [a, b, c], shell| {
+            if counts(shell, Position::of(plane.span(triangle), reach))
+                && let Some(cutter) = Plane::through(a, (b - a).cross(c - a))
+                && face.winding.position(&cutter, self.scale.on_plane) == Position::Across
+                && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
             {
-                cutters.push((cutter, meeting.bounds().grown(2.0 * slack)));
+                cutters.push((cutters.len().reverse_bits(), cutter, meeting.bounds().grown(reach)));
             }
         });
         // Cutting in a scattered order halves the pieces, where going along would peel them.
-        let mut scattered: Vec<_> = cutters.into_iter().zip(0_u32..).collect();
-        scattered.sort_by_key(|(_, index)| index.reverse_bits());
-        scattered.into_iter().map(|(cutter, _)| cutter).collect()
+        cutters.sort_by_key(|cutter| cutter.0);
+        cutters.into_iter().map(|(_, cutter, meeting)| (cutter, meeting)).collect()
     }
 
     fn is_buried(&self, point: DVec3, normal: DVec3, own: Option<ShellId>) -> bool {

@@ -48,11 +48,10 @@ pub fn examine<'a>(cell: &Cell, level: &'a Level) -> Verdict<'a> {
     }
     let near = walls_near(cell, level);
     let inside = || cell.planes().iter().map(|plane| plane.shifted(-scale.noise));
-    if !near.iter().any(|near| near.wall.winding.look_behind(inside(), 0.0, |_| ()).is_some()) {
-        let label = sample(cell, &near, level);
-        if label != Label::Either {
-            return Verdict::Uniform(label);
-        }
+    if !near.iter().any(|near| near.wall.winding.look_behind(inside(), 0.0, |_| ()).is_some())
+        && let Some(label) = sample(cell, &near, level)
+    {
+        return Verdict::Uniform(label);
     }
 
     // Divide by the walls nearby until none passes through a piece, and see if the pieces differ.
@@ -69,7 +68,10 @@ pub fn examine<'a>(cell: &Cell, level: &'a Level) -> Verdict<'a> {
             }));
             continue;
         }
-        match (sample(&piece, &near, level), first_divider) {
+        match (
+            sample(&piece, &near, level).unwrap_or_else(|| straddle(&piece, &near, level)),
+            first_divider,
+        ) {
             (Label::Either, _) => {}
             (label, Some(divider)) if seen != Label::Either && label != seen => {
                 return Verdict::Divide(divider);
@@ -182,8 +184,8 @@ fn best_divider<'a>(cell: &Cell, near: &[NearWall<'_>], level: &'a Level) -> Opt
     best.1
 }
 
-/// Asks the source at the point of the cell that is clearest of the walls.
-fn sample(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Label {
+/// Asks the source at the point of the cell that is clearest of the walls, if any is clear.
+fn sample(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Option<Label> {
     let clearance = |point: DVec3| {
         let distances = near.iter().map(|NearWall { wall, .. }| {
             wall.winding.distance(level.planes.exact(wall.plane).normal, point)
@@ -199,5 +201,15 @@ fn sample(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Label {
             .map(clearance)
             .fold(best, |best, next| if next.0 > best.0 { next } else { best });
     }
-    if best.0 > 1.5 * level.scale.on_plane { label_at(best.1, level) } else { Label::Either }
+    (best.0 > 1.5 * level.scale.on_plane).then(|| label_at(best.1, level))
+}
+
+/// Labels a cell that hugs its walls. That need not make it near a surface, since a wall may be
+/// buried in glass, in clip, or in another part of a mesh: so this asks on both sides of each.
+fn straddle(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Label {
+    let (centre, step) = (cell.centre(), 2.0 * SKIN * level.scale.on_plane);
+    let label = label_at(centre, level);
+    let normals = near.iter().map(|near| level.planes.exact(near.wall.plane).normal);
+    let mut probes = normals.flat_map(|normal| [centre + normal * step, centre - normal * step]);
+    if probes.all(|probe| label_at(probe, level) == label) { label } else { Label::Either }
 }
