@@ -118,7 +118,7 @@ pub fn run(levels: &[PathBuf]) {
 fn qbsp(level: &Path, output: &Path) -> Option<(&'static str, Cost)> {
     if let Some(program) = env::var_os("QBSP") {
         let command = [
-            &program,
+            program.as_os_str(),
             "-noclip".as_ref(),
             "-threads".as_ref(),
             "1".as_ref(),

@@ -1,0 +1,108 @@
+//! Our files, as other people's tools read them. `.ci/tools` builds those in `ABSP_TOOLS`.
+
+use absp::Map;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::Desk;
+use crate::records::outside::{folder, levels};
+
+/// A compiled real level, the sample level, and every valid conformance file.
+fn files(desk: &Desk) -> Vec<PathBuf> {
+    let real = levels("map").into_iter().find(|path| path.ends_with("lq_lqdm4.map")).unwrap();
+    std::fs::copy(real, desk.path("real.map")).unwrap();
+    desk.succeed("compile real.map");
+    desk.succeed("compile courtyard.map");
+    let frozen =
+        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("spec/conformance/valid"))
+            .unwrap();
+    frozen
+        .map(|entry| entry.unwrap().path())
+        .chain(["real.absp", "courtyard.absp"].map(|name| desk.path(name)))
+        .collect()
+}
+
+fn script(name: &str) -> Command {
+    let mut node = Command::new("node");
+    node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/outside").join(name));
+    node.env("NODE_PATH", folder("ABSP_TOOLS").join("node_modules"));
+    node
+}
+
+#[track_caller]
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Every field by name, unused slots included. A float is its bits, or -1 for any NaN.
+fn every_field(file: &[u8]) -> Value {
+    let map = Map::from_bytes(file).unwrap();
+    let header =
+        <absp::format::Header as binrw::BinRead>::read(&mut std::io::Cursor::new(file)).unwrap();
+    let floats = |values: &[f32]| {
+        values
+            .iter()
+            .map(|value| if value.is_nan() { -1 } else { i64::from(value.to_bits()) })
+            .collect::<Value>()
+    };
+    let polygon = |p: &absp::format::Polygon| {
+        let vertices = p.vertices.map(|v| json!({"position": floats(&v.position), "normal": floats(&v.normal), "uv": floats(&v.uv)}));
+        json!({"vertices": vertices, "indices": p.indices, "vertex_count": p.vertex_count, "index_count": p.index_count, "material": p.material})
+    };
+    let material = |m: &absp::format::Material| json!({"diffuse": m.diffuse, "ambient": m.ambient, "specular": m.specular, "texture_name": m.texture_name[..]});
+    let directory =
+        header.directory.map(|entry| json!({"offset": entry.offset, "length": entry.length}));
+    json!({
+        "header": {"magic": header.magic, "version": header.version, "directory": directory},
+        "nodes": map.nodes().iter().map(|node| json!({"splitter": node.splitter, "children": node.children})).collect::<Value>(),
+        "leaves": map.leaves().iter().map(|leaf| json!({"solid": leaf.solid(), "reserved": leaf.reserved()})).collect::<Value>(),
+        "polygons": map.polygons().iter().map(polygon).collect::<Value>(),
+        "materials": map.materials().iter().map(material).collect::<Value>(),
+    })
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
+fn the_c_and_kaitai_readers_agree_on_every_field() {
+    let desk = Desk::new();
+    let (files, ksy) = (files(&desk), Path::new(env!("CARGO_MANIFEST_DIR")).join("spec/absp.ksy"));
+    let by_kaitai = output_of(script("read_kaitai.cjs").arg(ksy).args(&files));
+    assert_eq!(by_kaitai.lines().count(), files.len());
+    for (path, by_kaitai) in files.iter().zip(by_kaitai.lines()) {
+        let ours = every_field(&std::fs::read(path).unwrap());
+        let by_c = output_of(Command::new(folder("ABSP_TOOLS").join("read_absp")).arg(path));
+        assert!(serde_json::from_str::<Value>(&by_c).unwrap() == ours, "C differs on {path:?}");
+        assert!(
+            serde_json::from_str::<Value>(by_kaitai).unwrap() == ours,
+            "Kaitai differs on {path:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
+fn the_khronos_validator_finds_no_error() {
+    let desk = Desk::new();
+    let mut files = files(&desk);
+    for (number, source) in ["obj", "gltf"].into_iter().flat_map(levels).enumerate() {
+        files.push(desk.path(&format!("{number}.absp")));
+        output_of(desk.command("compile").arg(source).arg("-o").arg(files.last().unwrap()));
+    }
+    let models: Vec<_> =
+        (0..files.len()).map(|number| desk.path(&format!("{number}.glb"))).collect();
+    for (file, model) in files.iter().zip(&models) {
+        output_of(desk.command("export").arg(file).arg("-o").arg(model));
+    }
+    assert_eq!(
+        output_of(script("validate_gltf.cjs").args(&models)),
+        "0 errors\n".repeat(models.len())
+    );
+}
