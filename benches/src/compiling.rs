@@ -25,7 +25,7 @@ fn cost(command: &[&OsStr], output: &Path, runs: usize) -> Cost {
         let _ = fs::remove_file(output);
         let start = Instant::now();
         let result =
-            Command::new("time").args(["-f", "%M"]).args(command).output().expect("GNU time");
+            Command::new("time").args(["-f", "%M"]).args(command).env_clear().output().expect("GNU time");
         let (seconds, messages) =
             (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
         assert!(result.status.success(), "{messages}");

@@ -13,9 +13,16 @@ mod scenes;
 mod table;
 
 use absp::{compile, import};
-use std::path::PathBuf;
+use std::{path::PathBuf, process::Command};
+
+/// With these, glibc keeps freed memory, so that a large allocation is not timed as page faults.
+const WARM_HEAP: [(&str, &str); 2] = [("MALLOC_MMAP_MAX_", "0"), ("MALLOC_TRIM_THRESHOLD_", "4000000000")];
 
 fn main() {
+    if std::env::var_os(WARM_HEAP[0].0).is_none() {
+        let again = Command::new(std::env::current_exe().unwrap()).args(std::env::args_os().skip(1)).envs(WARM_HEAP).status();
+        std::process::exit(again.unwrap().code().unwrap_or(1));
+    }
     let levels: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
     // `ONLY=codec`, `queries` or `compile` is for profiling one part.
     let wants = |part| std::env::var("ONLY").ok().is_none_or(|only| only == part);
@@ -27,16 +34,19 @@ fn main() {
         codec::run();
     }
     for path in levels.iter().filter(|_| wants("queries")) {
-        let scene =
-            import::from_path(path, &import::Options::default()).expect("a readable level").scene;
-        let map = compile::compile(&scene, &compile::Options::default())
-            .expect("a level with geometry")
-            .map;
+        let build = |omit_clip| {
+            let mut options = import::Options::default();
+            options.omit_clip = omit_clip;
+            let scene = import::from_path(path, &options).expect("a readable level").scene;
+            (compile::compile(&scene, &compile::Options::default()).expect("a level with geometry").map, scene)
+        };
+        // The peers have only the drawn triangles, so the race is run without clip brushes.
+        let ((map, _), (without_clip, scene)) = (build(false), build(true));
         let (name, drawn) = (
             table::name_of(path),
             map.polygons().iter().filter(|polygon| polygon.is_drawn()).count(),
         );
-        queries::run(&name, &scene, &map);
+        queries::run(&name, &scene, &without_clip);
         sizes += &format!(
             "| {name} | {} | {drawn} | {} | {} | {} |\n",
             map.polygons().len(),

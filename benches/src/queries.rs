@@ -37,7 +37,7 @@ fn triangles(scene: &Scene, map: &Map<'_>) -> Vec<[[f32; 3]; 3]> {
 }
 
 /// Rays as long as the level, in any direction, from empty space in its bounds. In a level of
-/// brushes they start indoors, where something is hit along each of the six ways.
+/// brushes they start indoors, where a drawn face is hit along each of the six ways.
 fn rays(tree: &Tree<'_>, is_indoors: bool) -> Vec<Segment> {
     let bounds = tree.map().bounds().unwrap();
     let corners = [bounds.min, bounds.max].map(wide);
@@ -46,7 +46,7 @@ fn rays(tree: &Tree<'_>, is_indoors: bool) -> Vec<Segment> {
         (0..6).all(|way| {
             let mut end = start;
             end[way / 2] += [1.0, -1.0][way % 2] * length as f32;
-            !tree.line_of_sight(start, end)
+            tree.cast_ray(start, end).is_some_and(|hit| hit.polygon.is_some())
         })
     };
     let tries = (0..1000 * RAYS).map(|_| {
@@ -85,7 +85,7 @@ pub fn run(name: &str, scene: &Scene, map: &Map<'_>) {
         &mut each(&rays, |ray| obvhs.cast_binary(ray)),
         &mut each(&rays, |ray| obvhs.cast_wide(ray)),
     ]);
-    // Liquids stop only the peers, and clip only us.
+    // Liquids stop only the peers, and invisible walls only us.
     let agrees = |&&ray: &&Segment| {
         (tree.cast_ray(ray[0], ray[1]).map_or(2.0, |hit| hit.fraction)
             - obvhs.cast_binary(ray).unwrap_or(2.0))
@@ -108,6 +108,7 @@ pub fn run(name: &str, scene: &Scene, map: &Map<'_>) {
     ]);
     row(&format!("Point, {name}"), "parry3d", times, duration, Faster(10.0));
 
+    if std::env::var_os("TUNE").is_some() { return; }
     // A player in a level, and a box to scale beside a mesh. It moves a sixteenth of the level.
     let half = [16.0, 16.0, 28.0].map(|units| {
         if is_level { units } else { units * (bounds.max[0] - bounds.min[0]) / 2048.0 }

@@ -8,6 +8,7 @@ mod location;
 mod raw;
 mod read;
 mod rule;
+mod slot;
 #[cfg(feature = "std")]
 mod stream;
 mod validate;

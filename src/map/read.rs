@@ -1,11 +1,12 @@
 //! Reading from a slice of bytes.
 
 use alloc::{borrow::Cow, vec::Vec};
-use binrw::{BinRead, io::Cursor};
+use binrw::BinRead;
 use core::ops::ControlFlow;
 use zerocopy::{FromBytes, Immutable};
 
 use super::directory::{Placement, check_directory, check_identity, padded_header};
+use super::slot::Slot;
 use super::{Fault, Map, RawMap, first_fault};
 use crate::format::{Header, Lump};
 
@@ -80,6 +81,6 @@ fn borrow_or_decode<T: Record>(bytes: &[u8]) -> Cow<'_, [T]> {
 
 pub(crate) fn decode_into<T: Record>(records: &mut Vec<T>, bytes: &[u8]) {
     records.extend(bytes.chunks_exact(size_of::<T>()).map(|record| {
-        T::read_le(&mut Cursor::new(record)).expect("any bytes of a record's size decode")
+        T::read_le(&mut Slot(record)).expect("any bytes of a record's size decode")
     }));
 }

@@ -1,11 +1,12 @@
 //! Encoding. Only a validated map has a writer, so what is written can be read.
 
 use alloc::vec::Vec;
-use binrw::{BinWrite, io::Cursor};
+use binrw::BinWrite;
 use core::convert::Infallible;
 
 use super::Map;
 use super::directory::HEADER_SIZE;
+use super::slot::Slot;
 use crate::format::Lump;
 
 /// Records are encoded into a buffer of this size, which stays in the processor's cache.
@@ -46,7 +47,7 @@ fn encode_records<T: for<'a> BinWrite<Args<'a> = ()>, E>(
     for batch in records.chunks(BATCH_BYTES / size_of::<T>()) {
         let bytes = &mut buffer[..size_of_val(batch)];
         for (record, slot) in batch.iter().zip(bytes.chunks_exact_mut(size_of::<T>())) {
-            record.write_le(&mut Cursor::new(slot)).expect("a record fits its own size");
+            record.write_le(&mut Slot(slot)).expect("a record fits its own size");
         }
         emit(bytes)?;
     }

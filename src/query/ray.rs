@@ -62,13 +62,20 @@ impl Tree<'_> {
             while let Some(split) = self.splits.get(link.index()) {
                 let height = split.plane.height(origin);
                 let climb = dot(split.plane.normal(), motion);
-                let starts_behind = height + since * climb < 0.0;
-                if starts_behind != (height + until * climb < 0.0) {
-                    let far = split.children[usize::from(!starts_behind)];
+                let [front, back] = split.children;
+                let (first, last) = (height + since * climb, height + until * climb);
+                // Branches let the processor run ahead, where choosing by index would make it wait.
+                if first >= 0.0 && last >= 0.0 {
+                    link = front;
+                } else if first < 0.0 && last < 0.0 {
+                    link = back;
+                } else {
+                    let (near, far) = if first < 0.0 { (back, front) } else { (front, back) };
                     pending.push(Beyond { link: far, through: link, until });
-                    until = (-height / climb).max(since).min(until);
+                    let crossing = -height / climb;
+                    until = if crossing < since { since } else if crossing < until { crossing } else { until };
+                    link = near;
                 }
-                link = split.children[usize::from(starts_behind)];
             }
             let is_solid = link == Link::SOLID;
             if is_solid && (until - since > TOUCH * until || entry.through == Link::SOLID) {
