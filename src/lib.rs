@@ -1,5 +1,34 @@
 //! Reads, validates and writes ABSP files: solid-leaf BSP trees that are built once from level
 //! geometry, stored, and only interpreted by an engine.
+//!
+//! ```
+//! # let bytes = include_bytes!("../spec/conformance/valid/room.absp");
+//! let map = absp::Map::from_bytes(bytes)?;
+//! for polygon in map.polygons() {
+//!     // A `Map` has been validated, so every index in it is in range.
+//!     let texture = polygon.material_id().map(|id| map.materials()[id.index()].name());
+//!     assert!(texture.is_some_and(|name| name.ends_with(b".png")));
+//! }
+//! assert_eq!(map.to_bytes(), bytes);
+//! # Ok::<(), absp::Fault>(())
+//! ```
+//!
+//! There are three layers. [`format`](mod@format) declares the records, field for field.
+//! [`RawMap`] holds them unchecked, and [`Map`] holds them validated. [`check`] lists each [`Fault`]
+//! of a file. The rest is built on [`Map`], and each part has a feature:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | Streams and paths. Without it the crate is `no_std` + `alloc` |
+//! | `query` (default) | Module `query`: points, rays, boxes, drawing order and vertex buffers |
+//! | `compile` | Module `compile`: a scene of brushes and meshes to a map |
+//! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |
+//! | `export` | Module `export`: a map to `.glb`, `.obj` or a picture |
+//! | `text` | Module `text`: an annotated dump, and JSON |
+//! | `cli` | The `absp` program, and all of the above |
+//!
+//! The crate has no `unsafe` code. No input makes it panic, and it recurses on no depth that an
+//! input sets. The records implement the traits of `binrw` 0.15 and `zerocopy` 0.8.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
@@ -29,3 +58,14 @@ pub use map::ReadError;
 pub use map::{Allowed, Bounds, Fault, Found, Hint, Location, Map, RawMap, Rule, Severity, check};
 #[cfg(any(feature = "import", feature = "export"))]
 pub use up_axis::UpAxis;
+
+/// Runs the code in the manual and the specification.
+#[cfg(all(doctest, feature = "cli"))]
+mod documents {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/engine.md")]
+    struct Engine;
+    #[doc = include_str!("../spec/absp-v1.md")]
+    struct Specification;
+}

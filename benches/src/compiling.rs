@@ -24,8 +24,12 @@ fn cost(command: &[&OsStr], output: &Path, runs: usize) -> Cost {
     let run = |_| {
         let _ = fs::remove_file(output);
         let start = Instant::now();
-        let result =
-            Command::new("time").args(["-f", "%M"]).args(command).env_clear().output().expect("GNU time");
+        let result = Command::new("time")
+            .args(["-f", "%M"])
+            .args(command)
+            .env_clear()
+            .output()
+            .expect("GNU time");
         let (seconds, messages) =
             (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
         assert!(result.status.success(), "{messages}");

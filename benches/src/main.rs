@@ -16,11 +16,15 @@ use absp::{compile, import};
 use std::{path::PathBuf, process::Command};
 
 /// With these, glibc keeps freed memory, so that a large allocation is not timed as page faults.
-const WARM_HEAP: [(&str, &str); 2] = [("MALLOC_MMAP_MAX_", "0"), ("MALLOC_TRIM_THRESHOLD_", "4000000000")];
+const WARM_HEAP: [(&str, &str); 2] =
+    [("MALLOC_MMAP_MAX_", "0"), ("MALLOC_TRIM_THRESHOLD_", "4000000000")];
 
 fn main() {
     if std::env::var_os(WARM_HEAP[0].0).is_none() {
-        let again = Command::new(std::env::current_exe().unwrap()).args(std::env::args_os().skip(1)).envs(WARM_HEAP).status();
+        let again = Command::new(std::env::current_exe().unwrap())
+            .args(std::env::args_os().skip(1))
+            .envs(WARM_HEAP)
+            .status();
         std::process::exit(again.unwrap().code().unwrap_or(1));
     }
     let levels: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
@@ -38,7 +42,12 @@ fn main() {
             let mut options = import::Options::default();
             options.omit_clip = omit_clip;
             let scene = import::from_path(path, &options).expect("a readable level").scene;
-            (compile::compile(&scene, &compile::Options::default()).expect("a level with geometry").map, scene)
+            (
+                compile::compile(&scene, &compile::Options::default())
+                    .expect("a level with geometry")
+                    .map,
+                scene,
+            )
         };
         // The peers have only the drawn triangles, so the race is run without clip brushes.
         let ((map, _), (without_clip, scene)) = (build(false), build(true));

@@ -108,7 +108,6 @@ pub fn run(name: &str, scene: &Scene, map: &Map<'_>) {
     ]);
     row(&format!("Point, {name}"), "parry3d", times, duration, Faster(10.0));
 
-    if std::env::var_os("TUNE").is_some() { return; }
     // A player in a level, and a box to scale beside a mesh. It moves a sixteenth of the level.
     let half = [16.0, 16.0, 28.0].map(|units| {
         if is_level { units } else { units * (bounds.max[0] - bounds.min[0]) / 2048.0 }

@@ -22,7 +22,7 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 /// The least time of each contender. They take turns, so that a busy moment hurts all alike.
 pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
-    (0..if std::env::var_os("TUNE").is_some() {2} else {ROUNDS}).fold([f64::MAX; N], |best, _| {
+    (0..ROUNDS).fold([f64::MAX; N], |best, _| {
         std::array::from_fn(|index| best[index].min(contenders[index]()))
     })
 }

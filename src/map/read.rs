@@ -80,7 +80,9 @@ fn borrow_or_decode<T: Record>(bytes: &[u8]) -> Cow<'_, [T]> {
 }
 
 pub(crate) fn decode_into<T: Record>(records: &mut Vec<T>, bytes: &[u8]) {
-    records.extend(bytes.chunks_exact(size_of::<T>()).map(|record| {
-        T::read_le(&mut Slot(record)).expect("any bytes of a record's size decode")
-    }));
+    records.extend(
+        bytes.chunks_exact(size_of::<T>()).map(|record| {
+            T::read_le(&mut Slot(record)).expect("any bytes of a record's size decode")
+        }),
+    );
 }

@@ -120,7 +120,8 @@ impl Tree<'_> {
         normal: Vector,
         likely: [Group; 2],
     ) -> Option<PolygonId> {
-        Search::new(self, point, normal, 0.9, 0.0).run(&likely)
+        let mut search = Search::new(self, point, normal, 0.9, 0.0);
+        search.try_groups(&likely).break_value().or_else(|| search.try_everywhere())
     }
 
     /// A polygon that a box touches at `point`, give or take `slop`. At an edge or a corner of the
@@ -132,7 +133,16 @@ impl Tree<'_> {
         slop: Vector,
         likely: &[Group],
     ) -> Option<PolygonId> {
-        Search::new(self, point, normal, 1e-3, largest(slop)).run(likely)
+        let mut search = Search::new(self, point, normal, 1e-3, largest(slop));
+        // The point is often on the rim of a polygon, and any that the box touches will do.
+        let on_rim = |search: &Search<'_, '_>| {
+            search.runner_up.filter(|best| best.0 < search.reach).map(|best| best.1)
+        };
+        search
+            .try_groups(likely)
+            .break_value()
+            .or_else(|| on_rim(&search))
+            .or_else(|| search.try_everywhere())
     }
 }
 
@@ -152,16 +162,16 @@ impl<'t, 'a> Search<'t, 'a> {
     }
 
     #[inline]
-    fn run(mut self, likely: &[Group]) -> Option<PolygonId> {
-        for &group in likely {
-            let outcome = match self.tree.faces.group(group).len() > LONGEST_SCAN {
+    fn try_groups(&mut self, groups: &[Group]) -> ControlFlow<PolygonId> {
+        groups.iter().try_for_each(|&group| {
+            match self.tree.faces.group(group).len() > LONGEST_SCAN {
                 true => self.try_below(Child::Node(NodeId(group.0))),
                 false => self.try_group(group),
-            };
-            if let ControlFlow::Break(polygon) = outcome {
-                return Some(polygon);
             }
-        }
+        })
+    }
+
+    fn try_everywhere(&mut self) -> Option<PolygonId> {
         let unused = Group(self.tree.map.nodes().len() as u32);
         (self.try_below(self.tree.map.root()).break_value())
             .or_else(|| self.try_group(unused).break_value())

@@ -73,7 +73,13 @@ impl Tree<'_> {
                     let (near, far) = if first < 0.0 { (back, front) } else { (front, back) };
                     pending.push(Beyond { link: far, through: link, until });
                     let crossing = -height / climb;
-                    until = if crossing < since { since } else if crossing < until { crossing } else { until };
+                    until = if crossing < since {
+                        since
+                    } else if crossing < until {
+                        crossing
+                    } else {
+                        until
+                    };
                     link = near;
                 }
             }

@@ -9,35 +9,21 @@ use smallvec::SmallVec;
 use crate::compile::geometry::{Aabb, Plane, Position};
 use crate::compile::surface::{Fragment, Level};
 
-fn tune(i: usize, d: f64) -> f64 {
-    static T: std::sync::OnceLock<Vec<f64>> = std::sync::OnceLock::new();
-    T.get_or_init(|| {
-        std::env::var("TUNE")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|s| s.parse().ok())
-            .collect()
-    })
-    .get(i)
-    .copied()
-    .unwrap_or(d)
-}
-
 /// The price of cutting a fragment in two.
 const CUT: f64 = 1.0;
 /// The price of an undrawn splitter.
 const UNDRAWN: f64 = 1.5;
 /// How much the number of fragments on a side counts towards its weight, beside its surface.
-const BALANCE: f64 = 0.2;
+const BALANCE: f64 = 0.05;
 /// Between these depths the weight moves wholly to balance, which bounds the depth.
 const DEEP: [usize; 2] = [32, 64];
 /// With no more fragments than this, only their own planes are tried.
-const FEW: usize = 6;
+const FEW: usize = 4;
 /// How many fragments are looked at to judge the planes along the axes, and any other plane.
 const AXIAL_SAMPLE: usize = 192;
 const OBLIQUE_SAMPLE: usize = 48;
 /// How many of the largest faces are tried.
-const LARGEST: usize = 6;
+const LARGEST: usize = 8;
 /// When the best plane leaves more than this share on one side, planes through edges are tried.
 const LOPSIDED: f64 = 0.85;
 const EDGE_TRIALS_FROM: usize = 24;
@@ -71,8 +57,7 @@ pub fn choose(fragments: &[Fragment], bounds: &Aabb, depth: usize, level: &Level
         return Choice::Face(0);
     }
     let deepness = depth.clamp(DEEP[0], DEEP[1]) - DEEP[0];
-    let balance =
-        tune(2, BALANCE) + (1.0 - tune(2, BALANCE)) * deepness as f64 / (DEEP[1] - DEEP[0]) as f64;
+    let balance = BALANCE + (1.0 - BALANCE) * deepness as f64 / (DEEP[1] - DEEP[0]) as f64;
     let best = (f64::INFINITY, Choice::Face(0), Tally::default());
     let mut contest = Contest { fragments, bounds, level, balance, best };
     contest.try_largest_faces();
@@ -107,9 +92,9 @@ impl<'a> Contest<'a> {
             fragments * ((1.0 - self.balance) * area + self.balance * fragments / count)
         };
         let mut cost =
-            side(front + across, areas[0]) + side(back + across, areas[1]) + tune(0, CUT) * across;
+            side(front + across, areas[0]) + side(back + across, areas[1]) + CUT * across;
         if matches!(choice, Choice::Free(_)) {
-            cost += tune(1, UNDRAWN);
+            cost += UNDRAWN;
             // It places no fragment, so it must make real headway or the tree would never end.
             if cost > 0.95 * count {
                 return;

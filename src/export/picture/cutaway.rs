@@ -5,18 +5,21 @@
 
 use glam::DVec3;
 
-use super::{extent, widen};
+use super::raster::Canvas;
+use super::{extent, frame, paint, widen};
+use crate::UpAxis;
 use crate::format::{Polygon, PolygonId};
 use crate::query::Tree;
 
 const RAYS: usize = 16;
+const TRIAL_SIZE: [usize; 2] = [256, 192];
 /// How many times being outside passes on from face to face.
 const BOUNCES: usize = 3;
 /// With less of its area sealed in than this, a level is an open scene and is shown whole.
 const LEAST_SEALED: f64 = 0.2;
 
 /// Whether to show each polygon.
-pub fn shown(tree: &Tree<'_>) -> Vec<bool> {
+pub fn shown(tree: &Tree<'_>, up: UpAxis) -> Vec<bool> {
     let polygons = tree.map().polygons();
     let [low, high] = extent(tree);
     let reach = 2.0 * (high - low).max(high).max(-low).max_element();
@@ -40,7 +43,19 @@ pub fn shown(tree: &Tree<'_>) -> Vec<bool> {
             .map(|(polygon, _)| DVec3::from(polygon.plane_normal()).length())
             .sum()
     };
-    if area(&is_sealed) > LEAST_SEALED * area(&is_drawn) { is_sealed } else { is_drawn }
+    // A mesh of single faces has no lid, as its ceilings are turned away.
+    let is_under_lid = || {
+        let camera = frame(tree, &is_sealed, up, TRIAL_SIZE);
+        let sealed_in =
+            |canvas: Canvas| canvas.polygons().filter(|id| is_sealed[id.index()]).count();
+        2 * sealed_in(paint(tree, &camera, TRIAL_SIZE, |_| true))
+            < sealed_in(paint(tree, &camera, TRIAL_SIZE, |id| is_sealed[id.index()]))
+    };
+    if area(&is_sealed) > LEAST_SEALED * area(&is_drawn) && is_under_lid() {
+        is_sealed
+    } else {
+        is_drawn
+    }
 }
 
 /// The polygons that a face sees, or none if it sees the void.

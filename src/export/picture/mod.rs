@@ -73,8 +73,7 @@ impl Picture {
             return Err(RenderError::Size);
         }
         let samples = size.map(|side| side as usize * OVERSAMPLING);
-        let polygons = tree.map().polygons();
-        let (camera, shown) = match view {
+        let (camera, canvas) = match view {
             View::Slice { height } if height.is_finite() => {
                 return Ok(Self {
                     size,
@@ -83,44 +82,19 @@ impl Picture {
                 });
             }
             View::Slice { .. } => return Err(RenderError::View),
-            View::Camera { eye, look } => (
-                Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?,
-                vec![true; polygons.len()],
-            ),
+            View::Camera { eye, look } => {
+                let camera =
+                    Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?;
+                let canvas = paint(tree, &camera, samples, |_| true);
+                (camera, canvas)
+            }
             View::Overview => {
-                let shown = cutaway::shown(tree);
-                let framed = polygons
-                    .iter()
-                    .zip(&shown)
-                    .filter(|(_, shown)| **shown)
-                    .flat_map(|(polygon, _)| polygon.used_vertices());
-                (
-                    Camera::framing(
-                        &framed.map(|vertex| widen(vertex.position)).collect::<Vec<_>>(),
-                        up,
-                        samples,
-                    ),
-                    shown,
-                )
+                let shown = cutaway::shown(tree, up);
+                let camera = frame(tree, &shown, up, samples);
+                let canvas = paint(tree, &camera, samples, |id| shown[id.index()]);
+                (camera, canvas)
             }
         };
-        let mut canvas = Canvas::new(samples);
-        for id in tree.back_to_front(camera.eye.as_vec3().into()).filter(|id| shown[id.index()]) {
-            let polygon = &polygons[id.index()];
-            if DVec3::from(polygon.plane_normal())
-                .dot(camera.eye - widen(polygon.vertices[0].position))
-                > 0.0
-            {
-                for triangle in polygon.used_indices().as_chunks::<3>().0 {
-                    canvas.fill(
-                        &camera.project(
-                            triangle.map(|index| widen(polygon.vertices[index as usize].position)),
-                        ),
-                        id,
-                    );
-                }
-            }
-        }
         let rgb = develop(size, shade::sampler(tree.map(), &canvas, &camera, up));
         Ok(Self { size, rgb, canvas: Some(canvas) })
     }
@@ -152,6 +126,34 @@ impl Picture {
         writer.write_image_data(&self.rgb)?;
         Ok(writer.finish()?)
     }
+}
+
+/// An overview of the polygons that are `shown`.
+fn frame(tree: &Tree<'_>, shown: &[bool], up: UpAxis, samples: [usize; 2]) -> Camera {
+    let polygons = tree.map().polygons().iter().zip(shown).filter(|(_, shown)| **shown);
+    let corners = polygons
+        .flat_map(|(polygon, _)| polygon.used_vertices())
+        .map(|vertex| widen(vertex.position));
+    Camera::framing(&corners.collect::<Vec<_>>(), up, samples)
+}
+
+fn paint(
+    tree: &Tree<'_>,
+    camera: &Camera,
+    samples: [usize; 2],
+    shows: impl Fn(PolygonId) -> bool,
+) -> Canvas {
+    let mut canvas = Canvas::new(samples);
+    for id in tree.back_to_front(camera.eye.as_vec3().into()).filter(|&id| shows(id)) {
+        let polygon = &tree.map().polygons()[id.index()];
+        let corner = |index: i16| widen(polygon.vertices[index as usize].position);
+        if DVec3::from(polygon.plane_normal()).dot(camera.eye - corner(0)) > 0.0 {
+            for triangle in polygon.used_indices().as_chunks::<3>().0 {
+                canvas.fill(&camera.project(triangle.map(corner)), id);
+            }
+        }
+    }
+    canvas
 }
 
 fn develop([width, height]: [u32; 2], sample: impl Fn(usize, usize) -> Vec3) -> Vec<u8> {

@@ -23,6 +23,11 @@ impl Canvas {
             .filter(|&id| id != NOTHING)
     }
 
+    /// The polygon of each sample that has one.
+    pub fn polygons(&self) -> impl Iterator<Item = PolygonId> {
+        self.samples.iter().copied().filter(|&id| id != NOTHING)
+    }
+
     /// Paints the samples whose centres are in a convex outline.
     pub fn fill(&mut self, outline: &[DVec2], id: PolygonId) {
         let first_past = |edge: f64, limit: usize| ((edge - 0.5).ceil() as usize).min(limit);

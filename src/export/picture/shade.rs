@@ -11,6 +11,13 @@ use crate::{Map, UpAxis};
 
 const BACKGROUND: Vec3 = Vec3::new(0.11, 0.12, 0.15);
 const NO_MATERIAL: Vec3 = Vec3::new(0.80, 0.77, 0.70);
+/// What a designer looks for first keeps a colour that says what it is.
+const FAMILIAR: [(&str, Vec3); 4] = [
+    ("water", Vec3::new(0.35, 0.62, 0.92)),
+    ("lava", Vec3::new(0.98, 0.50, 0.22)),
+    ("slime", Vec3::new(0.45, 0.80, 0.30)),
+    ("sky", Vec3::new(0.72, 0.86, 1.0)),
+];
 /// Towards the light: east, north and up.
 const LIGHT: [f64; 3] = [0.22, -0.48, 0.85];
 /// How dark a line is drawn where faces meet at more than this cosine, or one passes another.
@@ -63,8 +70,12 @@ fn colour((number, material): (usize, &Material)) -> Vec3 {
     if material.diffuse != [0; 4] && !(is_plain(material.diffuse) && is_plain(material.ambient)) {
         return Vec3::from_slice(&shares(material.diffuse));
     }
+    let name = String::from_utf8_lossy(material.name()).to_lowercase();
+    if let Some((_, colour)) = FAMILIAR.iter().find(|(word, _)| name.contains(word)) {
+        return *colour * (1.0 - 0.03 * (number % 7) as f32);
+    }
     let hue = 0.6 + number as f32 * 2.399_963;
     let wave =
         Vec3::from([0.0, 1.0, 2.0].map(|third| (hue - third * std::f32::consts::TAU / 3.0).cos()));
-    wave * 0.15 + [0.78, 0.68, 0.73][number % 3]
+    wave * 0.12 + Vec3::new(0.02, 0.01, -0.04) + [0.80, 0.68, 0.74][number % 3]
 }
