@@ -122,7 +122,7 @@ pub(super) fn check_directory(
         let step = lump.record_size() as i64;
         if length < 0 || i64::from(length) % step != 0 {
             let allowed = Allowed::Range { min: 0, max: limit as i64 / step * step, step };
-            let hint = (lump == Lump::Leaves && length > 0).then_some(Hint::ByteLeaves);
+            let hint = (lump == Lump::Leaves && length.is_positive()).then_some(Hint::ByteLeaves);
             sink(
                 Fault::new(Rule::LumpLength, length_of(lump), length.into(), allowed)
                     .with_hint(hint),

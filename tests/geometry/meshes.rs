@@ -139,10 +139,58 @@ fn a_cavity_does_not_make_the_outside_solid() {
 
 #[test]
 fn a_small_flipped_part_does_not_make_the_level_solid() {
-    let scene = mesh_scene([terrain(20, |_, _| 0.0), flipped(cuboid([1.0; 3], [2.0; 3]))].concat());
-    let compiled = compile(&scene, &Options::default()).unwrap();
-    assert!(compiled.warnings[0].message.contains("faces inward"));
+    let crates = [
+        flipped(cuboid([0.5; 3], [1.5; 3])),
+        flipped(cuboid([18.0, 18.0, 0.5], [19.0, 19.0, 6.0])),
+    ];
+    let compiled = compile(
+        &mesh_scene([terrain(20, |_, _| 0.0), crates.concat()].concat()),
+        &Options::default(),
+    )
+    .unwrap();
+    assert!(compiled.warnings.len() == 2 && compiled.warnings[0].message.contains("faces inward"));
     assert_eq!(solid_at(compiled.map, [[9.0; 3]]), [false]);
+}
+
+#[test]
+fn a_closed_part_stays_solid_when_open_faces_share_its_edges() {
+    let crates =
+        [cuboid([1.0, 1.0, 0.0], [2.0, 2.0, 1.0]), cuboid([2.0, 1.0, 0.0], [3.0, 2.0, 1.0])]
+            .concat();
+    for open in [
+        terrain(4, |_, _| 0.0),
+        flipped(terrain(4, |_, _| 1.0)),
+        vec![crates[3]],
+        crates[8..10].to_vec(),
+    ] {
+        let map = build(&mesh_scene([crates.clone(), open].concat()));
+        assert_eq!(
+            solid_at(map, [[1.5, 1.5, 0.5], [2.5, 1.5, 0.5], [0.5; 3]]),
+            [true, true, false]
+        );
+    }
+}
+
+#[test]
+fn a_heap_of_overlapping_parts_keeps_only_its_outside() {
+    let mut random = Random(4);
+    let mut rock = || {
+        let (centre, lean) = (random.within([[0.0; 3], [1.0; 3]]), mul(random.direction(), 0.6));
+        moved(cuboid([-1.0; 3], [1.0; 3]), |[x, y, z]| {
+            add(centre, [x + lean[0] * y, y + lean[1] * z, z + lean[2] * x])
+        })
+    };
+    let map = audited(&mesh_scene((0..60).flat_map(|_| rock())), Inside::Objects);
+    assert!(drawn_area(&map) < 150.0, "{}", drawn_area(&map));
+}
+
+#[test]
+fn a_part_that_passes_through_itself_still_stops_rays() {
+    // The top is pushed down through the bottom on one side, and turns that side inside out.
+    let twisted = moved(cuboid([0.0; 3], [8.0, 1.0, 1.0]), |[x, y, z]| [x, y, z * (1.0 - x / 7.0)]);
+    let hit =
+        Tree::new(build(&mesh_scene(twisted))).cast_ray([7.7, 0.5, 1.0], [7.7, 0.5, -1.0]).unwrap();
+    assert!((hit.fraction - 0.5).abs() < 1e-3);
 }
 
 #[test]

@@ -132,6 +132,18 @@ fn extensions_that_leave_geometry_alone_are_no_obstacle() {
 }
 
 #[test]
+fn loose_json_and_older_materials_are_read() {
+    let loose = scene(|root| {
+        (root["accessors"][0]["count"], root["nodes"][0]["extensions"]) = (4.0.into(), Value::Null);
+        root["materials"] = json!([{"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [1, 0, 0, 1]}}}]);
+    });
+    assert_eq!(
+        (loose.meshes, loose.materials[0].diffuse),
+        (scene(|_| {}).meshes, [255, 0, 0, 255])
+    );
+}
+
+#[test]
 fn a_buffer_may_be_a_file_beside_the_source() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my data.bin"), buffer()).unwrap();

@@ -106,6 +106,10 @@ fn each_games_table() {
         ],
     );
     assert_table(
+        Game::Quake3,
+        &[("gothic/fog_wall", Opaque), ("sfx/hellfog", Liquid), ("trigger", Nothing)],
+    );
+    assert_table(
         Game::Doom3,
         &[("textures/common/monster_clip", Nothing), ("textures/common/player_clip", Invisible)],
     );

@@ -80,7 +80,7 @@ fn materials_with_one_texture_stay_two_and_a_bare_usemtl_means_none() {
 #[test]
 fn other_spellings_give_the_same_surface() {
     let plain = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 5\nv 1 0 5\nv 0 1 5\nf 1 2 3\nf 4 5 6\n";
-    let odd = "o a\nv 0 0 0 1 0 0\nv 1 \\\r\n 0 0 # x\nv 0 1 0 1\nf -3/ -2// \\\n-1\np 1\nl 1 2\nf 4 5 6\ng b\nv 0 0 5\nv 1e0 0 5\nv 0 +1 5.\n";
+    let odd = "vt\no C:\\models\\\nv 0 0 0#x 1 0 0\nv 1 \\\r\n 0 0 # x\nv 0 1 0 1 0 0\nf -3/ -2// \\\n-1\np 1\nl 1 2\nf 4 5 6\ng b\nv 0 0 5\nv 1e0 0 5\nv 0 +1 5.\n";
     assert_eq!(
         triangles(&read(odd, Format::Obj).scene),
         triangles(&read(plain, Format::Obj).scene)

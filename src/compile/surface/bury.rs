@@ -16,6 +16,15 @@ pub struct Burial<'a> {
     scale: Scale,
 }
 
+/// A triangle of a shell that meets the plane of a face.
+struct Cutter {
+    plane: Plane,
+    /// The box round where it does.
+    meeting: Aabb,
+    shell: ShellId,
+    order: usize,
+}
+
 impl<'a> Burial<'a> {
     pub fn new(shells: &'a Shells, scale: Scale) -> Self {
         Self { shells, scale }
@@ -35,54 +44,74 @@ impl<'a> Burial<'a> {
             return smallvec![face];
         }
         let normal = face.winding.area_normal().normalize_or_zero();
-        let mut pieces = self.dice(&face, |shell, _| Some(shell) != own);
+        let mut any_buried = false;
+        // A piece that is wholly in an object need not be cut further, unless that may be hollow.
+        let is_settled = |piece: &Fragment, cutters: &[&Cutter]| {
+            let is_whole = |id: ShellId| {
+                cutters
+                    .binary_search_by_key(&id.scattered(), |cutter| cutter.shell.scattered())
+                    .is_err()
+            };
+            let buries = |id, shell: &Shell| {
+                Some(id) != own && shell.kind == Kind::Object && shell.is_opaque && is_whole(id)
+            };
+            let point = piece.winding.centre() + normal * self.scale.on_plane;
+            let is_buried =
+                !self.shells.has_cavities && self.shells.enclosure(point, buries).others > 0;
+            any_buried |= is_buried;
+            is_buried
+        };
+        let mut pieces = self.dice(&face, |shell, _| Some(shell) != own, is_settled);
         let count = pieces.len();
         pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
-        if pieces.len() < count { pieces } else { smallvec![face] }
+        if any_buried || pieces.len() < count { pieces } else { smallvec![face] }
     }
 
     /// Whether any of a shell's face has no solid behind it: in a fin of two faces back to back,
     /// or where the shell passes through itself.
     pub fn is_fin(&self, face: &Fragment) -> bool {
         let step = face.winding.area_normal().normalize_or_zero() * 4.0 * self.scale.on_plane;
-        let pieces = self.dice(face, |_, position| position == Position::Across);
+        let pieces = self.dice(face, |_, position| position == Position::Across, |_, _| false);
         pieces.iter().any(|piece| {
             !self.shells.is_solid(self.shells.enclosure(piece.winding.centre() - step, |_, _| true))
         })
     }
 
     /// Cuts a face wherever it meets the triangles of shells. `counts` picks those, by their shell
-    /// and their position in relation to the face's plane.
-    fn dice(&self, face: &Fragment, counts: impl Fn(ShellId, Position) -> bool) -> Pieces {
+    /// and their position in relation to the face's plane. `drops` may throw out a piece early.
+    fn dice(
+        &self,
+        face: &Fragment,
+        counts: impl Fn(ShellId, Position) -> bool,
+        mut drops: impl FnMut(&Fragment, &[&Cutter]) -> bool,
+    ) -> Pieces {
         let slack = self.scale.on_plane;
         let cutters = self.cutters(face, counts);
         let mut pieces = Pieces::new();
-        let mut pending: SmallVec<[_; 1]> = smallvec![(face.clone(), 0)];
-        while let Some((piece, tried)) = pending.pop() {
-            let cuts = |&index: &usize| {
-                let (cutter, reach) = &cutters[index];
-                reach.overlaps(&piece.bounds)
-                    && piece.winding.position(cutter, slack) == Position::Across
+        let mut pending: SmallVec<[(_, Vec<_>); 1]> =
+            smallvec![(face.clone(), cutters.iter().collect())];
+        while let Some((piece, cutters)) = pending.pop() {
+            let Some((first, rest)) = cutters.split_first() else {
+                pieces.push(piece);
+                continue;
             };
-            match (tried..cutters.len()).find(cuts) {
-                Some(index) => pending.extend(
-                    piece
-                        .winding
-                        .split(&cutters[index].0, slack)
-                        .map(|half| (face.piece(half), index + 1)),
-                ),
-                None => pieces.push(piece),
+            if drops(&piece, &cutters) {
+                continue;
+            }
+            for half in piece.winding.split(&first.plane, slack).map(|half| face.piece(half)) {
+                let cuts = |cutter: &&Cutter| {
+                    cutter.meeting.overlaps(&half.bounds)
+                        && half.position(&cutter.plane, slack) == Position::Across
+                };
+                let rest = rest.iter().copied().filter(cuts).collect();
+                pending.push((half, rest));
             }
         }
         pieces
     }
 
-    /// The planes of the triangles that meet a face's plane, each with where it does.
-    fn cutters(
-        &self,
-        face: &Fragment,
-        counts: impl Fn(ShellId, Position) -> bool,
-    ) -> Vec<(Plane, Aabb)> {
+    /// Shell by shell, the triangles that cut a face.
+    fn cutters(&self, face: &Fragment, counts: impl Fn(ShellId, Position) -> bool) -> Vec<Cutter> {
         let Some(plane) = Plane::through(face.winding[0], face.winding.area_normal()) else {
             return Vec::new();
         };
@@ -95,12 +124,18 @@ impl<'a> Burial<'a> {
                 && face.winding.position(&cutter, self.scale.on_plane) == Position::Across
                 && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
             {
-                cutters.push((cutters.len().reverse_bits(), cutter, meeting.bounds().grown(reach)));
+                let order = cutters.len().reverse_bits();
+                cutters.push(Cutter {
+                    plane: cutter,
+                    meeting: meeting.bounds().grown(reach),
+                    shell,
+                    order,
+                });
             }
         });
         // Cutting in a scattered order halves the pieces, where going along would peel them.
-        cutters.sort_by_key(|cutter| cutter.0);
-        cutters.into_iter().map(|(_, cutter, meeting)| (cutter, meeting)).collect()
+        cutters.sort_by_key(|cutter| (cutter.shell.scattered(), cutter.order));
+        cutters
     }
 
     fn is_buried(&self, point: DVec3, normal: DVec3, own: Option<ShellId>) -> bool {

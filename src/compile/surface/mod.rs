@@ -76,10 +76,10 @@ pub(super) fn prepare(
     let mut planes = Planes::new(scale, source_bounds);
     let mut paints = Paints::default();
     let csg = Csg::new(hulls, &mut planes, &mut paints, scale);
-    let shells = Shells::find(&soup, &source_bounds, scale, &mut summary, warnings);
+    let mut fragments = csg.exposed_faces();
+    let shells = Shells::find(&soup, &fragments.walls, scale, &mut summary, warnings);
     let burial = Burial::new(&shells, scale);
 
-    let mut fragments = csg.exposed_faces();
     fragments.walls = burial.expose_all(fragments.walls);
     fragments.decor = burial.expose_all(fragments.decor);
 

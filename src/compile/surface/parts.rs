@@ -1,6 +1,7 @@
 //! Sorts facets into connected parts, closed or open.
 
 use rayon::prelude::*;
+use std::f64::consts::TAU;
 
 use super::soup::{Facet, Soup};
 use crate::compile::Body;
@@ -36,15 +37,18 @@ pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     // Plain edges first, so that a closed part stays closed when something else shares an edge.
     let mut sets = Sets((0..soup.facets.len() as u32).collect());
     edges().filter(|edge| edge.len() == 2).for_each(|edge| sets.join(edge[0].facet, edge[1].facet));
-    let open_edges = count_open_edges(edges(), &mut sets);
-    let is_open: Vec<_> =
-        (0..soup.facets.len() as u32).map(|facet| open_edges[sets.root(facet)] > 0).collect();
+    let mut joined = sets.clone();
+    join_open(edges(), &mut joined);
+    // A whole that is open may still hold closed parts: a crate, say, on a floor of tiles.
+    let is_open = open_facets(edges(), &mut joined);
     for edge in edges().filter(|edge| edge.len() > 2) {
-        let mut open = edge.iter().map(|half| half.facet).filter(|&facet| is_open[facet as usize]);
-        if let Some(first) = open.next() {
-            open.for_each(|other| sets.join(first, other));
-        }
+        let open = edge.iter().filter(|half| is_open[half.facet as usize]);
+        pairs_round_solid(open, soup).for_each(|(a, b)| sets.join(a, b));
     }
+    (0..soup.facets.len() as u32)
+        .filter(|&facet| !is_open[facet as usize])
+        .for_each(|facet| sets.join(facet, joined.root(facet) as u32));
+    join_open(edges(), &mut sets);
     let open_edges = count_open_edges(edges(), &mut sets);
 
     let mut parts = Vec::new();
@@ -58,6 +62,54 @@ pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
         parts[part].facets.push(facet);
     }
     parts
+}
+
+/// Whether each facet is in a set that has open edges.
+fn open_facets<'a>(edges: impl Iterator<Item = &'a [HalfEdge]>, sets: &mut Sets) -> Vec<bool> {
+    let counts = count_open_edges(edges, sets);
+    (0..counts.len() as u32).map(|facet| counts[sets.root(facet)] > 0).collect()
+}
+
+/// Joins the open sets that share an edge.
+fn join_open<'a>(edges: impl Iterator<Item = &'a [HalfEdge]> + Clone, sets: &mut Sets) {
+    let is_open = open_facets(edges.clone(), sets);
+    for edge in edges {
+        let mut open = edge.iter().map(|half| half.facet).filter(|&facet| is_open[facet as usize]);
+        if let Some(first) = open.next() {
+            open.for_each(|other| sets.join(first, other));
+        }
+    }
+}
+
+/// Goes round an edge, and pairs the facets that have their backs to the same wedge of space.
+fn pairs_round_solid<'a>(
+    halves: impl Iterator<Item = &'a HalfEdge>,
+    soup: &Soup<'_>,
+) -> impl Iterator<Item = (u32, u32)> {
+    let place = |half: &'a HalfEdge| {
+        let (along, normal) = (
+            soup.point(half.ends.1) - soup.point(half.ends.0),
+            soup.facets[half.facet as usize].plane?.normal,
+        );
+        let (x, y) = along.normalize().any_orthonormal_pair();
+        let turned = if half.is_forward { normal } else { -normal };
+        // The offset keeps round angles away from where the steps and the circle break.
+        let angle = ((turned.dot(y).atan2(turned.dot(x)) + 7.123_456).rem_euclid(TAU) * 1e5) as u32;
+        // Faces in one place touch front to front, and of two alike the earlier is paired.
+        Some((
+            angle,
+            !half.is_forward,
+            if half.is_forward { half.facet } else { !half.facet },
+            half,
+        ))
+    };
+    let mut round: Vec<_> = halves.filter_map(place).collect();
+    round.sort_unstable();
+    let neighbours =
+        (0..round.len()).map(move |index| (round[index].3, round[(index + 1) % round.len()].3));
+    neighbours
+        .filter(|(this, next)| !this.is_forward && next.is_forward)
+        .map(|(this, next)| (this.facet, next.facet))
 }
 
 /// Counts for each set, at the index of its root.
@@ -82,6 +134,7 @@ fn count_open_edges<'a>(
 }
 
 /// Disjoint sets, as the parent of each member.
+#[derive(Clone)]
 struct Sets(Vec<u32>);
 
 impl Sets {

@@ -2,13 +2,21 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::fragment::Fragment;
 use super::parts::{self, Part};
 use super::soup::{Facet, Soup};
-use crate::compile::geometry::{Aabb, Bvh, Scale};
+use crate::compile::geometry::{Aabb, Bvh, Scale, Winding};
 use crate::compile::{Body, Summary, Warning};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShellId(u32);
+
+impl ShellId {
+    /// An order in which neighbours come far apart.
+    pub fn scattered(self) -> u32 {
+        self.0.reverse_bits()
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -34,7 +42,8 @@ pub struct Shells {
     of_facet: Vec<Option<ShellId>>,
     triangles: Vec<([DVec3; 3], ShellId)>,
     index: Bvh,
-    pub has_rooms: bool,
+    has_rooms: bool,
+    pub has_cavities: bool,
     /// Moves query points off the coordinates that editors favour.
     jitter: DVec3,
 }
@@ -49,7 +58,7 @@ pub struct Enclosure {
 impl Shells {
     pub fn find(
         soup: &Soup<'_>,
-        level: &Aabb,
+        brush_faces: &[Fragment],
         scale: Scale,
         summary: &mut Summary,
         warnings: &mut Vec<Warning>,
@@ -72,9 +81,18 @@ impl Shells {
             index: Bvh::new(triangles.iter().map(|triangle| Aabb::of_points(triangle.0))),
             triangles,
             has_rooms: false,
+            has_cavities: false,
             jitter: DVec3::new(31.7, 53.3, 71.9) * scale.noise,
         };
-        this.sort_inward_shells(&closed, soup, level, scale);
+        this.sort_inward_shells(&closed, soup, scale);
+        if this.shells.iter().any(|shell| shell.kind == Kind::Room)
+            && !this.rooms_hold_the_level(soup, brush_faces, scale)
+        {
+            this.shells
+                .iter_mut()
+                .filter(|shell| shell.kind == Kind::Room)
+                .for_each(|room| room.kind = Kind::InsideOut);
+        }
         for ((shell, part), number) in this.shells.iter().zip(&closed).zip(0..) {
             if shell.kind == Kind::InsideOut {
                 let message = "a closed part faces inward but is no room round the level; it is treated as open";
@@ -89,17 +107,12 @@ impl Shells {
             summary.rooms += usize::from(shell.kind == Kind::Room);
         }
         this.has_rooms = summary.rooms > 0;
+        this.has_cavities = this.shells.iter().any(|shell| shell.kind == Kind::Cavity);
         this
     }
 
     /// Every inward shell starts as a room. This finds those that are not.
-    fn sort_inward_shells(
-        &mut self,
-        parts: &[Part<'_>],
-        soup: &Soup<'_>,
-        level: &Aabb,
-        scale: Scale,
-    ) {
+    fn sort_inward_shells(&mut self, parts: &[Part<'_>], soup: &Soup<'_>, scale: Scale) {
         for (number, part) in parts.iter().enumerate() {
             let shell = &self.shells[number];
             if shell.kind != Kind::Room {
@@ -126,14 +139,30 @@ impl Shells {
                 self.shells[number].kind = Kind::InsideOut;
             }
         }
-        // One small part with flipped faces must not turn the whole level solid.
-        let rooms = self.shells.iter().filter(|shell| shell.kind == Kind::Room);
-        if Aabb::of_boxes(rooms.map(|room| room.bounds)).size().max_element()
-            < 0.1 * level.size().max_element()
-        {
-            let rooms = self.shells.iter_mut().filter(|shell| shell.kind == Kind::Room);
-            rooms.for_each(|room| room.kind = Kind::InsideOut);
+    }
+
+    /// Whether a third of the level's surface is that of rooms or is in them. A prop with flipped
+    /// faces must not bury everything else.
+    fn rooms_hold_the_level(
+        &self,
+        soup: &Soup<'_>,
+        brush_faces: &[Fragment],
+        scale: Scale,
+    ) -> bool {
+        let facets = soup.facets.iter().map(|facet| Winding::from_iter(soup.triangle(facet)));
+        let (mut inside, mut all) = (0.0, 0.0);
+        for face in facets.chain(brush_faces.iter().map(|face| face.winding.clone())) {
+            let (area, front) =
+                (face.area_normal().length(), face.area_normal().normalize_or_zero());
+            let is_inside = self
+                .enclosure(face.centre() + front * scale.on_plane, |_, shell| {
+                    shell.kind == Kind::Room
+                })
+                .rooms
+                < 0;
+            (inside, all) = (inside + if is_inside { area } else { 0.0 }, all + area);
         }
+        3.0 * inside >= all
     }
 
     pub fn len(&self) -> usize {

@@ -15,6 +15,9 @@ const SKIN: f64 = 2.0;
 /// How much of the tolerance may lie between a corner and the core.
 const CORNER_REACH: f64 = 0.8;
 
+/// How many of the walls that a cell hugs are looked behind. At the tip of a cone there are all.
+const MOST_PROBED: usize = 8;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Label {
     Empty,
@@ -209,7 +212,9 @@ fn sample(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Option<Label> {
 fn straddle(cell: &Cell, near: &[NearWall<'_>], level: &Level) -> Label {
     let (centre, step) = (cell.centre(), 2.0 * SKIN * level.scale.on_plane);
     let label = label_at(centre, level);
-    let normals = near.iter().map(|near| level.planes.exact(near.wall.plane).normal);
+    let walls = near.iter().map(|near| (near.wall, level.planes.exact(near.wall.plane).normal));
+    let hugged = walls.filter(|(wall, normal)| wall.winding.distance(*normal, centre) <= step);
+    let normals = hugged.take(MOST_PROBED).map(|(_, normal)| normal);
     let mut probes = normals.flat_map(|normal| [centre + normal * step, centre - normal * step]);
     if probes.all(|probe| label_at(probe, level) == label) { label } else { Label::Either }
 }

@@ -1,6 +1,8 @@
 //! Finds the JSON and the binary chunk, in either form of the file.
 
 use binrw::{BinRead, io::Cursor};
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::schema::Root;
 use crate::compile::Place;
@@ -60,6 +62,28 @@ pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>), ImportError> {
 fn parse(json: &[u8], place: impl Fn(&serde_json::Error) -> Place) -> Result<Root, ImportError> {
     let json = text::normalise(json);
     // Some writers pad with NUL where spaces are due.
-    serde_json::from_str(text::decode(&json).trim_end_matches('\0'))
-        .map_err(|error| ImportError::new(place(&error), format!("the JSON is not glTF: {error}")))
+    let json = text::decode(&json);
+    let json = json.trim_end_matches('\0');
+    let leniently = || Root::deserialize(tidied(serde_json::from_str(json).ok()?)).ok();
+    serde_json::from_str(json).or_else(|error| {
+        leniently().ok_or_else(|| {
+            ImportError::new(place(&error), format!("the JSON is not glTF: {error}"))
+        })
+    })
+}
+
+/// Some writers give `null` for what is absent, and `8.0` for 8. serde_json has capped the depth.
+fn tidied(value: Value) -> Value {
+    match value {
+        Value::Object(members) => members
+            .into_iter()
+            .filter(|member| !member.1.is_null())
+            .map(|(key, value)| (key, tidied(value)))
+            .collect(),
+        Value::Array(elements) => elements.into_iter().map(tidied).collect(),
+        other => other
+            .as_f64()
+            .filter(|&number| number == f64::from(number as u32))
+            .map_or(other, |whole| (whole as u32).into()),
+    }
 }

@@ -73,7 +73,7 @@ pub(super) fn read(
 
     let mut materials = Materials::default();
     for (index, material) in root.materials.iter().enumerate() {
-        let factor = material.pbr_metallic_roughness.base_color_factor;
+        let factor = material.pbr().base_color_factor;
         let colours = Colours {
             diffuse: factor.map(|[red, green, blue, _]| [red, green, blue]),
             opacity: factor
@@ -89,8 +89,7 @@ pub(super) fn read(
 
 /// The path of the base colour's image, or its name if it is embedded.
 fn image_name<'a>(material: &Material, root: &'a Root) -> Option<Cow<'a, [u8]>> {
-    let texture =
-        root.textures.get(material.pbr_metallic_roughness.base_color_texture.as_ref()?.index)?;
+    let texture = root.textures.get(material.pbr().base_color_texture.as_ref()?.index)?;
     let image = root.images.get(
         texture
             .source

@@ -47,9 +47,8 @@ pub fn read(
         .material
         .map(|index| follow(&root.materials, "materials", index, path))
         .transpose()?;
-    let (uv_set, uv_transform) = uv_source(
-        material.and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_ref()),
-    );
+    let (uv_set, uv_transform) =
+        uv_source(material.and_then(|material| material.pbr().base_color_texture.as_ref()));
 
     let narrow = |values: [f64; 3]| values.map(|value| value as f32);
     let mut vertices: Vec<_> =

@@ -127,13 +127,28 @@ pub struct Resource {
 pub struct Material {
     pub name: String,
     pub alpha_mode: Option<String>,
-    pub pbr_metallic_roughness: Pbr,
+    pbr_metallic_roughness: Pbr,
+    extensions: MaterialExtensions,
+}
+
+#[derive(Deserialize, Default)]
+struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    specular_glossiness: Option<Pbr>,
+}
+
+impl Material {
+    pub fn pbr(&self) -> &Pbr {
+        self.extensions.specular_glossiness.as_ref().unwrap_or(&self.pbr_metallic_roughness)
+    }
 }
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase")]
 pub struct Pbr {
+    #[serde(alias = "diffuseFactor")]
     pub base_color_factor: Option<[f64; 4]>,
+    #[serde(alias = "diffuseTexture")]
     pub base_color_texture: Option<TextureUse>,
 }
 

@@ -129,8 +129,15 @@ const COMMON: Table = &[
 const SHADERS: Table = &[
     (
         Liquid,
-        &[Starts("liquids/"), Starts("water_source/"), Starts("*"), Ends("fog"), BaseStarts("fog")],
+        &[
+            Starts("liquids/"),
+            Starts("water_source/"),
+            Ends("fog"),
+            Starts("sfx/fog"),
+            Starts("fogs/"),
+        ],
     ),
+    (Invisible, &[Base("caulk")]),
     (Nothing, &[Ends("editor/visportal")]),
 ];
 
@@ -159,7 +166,8 @@ impl Game {
             Self::HalfLife => HALF_LIFE,
             Self::Quake2 => QUAKE_2,
             Self::Quake3 | Self::Doom3 if name.starts_with("common/") => COMMON,
-            Self::Quake3 | Self::Doom3 => SHADERS,
+            Self::Quake3 | Self::Doom3 if name.contains('/') => SHADERS,
+            Self::Quake3 | Self::Doom3 => QUAKE,
         };
         let base = name.rsplit('/').next().unwrap_or_default();
         let matches = |pattern: &Pattern| match *pattern {

@@ -25,7 +25,8 @@ pub fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
 
 /// The words before any comment.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(is_blank).filter(|word| !word.is_empty()).take_while(|word| word[0] != b'#')
+    let before_comment = text.split(|&byte| byte == b'#').next().unwrap_or_default();
+    before_comment.split(is_blank).filter(|word| !word.is_empty())
 }
 
 pub fn unquote(name: &[u8]) -> &[u8] {
@@ -46,7 +47,12 @@ pub fn statements(text: &[u8]) -> impl Iterator<Item = Statement<'_>> {
         let (first, line) =
             lines.find(|(text, _)| text.first().is_some_and(|&byte| byte != b'#'))?;
         let mut text = Cow::Borrowed(first);
-        while text.ends_with(b"\\") {
+        // A name may be a Windows path that ends with a backslash.
+        let is_numeric = matches!(split_word(first).0, b"v" | b"vt" | b"vn" | b"f" | b"l" | b"p");
+        while text
+            .strip_suffix(b"\\")
+            .is_some_and(|rest| is_numeric || rest.last().is_some_and(is_blank))
+        {
             let joined = text.to_mut();
             joined.pop();
             joined.push(b' ');

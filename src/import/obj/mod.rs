@@ -59,7 +59,7 @@ pub(super) fn read(
         match keyword {
             b"v" => obj.positions.push(floats(arguments, 3, line)?),
             b"vn" => obj.normals.push(floats(arguments, 3, line)?),
-            b"vt" => obj.uvs.push(floats(arguments, 1, line)?),
+            b"vt" => obj.uvs.push(floats(arguments, 0, line)?),
             b"f" | b"fo" => {
                 let count = words(arguments).count();
                 if count > MAX_CORNERS {
