@@ -22,7 +22,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    pub(super) const fn start_solid(start: [f32; 3]) -> Self {
+    pub(super) const fn stuck_at(start: [f32; 3]) -> Self {
         Self {
             fraction: 0.0,
             point: start,

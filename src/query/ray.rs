@@ -32,12 +32,12 @@ impl Tree<'_> {
     /// A ray that only touches an edge or a corner, and goes on into empty space, does not hit.
     pub fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
         if !all_finite(&[start, end]) {
-            return Some(Hit::start_solid(start));
+            return Some(Hit::stuck_at(start));
         }
         let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
         let Entry { fraction, through, from } = self.first_solid(origin, motion)?;
         let Some(split) = self.splits.get(through.index()) else {
-            return Some(Hit::start_solid(start));
+            return Some(Hit::stuck_at(start));
         };
         let facing = split.plane.normal();
         let normal = scale(unit(facing), -dot(facing, motion).signum());

@@ -66,7 +66,7 @@ impl Tree<'_> {
     /// ```
     pub fn sweep_box(&self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Option<Hit> {
         if !all_finite(&[start, end, half_extents]) {
-            return Some(Hit::start_solid(start));
+            return Some(Hit::stuck_at(start));
         }
         if half_extents == [0.0; 3] {
             return self.cast_ray(start, end);
@@ -75,7 +75,7 @@ impl Tree<'_> {
         let mut groups = Groups::new();
         let contact = self.nearest_contact(&sweep, &mut groups)?;
         if sweep.is_at_start(&contact) && (start == end || self.overlaps_box(start, half_extents)) {
-            return Some(Hit::start_solid(start));
+            return Some(Hit::stuck_at(start));
         }
         let travel = self.settle(&sweep, &contact);
         let normal = unit(contact.normal);

@@ -168,3 +168,13 @@ fn a_node_that_is_its_own_child_is_not_reachable() {
     (raw.nodes.to_mut()[0].children[0], raw.nodes.to_mut()[1].children[1]) = (-1, 1);
     assert_eq!(crate::faults_of(&raw), [(Rule::Reachable, "nodes[1]".into())]);
 }
+
+#[test]
+fn two_bad_floats_do_not_cancel() {
+    let mut raw = crate::records::fixtures::tiny();
+    raw.polygons.to_mut()[0].vertices[1].uv = [f32::NAN; 2];
+    assert_eq!(
+        crate::faults_of(&raw).iter().map(|fault| fault.0).collect::<Vec<_>>(),
+        [Rule::VertexFinite; 2]
+    );
+}
