@@ -5,8 +5,8 @@ use core::{mem, ops::ControlFlow};
 use smallvec::SmallVec;
 
 use super::Tree;
-use super::plane::{largest, length, narrow};
-use crate::format::{Child, NodeId, PolygonId};
+use super::plane::{Facing, Plane, each_way, largest, length, narrow};
+use crate::format::{Child, NodeId, Polygon, PolygonId, Vertex};
 use crate::vector::{Vector, cross, dot, sub, widen};
 use crate::{Bounds, Map};
 
@@ -22,10 +22,31 @@ impl Group {
 const LONGEST_SCAN: usize = 128;
 const NOWHERE: Bounds = Bounds { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
 
+/// What a search needs of a drawn polygon, so that it seldom has to fetch the record itself.
 #[derive(Clone, Copy, Debug)]
-struct Member {
+pub(super) struct Member {
     bounds: Bounds,
     polygon: PolygonId,
+    /// The way that it faces if it is a rectangle that fills its bounds; otherwise oblique.
+    fills: Facing,
+}
+
+impl Member {
+    pub(super) fn new(id: PolygonId, polygon: &Polygon, plane: &Plane) -> Self {
+        let bounds = Bounds::of_polygon(polygon);
+        // It does if each corner is one of the box's, and opposite ones are as far apart as can be.
+        let spans = |a: &Vertex, b: &Vertex| {
+            Bounds { min: a.position, max: a.position }
+                .union(Bounds { min: b.position, max: b.position })
+                == bounds
+        };
+        let is_rectangle = matches!(polygon.used_vertices(), [a, b, c, d] if spans(a, c) && spans(b, d) && a.position != b.position && a.position != d.position);
+        Self {
+            bounds,
+            polygon: id,
+            fills: if is_rectangle { plane.facing() } else { Facing::Oblique },
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +66,7 @@ impl Faces {
     /// `order` lists parents first, and `groups` holds the group of each node.
     pub(super) fn new(
         map: &Map<'_>,
+        drawn: &[Member],
         order: impl DoubleEndedIterator<Item = NodeId> + Clone,
         groups: &[Group],
     ) -> Self {
@@ -56,23 +78,19 @@ impl Faces {
         }
         let group_of =
             |owner: Option<NodeId>| owner.map_or(unused, |node| groups[node.index()].0 as usize);
-        let drawn =
-            || polygons.iter().zip(&owners).zip(0..).filter(|((polygon, _), _)| polygon.is_drawn());
 
         // A counting sort. Each start is one place late, until filling its group moves it on.
         let mut starts = vec![0; unused + 3];
-        drawn().for_each(|((_, &owner), _)| starts[group_of(owner) + 2] += 1);
+        drawn.iter().for_each(|member| starts[group_of(owners[member.polygon.index()]) + 2] += 1);
         (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
-        let mut members =
-            vec![Member { bounds: NOWHERE, polygon: PolygonId(0) }; starts[unused + 2] as usize];
+        let mut members = drawn.to_vec();
         let mut below = vec![NOWHERE; nodes.len()];
         let mut draws = vec![false; nodes.len()];
         let mut everything = NOWHERE;
-        for ((polygon, &owner), number) in drawn() {
-            let bounds = Bounds::of_polygon(polygon);
+        for &member @ Member { bounds, polygon, .. } in drawn {
+            let owner = owners[polygon.index()];
             let next = &mut starts[group_of(owner) + 1];
-            members[mem::replace(next, *next + 1) as usize] =
-                Member { bounds, polygon: PolygonId(number) };
+            members[mem::replace(next, *next + 1) as usize] = member;
             everything = everything.union(bounds);
             if let Some(node) = owner {
                 (below[node.index()], draws[node.index()]) = (bounds, true);
@@ -182,6 +200,9 @@ impl<'t, 'a> Search<'t, 'a> {
     fn try_group(&mut self, group: Group) -> ControlFlow<PolygonId> {
         for member in self.tree.faces.group(group) {
             if self.is_near(&member.bounds) {
+                if self.is_on_rectangle(member) {
+                    return ControlFlow::Break(member.polygon);
+                }
                 self.try_polygon(member.polygon)?;
             }
         }
@@ -208,6 +229,17 @@ impl<'t, 'a> Search<'t, 'a> {
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// The member is known to be near.
+    #[inline]
+    fn is_on_rectangle(&self, Member { bounds, fills, .. }: &Member) -> bool {
+        let (way, low, high) = (*fills as usize, widen(bounds.min), widen(bounds.max));
+        let is_within = |axis: usize| {
+            (axis == way % 3) | ((low[axis] <= self.point[axis]) & (self.point[axis] <= high[axis]))
+        };
+        each_way(self.normal).get(way).is_some_and(|&alignment| alignment > self.least_alignment)
+            && is_within(0) & is_within(1) & is_within(2)
     }
 
     #[inline]

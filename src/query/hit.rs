@@ -49,7 +49,7 @@ impl Tree<'_> {
             normal: narrow(normal),
             start_solid: false,
             polygon,
-            material: polygon.and_then(|id| self.map.polygons()[id.index()].material_id()),
+            material: polygon.and_then(|id| self.materials[id.index()]),
         }
     }
 }

@@ -41,19 +41,22 @@ pub use order::DrawOrder;
 pub use slide::Slide;
 
 use crate::Map;
+use crate::format::MaterialId;
 use crate::vector::widen;
 use faces::Faces;
-use plane::Plane;
-use prepare::{Link, Split};
+use plane::{Plane, each_way};
+use prepare::{Detail, Link, Split};
 
 /// A map, prepared for queries in time and memory linear in its size.
 #[derive(Clone, Debug)]
 pub struct Tree<'a> {
     map: Map<'a>,
-    /// The plane of each polygon.
+    /// The plane and the material of each polygon.
     planes: Vec<Plane>,
+    materials: Vec<Option<MaterialId>>,
     /// The nodes that decide between solid and empty. Collision looks at no others.
     splits: Vec<Split>,
+    details: Vec<Detail>,
     root: Link,
     faces: Faces,
     /// Roughly the largest coordinate in the level.
@@ -98,10 +101,14 @@ impl<'a> Tree<'a> {
         if !all_finite(&[point]) {
             return Contents::Solid;
         }
-        let point = widen(point);
+        let (ways, point) = (each_way(point), widen(point));
         let mut link = self.root;
         while let Some(split) = self.splits.get(link.index()) {
-            link = split.children[usize::from(split.plane.height(point) < 0.0)];
+            let is_behind = match ways.get(split.facing as usize) {
+                Some(&along) => along < split.level,
+                None => self.details[link.index()].plane.height(point) < 0.0,
+            };
+            link = split.children[usize::from(is_behind)];
         }
         if link == Link::SOLID { Contents::Solid } else { Contents::Empty }
     }

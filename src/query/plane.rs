@@ -1,3 +1,5 @@
+use core::ops::Neg;
+
 use crate::format::Polygon;
 use crate::vector::{Vector, dot, sub, widen};
 
@@ -8,6 +10,25 @@ use crate::vector::{Vector, dot, sub, widen};
 pub(super) struct Plane {
     normal: Vector,
     origin: [f32; 3],
+}
+
+/// Which way a normal points. The first six index what [`each_way`] returns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+pub(super) enum Facing {
+    PlusX,
+    PlusY,
+    PlusZ,
+    MinusX,
+    MinusY,
+    MinusZ,
+    Oblique,
+}
+
+/// How far a vector goes each way along the axes.
+#[inline]
+pub(super) fn each_way<T: Copy + Neg<Output = T>>([x, y, z]: [T; 3]) -> [T; 6] {
+    [x, y, z, -x, -y, -z]
 }
 
 impl Plane {
@@ -40,6 +61,15 @@ impl Plane {
             [false, false, true] => Some(2),
             _ => None,
         }
+    }
+
+    pub(super) fn facing(&self) -> Facing {
+        use Facing::{MinusX, MinusY, MinusZ, PlusX, PlusY, PlusZ};
+        let way = |axis: usize| {
+            [[PlusX, MinusX], [PlusY, MinusY], [PlusZ, MinusZ]][axis]
+                [usize::from(self.normal()[axis] < 0.0)]
+        };
+        self.axis().map_or(Facing::Oblique, way)
     }
 
     /// The distance of `point` in front of the plane, in lengths of the normal.

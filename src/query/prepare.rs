@@ -6,11 +6,12 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::faces::{Faces, Group};
-use super::plane::largest;
+use super::faces::{Faces, Group, Member};
+use super::plane::{Facing, largest};
 use super::{Plane, Tree};
 use crate::Map;
-use crate::format::{Child, NodeId};
+use crate::format::{Child, NodeId, PolygonId};
+use crate::vector::dot;
 
 /// A split, solid, or an empty region. Only a split's number is an index into the splits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +38,21 @@ impl Link {
     }
 }
 
+/// All that a walk needs of a plane along an axis, which most are. Four fit in a cache line.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(align(16))]
 pub(super) struct Split {
-    pub(super) plane: Plane,
     /// Front, then back.
     pub(super) children: [Link; 2],
+    pub(super) facing: Facing,
+    /// How far the plane is from the origin, the way that it faces.
+    pub(super) level: f32,
+}
+
+/// The rest of a split, under the same number.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Detail {
+    pub(super) plane: Plane,
     /// The polygons in the plane.
     pub(super) group: Group,
 }
@@ -66,7 +76,18 @@ enum Verdict {
 }
 
 pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
-    let planes: Vec<_> = map.polygons().iter().map(Plane::of).collect();
+    // Polygons are large, so all that is wanted of them is taken in one pass.
+    let count = map.polygons().len();
+    let (mut planes, mut materials, mut drawn) =
+        (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+    for (polygon, number) in map.polygons().iter().zip(0..) {
+        let plane = Plane::of(polygon);
+        planes.push(plane);
+        materials.push(polygon.material_id());
+        if polygon.is_drawn() {
+            drawn.push(Member::new(PolygonId(number), polygon, &plane));
+        }
+    }
     let nodes = map.nodes();
     let order = walk(&map, &planes);
 
@@ -93,15 +114,15 @@ pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
     // A group is named after the node at its top.
     let mut groups = vec![Group(0); nodes.len()];
     let mut split_numbers = vec![0; nodes.len()];
-    let mut splits = Vec::with_capacity(split_count);
+    let mut details = Vec::with_capacity(split_count);
     for &(id, _) in &order {
         let node = &nodes[id.index()];
         let is_split = verdicts[id.index()] == Verdict::Mixed(id);
         if is_split {
             groups[id.index()] = Group(id.0);
-            split_numbers[id.index()] = splits.len() as u32;
+            split_numbers[id.index()] = details.len() as u32;
             let plane = planes[node.polygon().index()];
-            splits.push(Split { plane, children: [Link::SOLID; 2], group: Group(id.0) });
+            details.push(Detail { plane, group: Group(id.0) });
         }
         for child in [node.front(), node.back()] {
             if let Child::Node(child) = child {
@@ -117,14 +138,16 @@ pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
         (Verdict::Empty, Child::Node(node)) => Link::empty(groups[node.index()]),
         (Verdict::Empty, Child::Leaf(_)) => Link::EMPTY,
     };
-    for split in &mut splits {
-        let node = &nodes[split.group.0 as usize];
-        split.children = [node.front(), node.back()].map(link_to);
-    }
+    let split = |Detail { plane, group }: &Detail| {
+        let (node, level) = (&nodes[group.0 as usize], dot(plane.normal(), plane.origin()) as f32);
+        Split { children: [node.front(), node.back()].map(link_to), facing: plane.facing(), level }
+    };
+    let splits = details.iter().map(split).collect();
     let root = link_to(map.root());
-    let faces = Faces::new(&map, order.iter().map(|&(node, _)| node), &groups);
-    let reach = 2.0 * splits.iter().map(|split| largest(split.plane.origin())).fold(0.0, f64::max);
-    Tree { map, planes, splits, root, faces, reach }
+    let faces = Faces::new(&map, &drawn, order.iter().map(|&(node, _)| node), &groups);
+    let reach =
+        2.0 * details.iter().map(|detail| largest(detail.plane.origin())).fold(0.0, f64::max);
+    Tree { map, planes, materials, splits, details, root, faces, reach }
 }
 
 /// Lists the nodes, parents first, with the sides of each that can be reached.
@@ -166,7 +189,9 @@ fn walk(map: &Map<'_>, planes: &[Plane]) -> Vec<(NodeId, Reach)> {
             [false, false] => Reach::Neither,
         };
         order.push((id, reach));
-        steps.push(Step { slot, range: [low, high], enter: None });
+        if node.children.iter().any(|&child| child >= 0) {
+            steps.push(Step { slot, range: [low, high], enter: None });
+        }
         for (side, child) in [(1, node.back()), (0, node.front())] {
             if let Child::Node(child) = child {
                 steps.push(Step { slot, range: sides[side], enter: Some((child, reached[side])) });

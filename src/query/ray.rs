@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::plane::{advance, scale, unit};
+use super::plane::{advance, each_way, scale, unit};
 use super::prepare::Link;
 use super::{Hit, Tree, all_finite};
 use crate::vector::{Vector, dot, sub, widen};
@@ -36,7 +36,7 @@ impl Tree<'_> {
         }
         let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
         let Entry { fraction, through, from } = self.first_solid(origin, motion)?;
-        let Some(split) = self.splits.get(through.index()) else {
+        let Some(split) = self.details.get(through.index()) else {
             return Some(Hit::stuck_at(start));
         };
         let facing = split.plane.normal();
@@ -55,13 +55,20 @@ impl Tree<'_> {
 
     #[inline]
     fn first_solid(&self, origin: Vector, motion: Vector) -> Option<Entry> {
+        let ways: [_; 6] =
+            core::array::from_fn(|way| (each_way(origin)[way], each_way(motion)[way]));
         let mut pending = SmallVec::<[Beyond; 64]>::new();
         let mut entry = Entry { fraction: 0.0, through: Link::SOLID, from: Link::EMPTY };
         let (mut link, mut since, mut until) = (self.root, 0.0, 1.0);
         loop {
             while let Some(split) = self.splits.get(link.index()) {
-                let height = split.plane.height(origin);
-                let climb = dot(split.plane.normal(), motion);
+                let (height, climb) = match ways.get(split.facing as usize) {
+                    Some(&(along, climb)) => (along - f64::from(split.level), climb),
+                    None => {
+                        let plane = &self.details[link.index()].plane;
+                        (plane.height(origin), dot(plane.normal(), motion))
+                    }
+                };
                 let [front, back] = split.children;
                 let (first, last) = (height + since * climb, height + until * climb);
                 // Branches let the processor run ahead, where choosing by index would make it wait.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::contact::{Contact, Wall, first_contact};
 use super::faces::Group;
-use super::plane::{advance, largest, narrow, scale, unit};
+use super::plane::{Facing, advance, each_way, largest, narrow, scale, unit};
 use super::prepare::Link;
 use super::{Hit, Tree, all_finite};
 use crate::vector::{Vector, add, dot, sub, widen};
@@ -141,6 +141,7 @@ impl Tree<'_> {
                     walls.push(wall);
                     groups.push(group);
                 }
+                visit.link = self.skip_clear_splits(sweep, visit.link, visit.span);
                 if visit.link.index() < self.splits.len() {
                     self.descend(sweep, &mut visit, walls.len(), |far| pending.push(far));
                     continue;
@@ -162,6 +163,35 @@ impl Tree<'_> {
         nearest
     }
 
+    /// Goes down past the splits that the box stays clear of for the whole of `span`.
+    #[inline]
+    fn skip_clear_splits(&self, sweep: &Sweep, mut link: Link, span: [f64; 2]) -> Link {
+        let ends = span.map(|travel| advance(sweep.origin, sweep.heading, travel));
+        let half = sweep.half.map(|half| half + 4.0 * sweep.noise);
+        let (first, last) = (each_way(ends[0]), each_way(ends[1]));
+        while let Some(split) = self.splits.get(link.index()) {
+            let (way, level) = (split.facing as usize, f64::from(split.level));
+            let (first, last, radius) = if split.facing == Facing::Oblique {
+                let plane = &self.details[link.index()].plane;
+                (
+                    plane.height(ends[0]),
+                    plane.height(ends[1]),
+                    dot(plane.normal().map(f64::abs), half),
+                )
+            } else {
+                (first[way] - level, last[way] - level, half[way % 3])
+            };
+            if first > radius && last > radius {
+                link = split.children[0];
+            } else if first < -radius && last < -radius {
+                link = split.children[1];
+            } else {
+                break;
+            }
+        }
+        link
+    }
+
     /// Moves `visit` to the side of its split that the box is on first, and defers the other.
     #[inline]
     fn descend(
@@ -171,22 +201,13 @@ impl Tree<'_> {
         walls: usize,
         mut defer: impl FnMut(Visit),
     ) {
-        let split = &self.splits[visit.link.index()];
+        let (children, split) =
+            (self.splits[visit.link.index()].children, &self.details[visit.link.index()]);
         let normal = split.plane.normal();
         let magnitudes = normal.map(f64::abs);
         let size = magnitudes[0] + magnitudes[1] + magnitudes[2];
         let (height, climb) = (split.plane.height(sweep.origin), dot(normal, sweep.heading));
         let (radius, noise) = (dot(magnitudes, sweep.half), sweep.noise * size);
-        let [first, last] = visit.span.map(|travel| height + travel * climb);
-        let clearance = radius + 2.0 * noise;
-        if first > clearance && last > clearance {
-            visit.link = split.children[0];
-            return;
-        }
-        if first < -clearance && last < -clearance {
-            visit.link = split.children[1];
-            return;
-        }
         let span = visit.span;
         let side = |is_back: bool| {
             // A box that is flat along the normal follows the rule for points: on the plane is front.
@@ -204,7 +225,7 @@ impl Tree<'_> {
             let [x, y, z] = scale(normal, outward * shrink);
             let wall = Wall { slope: [x, y, z, rate * shrink], limit: limit * shrink };
             Visit {
-                link: split.children[usize::from(is_back)],
+                link: children[usize::from(is_back)],
                 span,
                 walls,
                 wall: Some((wall, split.group)),
