@@ -10,7 +10,7 @@ use super::{Fault, Map, RawMap};
 use crate::format::Lump;
 use crate::replace_file::replace_file;
 
-const RECORDS_PER_READ: usize = 256;
+const RECORDS_PER_READ: usize = 64;
 
 /// Why a stream or a file could not be loaded.
 #[derive(Debug)]

@@ -45,7 +45,7 @@ use crate::format::MaterialId;
 use crate::vector::widen;
 use faces::Faces;
 use plane::{Plane, each_way};
-use prepare::{Detail, Link, Split};
+use prepare::{Brief, Link, Split};
 
 /// A map, prepared for queries in time and memory linear in its size.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ pub struct Tree<'a> {
     materials: Vec<Option<MaterialId>>,
     /// The nodes that decide between solid and empty. Collision looks at no others.
     splits: Vec<Split>,
-    details: Vec<Detail>,
+    briefs: Vec<Brief>,
     root: Link,
     faces: Faces,
     /// Roughly the largest coordinate in the level.
@@ -103,14 +103,15 @@ impl<'a> Tree<'a> {
         }
         let (ways, point) = (each_way(point), widen(point));
         let mut link = self.root;
-        while let Some(split) = self.splits.get(link.index()) {
-            let is_behind = match ways.get(split.facing as usize) {
-                Some(&along) => along < split.level,
-                None => self.details[link.index()].plane.height(point) < 0.0,
+        loop {
+            link = if let Some(brief) = self.briefs.get(link.brief()) {
+                brief.children[usize::from(ways[brief.facing as usize] < brief.level)]
+            } else if let Some(split) = self.splits.get(link.split()) {
+                split.children[usize::from(split.plane.height(point) < 0.0)]
+            } else {
+                return if link == Link::SOLID { Contents::Solid } else { Contents::Empty };
             };
-            link = split.children[usize::from(is_behind)];
         }
-        if link == Link::SOLID { Contents::Solid } else { Contents::Empty }
     }
 }
 

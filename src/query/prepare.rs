@@ -13,22 +13,31 @@ use crate::Map;
 use crate::format::{Child, NodeId, PolygonId};
 use crate::vector::dot;
 
-/// A split, solid, or an empty region. Only a split's number is an index into the splits.
+/// A split, solid, or an empty region. A file holds under 2^28 nodes, which leaves bits to say which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Link(u32);
 
 impl Link {
     pub(super) const SOLID: Self = Self(u32::MAX);
-    /// Set in an empty region, whose other bits are its group. A file holds under 2^28 nodes.
+    /// Set in an empty region, whose other bits are its group.
     const EMPTY_BIT: u32 = 1 << 31;
+    /// Set in a split that is not along an axis.
+    const OBLIQUE_BIT: u32 = 1 << 30;
     pub(super) const EMPTY: Self = Self::empty(Group::NONE);
 
     const fn empty(group: Group) -> Self {
         Self(Self::EMPTY_BIT | group.0)
     }
 
+    /// An index into the splits. It is out of range for a leaf.
     #[inline]
-    pub(super) const fn index(self) -> usize {
+    pub(super) const fn split(self) -> usize {
+        (self.0 & !Self::OBLIQUE_BIT) as usize
+    }
+
+    /// An index into the briefs. It is out of range unless this is a split along an axis.
+    #[inline]
+    pub(super) const fn brief(self) -> usize {
         self.0 as usize
     }
 
@@ -38,23 +47,23 @@ impl Link {
     }
 }
 
-/// All that a walk needs of a plane along an axis, which most are. Four fit in a cache line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Split {
+    pub(super) plane: Plane,
+    /// Front, then back.
+    pub(super) children: [Link; 2],
+    /// The polygons in the plane.
+    pub(super) group: Group,
+}
+
+/// All that a walk needs of a split along an axis, which most are. Four fit in a cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
-pub(super) struct Split {
-    /// Front, then back.
+pub(super) struct Brief {
     pub(super) children: [Link; 2],
     pub(super) facing: Facing,
     /// How far the plane is from the origin, the way that it faces.
     pub(super) level: f32,
-}
-
-/// The rest of a split, under the same number.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Detail {
-    pub(super) plane: Plane,
-    /// The polygons in the plane.
-    pub(super) group: Group,
 }
 
 /// Which sides of a node any point can reach, given the planes above it.
@@ -113,16 +122,18 @@ pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
 
     // A group is named after the node at its top.
     let mut groups = vec![Group(0); nodes.len()];
-    let mut split_numbers = vec![0; nodes.len()];
-    let mut details = Vec::with_capacity(split_count);
+    let mut links = vec![Link::SOLID; nodes.len()];
+    let mut splits = Vec::with_capacity(split_count);
     for &(id, _) in &order {
         let node = &nodes[id.index()];
         let is_split = verdicts[id.index()] == Verdict::Mixed(id);
         if is_split {
             groups[id.index()] = Group(id.0);
-            split_numbers[id.index()] = details.len() as u32;
             let plane = planes[node.polygon().index()];
-            details.push(Detail { plane, group: Group(id.0) });
+            links[id.index()] = Link(
+                splits.len() as u32 | if plane.axis().is_none() { Link::OBLIQUE_BIT } else { 0 },
+            );
+            splits.push(Split { plane, children: [Link::SOLID; 2], group: Group(id.0) });
         }
         for child in [node.front(), node.back()] {
             if let Child::Node(child) = child {
@@ -134,20 +145,21 @@ pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
     }
     let link_to = |child| match (verdict_of(&verdicts, child), child) {
         (Verdict::Solid, _) => Link::SOLID,
-        (Verdict::Mixed(node), _) => Link(split_numbers[node.index()]),
+        (Verdict::Mixed(node), _) => links[node.index()],
         (Verdict::Empty, Child::Node(node)) => Link::empty(groups[node.index()]),
         (Verdict::Empty, Child::Leaf(_)) => Link::EMPTY,
     };
-    let split = |Detail { plane, group }: &Detail| {
-        let (node, level) = (&nodes[group.0 as usize], dot(plane.normal(), plane.origin()) as f32);
-        Split { children: [node.front(), node.back()].map(link_to), facing: plane.facing(), level }
+    let complete = |split: &mut Split| {
+        let node = &nodes[split.group.0 as usize];
+        split.children = [node.front(), node.back()].map(link_to);
+        let level = dot(split.plane.normal(), split.plane.origin()) as f32;
+        Brief { children: split.children, facing: split.plane.facing(), level }
     };
-    let splits = details.iter().map(split).collect();
+    let briefs = splits.iter_mut().map(complete).collect();
     let root = link_to(map.root());
     let faces = Faces::new(&map, &drawn, order.iter().map(|&(node, _)| node), &groups);
-    let reach =
-        2.0 * details.iter().map(|detail| largest(detail.plane.origin())).fold(0.0, f64::max);
-    Tree { map, planes, materials, splits, details, root, faces, reach }
+    let reach = 2.0 * splits.iter().map(|split| largest(split.plane.origin())).fold(0.0, f64::max);
+    Tree { map, planes, materials, splits, briefs, root, faces, reach }
 }
 
 /// Lists the nodes, parents first, with the sides of each that can be reached.

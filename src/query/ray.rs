@@ -1,7 +1,7 @@
 use smallvec::SmallVec;
 
 use super::plane::{advance, each_way, scale, unit};
-use super::prepare::Link;
+use super::prepare::{Link, Split};
 use super::{Hit, Tree, all_finite};
 use crate::vector::{Vector, dot, sub, widen};
 
@@ -36,7 +36,7 @@ impl Tree<'_> {
         }
         let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
         let Entry { fraction, through, from } = self.first_solid(origin, motion)?;
-        let Some(split) = self.details.get(through.index()) else {
+        let Some(split) = self.splits.get(through.split()) else {
             return Some(Hit::stuck_at(start));
         };
         let facing = split.plane.normal();
@@ -61,15 +61,17 @@ impl Tree<'_> {
         let mut entry = Entry { fraction: 0.0, through: Link::SOLID, from: Link::EMPTY };
         let (mut link, mut since, mut until) = (self.root, 0.0, 1.0);
         loop {
-            while let Some(split) = self.splits.get(link.index()) {
-                let (height, climb) = match ways.get(split.facing as usize) {
-                    Some(&(along, climb)) => (along - f64::from(split.level), climb),
-                    None => {
-                        let plane = &self.details[link.index()].plane;
-                        (plane.height(origin), dot(plane.normal(), motion))
-                    }
+            loop {
+                let ([front, back], height, climb) = if let Some(brief) =
+                    self.briefs.get(link.brief())
+                {
+                    let (along, climb) = ways[brief.facing as usize];
+                    (brief.children, along - f64::from(brief.level), climb)
+                } else if let Some(Split { plane, children, .. }) = self.splits.get(link.split()) {
+                    (*children, plane.height(origin), dot(plane.normal(), motion))
+                } else {
+                    break;
                 };
-                let [front, back] = split.children;
                 let (first, last) = (height + since * climb, height + until * climb);
                 // Branches let the processor run ahead, where choosing by index would make it wait.
                 if first >= 0.0 && last >= 0.0 {

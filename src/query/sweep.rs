@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use super::contact::{Contact, Wall, first_contact};
 use super::faces::Group;
-use super::plane::{Facing, advance, each_way, largest, narrow, scale, unit};
-use super::prepare::Link;
+use super::plane::{advance, each_way, largest, narrow, scale, unit};
+use super::prepare::{Link, Split};
 use super::{Hit, Tree, all_finite};
 use crate::vector::{Vector, add, dot, sub, widen};
 
@@ -142,7 +142,7 @@ impl Tree<'_> {
                     groups.push(group);
                 }
                 visit.link = self.skip_clear_splits(sweep, visit.link, visit.span);
-                if visit.link.index() < self.splits.len() {
+                if visit.link.split() < self.splits.len() {
                     self.descend(sweep, &mut visit, walls.len(), |far| pending.push(far));
                     continue;
                 }
@@ -169,27 +169,29 @@ impl Tree<'_> {
         let ends = span.map(|travel| advance(sweep.origin, sweep.heading, travel));
         let half = sweep.half.map(|half| half + 4.0 * sweep.noise);
         let (first, last) = (each_way(ends[0]), each_way(ends[1]));
-        while let Some(split) = self.splits.get(link.index()) {
-            let (way, level) = (split.facing as usize, f64::from(split.level));
-            let (first, last, radius) = if split.facing == Facing::Oblique {
-                let plane = &self.details[link.index()].plane;
-                (
-                    plane.height(ends[0]),
-                    plane.height(ends[1]),
-                    dot(plane.normal().map(f64::abs), half),
-                )
-            } else {
-                (first[way] - level, last[way] - level, half[way % 3])
-            };
+        loop {
+            let ([front, back], first, last, radius) =
+                if let Some(brief) = self.briefs.get(link.brief()) {
+                    let (way, level) = (brief.facing as usize, f64::from(brief.level));
+                    (brief.children, first[way] - level, last[way] - level, half[way % 3])
+                } else if let Some(Split { plane, children, .. }) = self.splits.get(link.split()) {
+                    (
+                        *children,
+                        plane.height(ends[0]),
+                        plane.height(ends[1]),
+                        dot(plane.normal().map(f64::abs), half),
+                    )
+                } else {
+                    return link;
+                };
             if first > radius && last > radius {
-                link = split.children[0];
+                link = front;
             } else if first < -radius && last < -radius {
-                link = split.children[1];
+                link = back;
             } else {
-                break;
+                return link;
             }
         }
-        link
     }
 
     /// Moves `visit` to the side of its split that the box is on first, and defers the other.
@@ -201,8 +203,7 @@ impl Tree<'_> {
         walls: usize,
         mut defer: impl FnMut(Visit),
     ) {
-        let (children, split) =
-            (self.splits[visit.link.index()].children, &self.details[visit.link.index()]);
+        let split = &self.splits[visit.link.split()];
         let normal = split.plane.normal();
         let magnitudes = normal.map(f64::abs);
         let size = magnitudes[0] + magnitudes[1] + magnitudes[2];
@@ -225,7 +226,7 @@ impl Tree<'_> {
             let [x, y, z] = scale(normal, outward * shrink);
             let wall = Wall { slope: [x, y, z, rate * shrink], limit: limit * shrink };
             Visit {
-                link: children[usize::from(is_back)],
+                link: split.children[usize::from(is_back)],
                 span,
                 walls,
                 wall: Some((wall, split.group)),
@@ -233,7 +234,7 @@ impl Tree<'_> {
         };
         let starts_behind = climb > 0.0;
         let far = side(!starts_behind);
-        let may_be_solid = far.link == Link::SOLID || far.link.index() < self.splits.len();
+        let may_be_solid = far.link == Link::SOLID || far.link.split() < self.splits.len();
         if may_be_solid && far.span[0] <= far.span[1] {
             defer(far);
         }
