@@ -38,7 +38,11 @@ fn cost(command: &[&OsStr], output: &Path, runs: usize) -> Cost {
             mebibytes: messages.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0,
         }
     };
-    (0..runs).map(run).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+    quickest((0..runs).map(run))
+}
+
+fn quickest(costs: impl IntoIterator<Item = Cost>) -> Cost {
+    costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
 }
 
 fn build_absp() -> PathBuf {
@@ -67,9 +71,14 @@ pub fn run(levels: &[PathBuf]) {
         (cost(&command, &output, runs), fs::read(&output).unwrap())
     };
     for level in levels.iter().filter(|level| level.extension() == Some("map".as_ref())) {
-        let (name, (one, bytes), (two, bytes_of_two)) =
-            (name_of(level), compile(level, "1", 15), compile(level, "2", 15));
-        assert!(bytes == bytes_of_two, "the bytes depend on the threads");
+        // They take turns, as the machine's speed drifts.
+        let turns = (0..15).map(|_| [compile(level, "1", 1), compile(level, "2", 1)]);
+        let costs = turns.map(|[(one, bytes), (two, bytes_of_two)]| {
+            assert!(bytes == bytes_of_two, "the bytes depend on the threads");
+            (one, two)
+        });
+        let (ones, twos): (Vec<_>, Vec<_>) = costs.unzip();
+        let (name, one, two) = (name_of(level), quickest(ones), quickest(twos));
         if let Some((beside, qbsp)) = qbsp(level, &folder.path().join("out.bsp")) {
             row(
                 &format!("Compile on one thread, {name}"),
