@@ -60,20 +60,25 @@ fn carve(cell: &Cell, mut fragments: Fragments, depth: usize, level: &Level) -> 
     let slack = level.scale.on_plane;
     while !fragments.walls.is_empty() {
         let Fragments { walls, decor } = &mut fragments;
-        let (stand_in, chosen) = match choose(walls, &cell.bounds(), depth, level) {
-            Choice::Face(index) => {
-                (*level.planes.stand_in(walls[index].plane), Some(walls.swap_remove(index)))
-            }
-            Choice::Free(plane) => (level.planes.spanning(&plane), None),
+        let divides = |stand_in: &StandIn| cell.overhang(&stand_in.plane) > slack / 2.0;
+        let index = match choose(walls, &cell.bounds(), depth, level) {
+            Choice::Face(index) => index,
+            Choice::Free(plane) => match level.planes.spanning(&plane) {
+                stand_in if divides(&stand_in) => {
+                    return split(cell, fragments, &stand_in, None, depth, level);
+                }
+                _ => 0,
+            },
         };
-        if cell.overhang(&stand_in.plane) > slack / 2.0 {
-            return split(cell, fragments, &stand_in, chosen, depth, level);
+        let chosen = walls.swap_remove(index);
+        let stand_in = level.planes.stand_in(chosen.plane);
+        if divides(stand_in) {
+            return split(cell, fragments, stand_in, Some(chosen), depth, level);
         }
         // The plane only grazes the cell, so what lies in it is part of the cell's skin.
-        let chosen = chosen.or_else(|| walls.pop());
         let in_plane =
             walls.extract_if(.., |wall| wall.position(&stand_in.plane, slack) == Position::On);
-        decor.extend(in_plane.chain(chosen).filter(|wall| wall.paint.is_some()));
+        decor.extend(in_plane.chain([chosen]).filter(|wall| wall.paint.is_some()));
     }
     match examine(cell, level) {
         Verdict::Uniform(label) => hang(fragments.decor, label, depth, level),
