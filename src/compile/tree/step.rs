@@ -67,6 +67,7 @@ fn carve(cell: &Cell, mut fragments: Fragments, depth: usize, level: &Level) -> 
                 stand_in if divides(&stand_in) => {
                     return split(cell, fragments, &stand_in, None, depth, level);
                 }
+                // Any wall will do instead.
                 _ => 0,
             },
         };
