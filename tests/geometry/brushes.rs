@@ -210,3 +210,12 @@ fn scenes_that_are_known_to_be_hard() {
         ));
     }
 }
+
+#[test]
+fn copies_of_a_face_are_not_merged_into_one_outline() {
+    let choices = "32082331121235300310322213311112555220322213333311112515251503003333311112555255522213333\
+        311112555255522213333311112555255";
+    let mut choices = choices.bytes().map(|digit| usize::from(digit - b'0'));
+    let scene = random_scene(&mut |_| choices.next().unwrap_or(0));
+    crate::assert_sound(&compile(&scene, &Options::default()).unwrap().map);
+}

@@ -8,7 +8,7 @@ use crate::records::fixtures::{EMPTY, SOLID, drawn, map_of, node, room, to, undr
 use crate::records::outside::folder;
 use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::random::Random;
-use crate::scenes::vector::{V, lerp, narrow, wide};
+use crate::scenes::vector::{V, dot, lerp, narrow, unit, wide};
 use crate::{build, sample_level};
 
 fn tree_of(raw: RawMap<'static>) -> Tree<'static> {
@@ -89,6 +89,11 @@ pub fn assert_hits_name_their_polygons(tree: &Tree<'_>, rays: usize) {
         let Some(hit) = tree.cast_ray(narrow(start), narrow(lerp(start, target, 2.0))) else {
             continue;
         };
+        // A face that meets an invisible wall at an angle is beside the hit, and not under it.
+        let is_struck = |polygon: &absp::format::Polygon| {
+            is_at(polygon, wide(hit.point), tolerance / 20.0)
+                && dot(unit(polygon.plane_normal()), wide(hit.normal)).abs() > 0.95
+        };
         match hit.polygon.map(|id| &tree.map().polygons()[id.index()]) {
             Some(polygon) => {
                 assert!(
@@ -98,15 +103,9 @@ pub fn assert_hits_name_their_polygons(tree: &Tree<'_>, rays: usize) {
                 );
                 named += 1;
             }
-            None => assert!(
-                hit.start_solid
-                    || !tree.map().polygons().iter().any(|polygon| is_at(
-                        polygon,
-                        wide(hit.point),
-                        tolerance / 20.0
-                    )),
-                "{hit:?}"
-            ),
+            None => {
+                assert!(hit.start_solid || !tree.map().polygons().iter().any(is_struck), "{hit:?}")
+            }
         }
     }
     assert!(named > rays / 10);

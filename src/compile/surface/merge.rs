@@ -91,6 +91,13 @@ impl Merger {
             let (winding, edge) = pair[which];
             winding[(edge + offset) % winding.len()]
         };
+        // Two copies of one face share any edge that has no length, and must not be joined at it.
+        let side = |which: usize| {
+            (corner(0, 1) - corner(0, 0)).cross(pair[which].0.centre() - corner(0, 0)).dot(normal)
+        };
+        if side(0) <= 0.0 || side(1) >= 0.0 {
+            return None;
+        }
         let mut outline = Vec::new();
         for (this, other) in [(0, 1), (1, 0)] {
             // The outline comes from the other polygon to the far end of this one's shared edge.
