@@ -32,24 +32,25 @@ pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     });
     let mut half_edges: Vec<_> = half_edges.collect();
     half_edges.par_sort_unstable();
-    let edges = || half_edges.chunk_by(|a, b| a.ends == b.ends);
 
     // Plain edges first, so that a closed part stays closed when something else shares an edge.
     let mut sets = Sets((0..soup.facets.len() as u32).collect());
-    edges().filter(|edge| edge.len() == 2).for_each(|edge| sets.join(edge[0].facet, edge[1].facet));
+    edges(&half_edges)
+        .filter(|edge| edge.len() == 2)
+        .for_each(|edge| sets.join(edge[0].facet, edge[1].facet));
     let mut joined = sets.clone();
-    join_open(edges(), &mut joined);
+    join_open(&half_edges, &mut joined);
     // A whole that is open may still hold closed parts: a crate, say, on a floor of tiles.
-    let is_open = open_facets(edges(), &mut joined);
-    for edge in edges().filter(|edge| edge.len() > 2) {
+    let is_open = open_facets(&half_edges, &mut joined);
+    for edge in edges(&half_edges).filter(|edge| edge.len() > 2) {
         let open = edge.iter().filter(|half| is_open[half.facet as usize]);
         pairs_round_solid(open, soup).for_each(|(a, b)| sets.join(a, b));
     }
     (0..soup.facets.len() as u32)
         .filter(|&facet| !is_open[facet as usize])
         .for_each(|facet| sets.join(facet, joined.root(facet) as u32));
-    join_open(edges(), &mut sets);
-    let open_edges = count_open_edges(edges(), &mut sets);
+    join_open(&half_edges, &mut sets);
+    let open_edges = count_open_edges(&half_edges, &mut sets);
 
     let mut parts = Vec::new();
     let mut part_of_root = vec![None; soup.facets.len()];
@@ -64,16 +65,21 @@ pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     parts
 }
 
+/// The half-edges of each edge. They are sorted.
+fn edges(half_edges: &[HalfEdge]) -> impl Iterator<Item = &[HalfEdge]> {
+    half_edges.chunk_by(|a, b| a.ends == b.ends)
+}
+
 /// Whether each facet is in a set that has open edges.
-fn open_facets<'a>(edges: impl Iterator<Item = &'a [HalfEdge]>, sets: &mut Sets) -> Vec<bool> {
-    let counts = count_open_edges(edges, sets);
+fn open_facets(half_edges: &[HalfEdge], sets: &mut Sets) -> Vec<bool> {
+    let counts = count_open_edges(half_edges, sets);
     (0..counts.len() as u32).map(|facet| counts[sets.root(facet)] > 0).collect()
 }
 
 /// Joins the open sets that share an edge.
-fn join_open<'a>(edges: impl Iterator<Item = &'a [HalfEdge]> + Clone, sets: &mut Sets) {
-    let is_open = open_facets(edges.clone(), sets);
-    for edge in edges {
+fn join_open(half_edges: &[HalfEdge], sets: &mut Sets) {
+    let is_open = open_facets(half_edges, sets);
+    for edge in edges(half_edges) {
         let mut open = edge.iter().map(|half| half.facet).filter(|&facet| is_open[facet as usize]);
         if let Some(first) = open.next() {
             open.for_each(|other| sets.join(first, other));
@@ -113,13 +119,10 @@ fn pairs_round_solid<'a>(
 }
 
 /// Counts for each set, at the index of its root.
-fn count_open_edges<'a>(
-    edges: impl Iterator<Item = &'a [HalfEdge]>,
-    sets: &mut Sets,
-) -> Vec<usize> {
+fn count_open_edges(half_edges: &[HalfEdge], sets: &mut Sets) -> Vec<usize> {
     let mut counts = vec![0; sets.0.len()];
     let mut sides = Vec::new();
-    for edge in edges {
+    for edge in edges(half_edges) {
         sides.clear();
         sides.extend(
             edge.iter().map(|half| (sets.root(half.facet), if half.is_forward { 1 } else { -1 })),
