@@ -215,7 +215,25 @@ fn scenes_that_are_known_to_be_hard() {
 fn copies_of_a_face_are_not_merged_into_one_outline() {
     let choices = "32082331121235300310322213311112555220322213333311112515251503003333311112555255522213333\
         311112555255522213333311112555255";
+    crate::assert_sound(&compile(&scene_of(choices), &Options::default()).unwrap().map);
+}
+
+#[test]
+fn the_tip_of_a_thin_wedge_does_not_stick_out_of_its_brush() {
+    let scene = scene_of("071222222202222222225222222222022222222000222222222022222432110000");
+    let tree = Tree::new(compile(&scene, &Options::default()).unwrap().map);
+    let (start, end) =
+        ([47.856_552, -35.753_53, -1.300_168_9], [-14.928_365, -35.753_22, -1.300_366]);
+    let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());
+    let reference = Reference::of_scene(&scene, Inside::Nothing);
+    assert_eq!(
+        reference.judge_trace(start.map(f64::from), end.map(f64::from), [0.0; 3], fraction),
+        Ok(())
+    );
+}
+
+/// The scene for the choices that a fuzzer made, one digit each.
+fn scene_of(choices: &str) -> absp::compile::Scene {
     let mut choices = choices.bytes().map(|digit| usize::from(digit - b'0'));
-    let scene = random_scene(&mut |_| choices.next().unwrap_or(0));
-    crate::assert_sound(&compile(&scene, &Options::default()).unwrap().map);
+    random_scene(&mut |_| choices.next().unwrap_or(0))
 }

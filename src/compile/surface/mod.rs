@@ -46,6 +46,8 @@ pub(super) struct Level {
     /// The walls as they were before the tree cut them, and an index to them.
     pub walls: Vec<Fragment>,
     pub wall_index: Bvh,
+    /// Whether faces may have been buried, which can leave gaps of a few roundings between the walls.
+    pub has_gaps: bool,
 }
 
 pub(super) fn prepare(
@@ -124,11 +126,16 @@ pub(super) fn prepare(
         walls: merge::merge_neighbours(fragments.walls, &planes, scale),
         decor: merge::merge_neighbours(fragments.decor, &planes, scale),
     };
+    let has_gaps = summary.brushes > 0 || shells.len() > 1;
     let walls = fragments.walls.clone();
     let bounds = Aabb::of_boxes(walls.iter().map(|wall| wall.bounds)).union(source_bounds);
     let (wall_index, solid) = rayon::join(
         || Bvh::new(walls.iter().map(|wall| wall.bounds)),
         || Solid::new(convex, shells, scale),
     );
-    Ok((Level { scale, bounds, planes, paints, solid, walls, wall_index }, fragments, summary))
+    Ok((
+        Level { scale, bounds, planes, paints, solid, walls, wall_index, has_gaps },
+        fragments,
+        summary,
+    ))
 }

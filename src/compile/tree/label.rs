@@ -44,15 +44,26 @@ pub fn examine<'a>(cell: &Cell, level: &'a Level) -> Verdict<'a> {
     let scale = level.scale;
     let centre = cell.centre();
     let radius = shallowest(cell, centre).1;
-    if radius > SKIN * scale.on_plane
-        && (is_stout(cell, centre, radius, scale) || is_clear(cell, centre, level))
+    let has_core = radius > SKIN * scale.on_plane;
+    let sharp: SmallVec<[DVec3; 16]> = cell
+        .points()
+        .filter(|&corner| !has_core || !is_near_core(corner, cell, centre, radius, scale))
+        .collect();
+    // The walls have hairline gaps where slivers were dropped, and a sharp tip can pass through one.
+    let tips_agree = |label: &Label| {
+        let near_tip = |tip: DVec3| tip.move_towards(centre, CORNER_REACH * scale.tolerance);
+        !level.has_gaps || sharp.iter().all(|&tip| label_at(near_tip(tip), level) == *label)
+    };
+    if has_core
+        && (sharp.is_empty() || is_clear(cell, centre, level))
+        && let Some(label) = Some(label_at(centre, level)).filter(tips_agree)
     {
-        return Verdict::Uniform(label_at(centre, level));
+        return Verdict::Uniform(label);
     }
     let near = walls_near(cell, level);
     let inside = || cell.planes().iter().map(|plane| plane.shifted(-scale.noise));
     if !near.iter().any(|near| near.wall.winding.look_behind(inside(), 0.0, |_| ()).is_some())
-        && let Some(label) = sample(cell, &near, level)
+        && let Some(label) = sample(cell, &near, level).filter(tips_agree)
     {
         return Verdict::Uniform(label);
     }
@@ -98,23 +109,20 @@ fn shallowest(cell: &Cell, point: DVec3) -> (DVec3, f64) {
     )
 }
 
-/// Whether each corner is near the core. The centre is `radius` from the nearest plane.
-fn is_stout(cell: &Cell, centre: DVec3, radius: f64, scale: Scale) -> bool {
+/// Whether a corner is within the tolerance of the core. The centre is `radius` from the nearest plane.
+fn is_near_core(corner: DVec3, cell: &Cell, centre: DVec3, radius: f64, scale: Scale) -> bool {
     let (skin, reach) = (SKIN * scale.on_plane, CORNER_REACH * scale.tolerance);
-    let is_near_core = |corner: DVec3| {
-        if corner.distance_squared(centre) * skin * skin <= (reach * radius).powi(2) {
-            return true;
+    if corner.distance_squared(centre) * skin * skin <= (reach * radius).powi(2) {
+        return true;
+    }
+    let mut point = corner;
+    for _ in 0..8 {
+        match shallowest(cell, point) {
+            (_, depth) if depth >= skin => return point.distance(corner) <= reach,
+            (outward, depth) => point -= outward * (2.0 * skin - depth),
         }
-        let mut point = corner;
-        for _ in 0..8 {
-            match shallowest(cell, point) {
-                (_, depth) if depth >= skin => return point.distance(corner) <= reach,
-                (outward, depth) => point -= outward * (2.0 * skin - depth),
-            }
-        }
-        false
-    };
-    cell.points().all(is_near_core)
+    }
+    false
 }
 
 /// Whether no wall enters the cell, once that is drawn in towards its centre by the tolerance.
