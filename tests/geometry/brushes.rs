@@ -5,18 +5,13 @@ use absp::compile::{
 };
 use absp::format::{Material, MaterialId};
 use absp::query::Tree;
-use proptest::prelude::*;
 use std::{num::NonZeroUsize, sync::Mutex};
 
-use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
-use crate::scenes::random_scene::random_scene;
 use crate::scenes::reference::{Inside, Reference};
 use crate::scenes::vector::{V, dot};
 use crate::{assert_none_wrong, brush_scene, build, drawn_area, sample_level};
-
-const QUESTIONS: Questions = Questions { points: 600, rays: 300, boxes: 150 };
 
 fn cube(low: V, side: f64) -> Brush {
     Brush::cuboid(low, low.map(|value| value + side), None)
@@ -30,20 +25,6 @@ fn made_of(substance: Substance, mut brush: Brush) -> Brush {
 fn invisible(mut brush: Brush) -> Brush {
     brush.sides.iter_mut().for_each(|side| side.texturing = None);
     brush
-}
-
-proptest! {
-    #![proptest_config(seeded(120))]
-
-    #[test]
-    fn random_scenes_agree_with_brute_force(seed: u64) {
-        let mut random = Random(seed);
-        let scene = random_scene(&mut |count| random.below(count));
-        let reference = Reference::of_scene(&scene, Inside::Nothing);
-        let map = compile(&scene, &Options::default()).unwrap().map;
-        crate::assert_sound(&map);
-        assert_none_wrong(&wrong_answers(&map.to_bytes(), &reference, QUESTIONS, seed));
-    }
 }
 
 #[test]
@@ -184,56 +165,4 @@ fn bad_brushes_are_warnings_and_bad_scenes_are_errors() {
     ));
     options.thickness = Some(-1.0);
     assert_eq!(error(cube([0.0; 3], 1.0), &options), CompileError::Thickness(-1.0));
-}
-
-/// Thin cells that hug a face buried in glass, and boxes that graze or start far away.
-#[test]
-fn scenes_that_are_known_to_be_hard() {
-    for seed in [1011, 1136, 1660, 1932, 10857] {
-        let mut random = Random(seed);
-        let scene = random_scene(&mut |count| random.below(count));
-        let (file, reference) = (
-            compile(&scene, &Options::default()).unwrap().map.to_bytes(),
-            Reference::of_scene(&scene, Inside::Nothing),
-        );
-        assert_none_wrong(&wrong_answers(
-            &file,
-            &reference,
-            Questions { points: 3000, rays: 2000, boxes: 600 },
-            seed,
-        ));
-        assert_none_wrong(&wrong_answers(
-            &file,
-            &reference,
-            Questions { points: 300, rays: 200, boxes: 60 },
-            seed,
-        ));
-    }
-}
-
-#[test]
-fn copies_of_a_face_are_not_merged_into_one_outline() {
-    let choices = "32082331121235300310322213311112555220322213333311112515251503003333311112555255522213333\
-        311112555255522213333311112555255";
-    crate::assert_sound(&compile(&scene_of(choices), &Options::default()).unwrap().map);
-}
-
-#[test]
-fn the_tip_of_a_thin_wedge_does_not_stick_out_of_its_brush() {
-    let scene = scene_of("071222222202222222225222222222022222222000222222222022222432110000");
-    let tree = Tree::new(compile(&scene, &Options::default()).unwrap().map);
-    let (start, end) =
-        ([47.856_552, -35.753_53, -1.300_168_9], [-14.928_365, -35.753_22, -1.300_366]);
-    let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());
-    let reference = Reference::of_scene(&scene, Inside::Nothing);
-    assert_eq!(
-        reference.judge_trace(start.map(f64::from), end.map(f64::from), [0.0; 3], fraction),
-        Ok(())
-    );
-}
-
-/// The scene for the choices that a fuzzer made, one digit each.
-fn scene_of(choices: &str) -> absp::compile::Scene {
-    let mut choices = choices.bytes().map(|digit| usize::from(digit - b'0'));
-    random_scene(&mut |_| choices.next().unwrap_or(0))
 }

@@ -11,6 +11,7 @@ mod quake_brushes;
 mod records;
 #[path = "../support/scenes.rs"]
 mod scenes;
+mod slivers;
 mod traces;
 
 use absp::Map;

@@ -5,6 +5,7 @@
 
 use absp::{Map, query::Tree};
 
+use super::leaf_probes::leaf_probes;
 use super::plain_reader::PlainReader;
 use super::random::Random;
 use super::reference::Reference;
@@ -43,6 +44,19 @@ pub fn wrong_answers(
         wrong.extend((0..questions.boxes).filter_map(|number| audit.sweep(number).err()));
     }
     wrong
+}
+
+/// Looks into every leaf. That takes long in a large file.
+pub fn wrong_leaves(file: &[u8], reference: &Reference, seed: u64) -> Vec<String> {
+    let (plain, [low, high]) = (PlainReader::new(file), reference.bounds);
+    let margin = [norm(sub(high, low)); 3];
+    let probes = leaf_probes(&plain, [sub(low, margin), add(high, margin)], &mut Random(seed));
+    let fault = |point: V| {
+        let is_solid = plain.is_solid(point);
+        (reference.contents(point) == Some(!is_solid))
+            .then(|| format!("leaf at {point:?}: solid is {is_solid}, and really is not"))
+    };
+    probes.into_iter().filter_map(fault).collect()
 }
 
 impl Audit<'_> {

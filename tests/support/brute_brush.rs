@@ -86,22 +86,27 @@ impl BruteBrush {
 
 /// Whether brushes together fill the cube that reaches `radius` from `centre`. It takes each away
 /// in turn, and looks for a piece that is left. Cracks under 1/30000 of the radius are not seen.
-pub fn cover_cube<'a>(
-    brushes: impl Iterator<Item = &'a BruteBrush>,
-    centre: V,
-    radius: f64,
-) -> bool {
+pub fn cover_cube(brushes: &[&BruteBrush], centre: V, radius: f64) -> bool {
     const CRACK: f64 = 1e-5;
-    let local = |brush: &BruteBrush| -> Vec<_> {
+    let local = |brush: &&BruteBrush| -> Vec<_> {
         let planes = brush
             .planes
             .iter()
             .map(|&(normal, distance)| (normal, (distance - dot(normal, centre)) / radius));
         planes.filter(|plane| plane.1 < 2.0).collect()
     };
-    let brushes: Vec<_> = brushes.map(local).collect();
+    let brushes: Vec<_> = brushes.iter().map(local).collect();
     if brushes.is_empty() || brushes.iter().any(Vec::is_empty) {
         return !brushes.is_empty();
+    }
+    // Most cubes that are not filled show it at a corner.
+    let is_filled = |corner: V| {
+        let holds = |&(normal, distance): &(V, f64)| dot(normal, corner) <= distance + 3.0 * CRACK;
+        brushes.iter().any(|planes| planes.iter().all(holds))
+    };
+    if !(0..8).all(|bits| is_filled([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })))
+    {
+        return false;
     }
     let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let cube: Vec<_> =

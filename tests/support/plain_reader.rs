@@ -36,8 +36,14 @@ impl PlainReader {
         }
     }
 
-    fn root(&self) -> i32 {
+    pub fn root(&self) -> i32 {
         if self.nodes.is_empty() { -1 } else { 0 }
+    }
+
+    /// A node's normal and a point in its plane, then its children.
+    pub fn node(&self, node: i32) -> ((V, V), [i32; 2]) {
+        let [splitter, front, back] = self.nodes[node as usize];
+        ((self.normals[splitter as usize], self.polygons[splitter as usize][0]), [front, back])
     }
 
     fn height(&self, splitter: i32, point: V) -> f64 {

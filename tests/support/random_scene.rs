@@ -1,19 +1,23 @@
-//! Scenes made of what troubles a compiler: brushes that touch, overlap and nearly coincide.
+//! Scenes made of what troubles a compiler: solids that touch, overlap and nearly coincide.
 
-use absp::compile::{Brush, Scene, Side, Substance};
+use absp::compile::{Body, Brush, Scene, Side, Substance};
 use absp::format::Material;
 
+use super::reference::Inside;
+use super::shapes::{cone, cuboid, flipped, mesh_of, sphere, terrain};
 use super::vector::{V, add, cross, dot, mul, unit};
+
+const ORIGINS: [V; 4] = [[0.0; 3], [0.0; 3], [1024.0, -512.0, 64.0], [-30000.0, 32768.0, 0.0]];
+const NUDGES: [f64; 5] = [0.0, 0.0, 1e-6, 1e-4, 1e-2];
 
 /// `choose(n)` gives a number below `n`, so that a generator or a fuzzer can drive it.
 pub fn random_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
     let mut scene = Scene::default();
     let materials = ["a", "b"].map(|name| scene.add_material(Material::new(name).unwrap()));
-    let origin = [[0.0; 3], [0.0; 3], [1024.0, -512.0, 64.0], [-30000.0, 32768.0, 0.0]][choose(4)];
+    let origin = ORIGINS[choose(4)];
     let common_turn = turn(choose);
     for number in 0..=choose(10) {
-        let low = [(); 3].map(|()| 16.0 * choose(8) as f64 - 64.0);
-        let size = [(); 3].map(|()| [16.0, 32.0, 48.0, 128.0, 1.0][choose(5)]);
+        let [low, size] = place(choose);
         let mut brush = Brush::cuboid(low, add(low, size), Some(materials[choose(2)]));
         let centre = add(low, mul(size, 0.5));
         for _ in 0..choose(3) {
@@ -30,7 +34,7 @@ pub fn random_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
             }
         }
         let own_turn = turn(choose);
-        let nudge = [0.0, 0.0, 1e-6, 1e-4, 1e-2][choose(5)];
+        let nudge = NUDGES[choose(5)];
         let is_invisible = choose(8) == 7;
         for side in &mut brush.sides {
             side.normal = common_turn(own_turn(side.normal));
@@ -45,6 +49,61 @@ pub fn random_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
         scene.brushes.push(brush);
     }
     scene
+}
+
+/// Meshes, closed or open, and brushes with a knife's edge. It also says what the meshes enclose.
+pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Inside) {
+    let mut scene = Scene::default();
+    let inside = [Inside::Objects, Inside::Objects, Inside::Room, Inside::Nothing][choose(4)];
+    let origin = ORIGINS[choose(4)];
+    let common_turn = turn(choose);
+    if inside == Inside::Room {
+        let walls = flipped(cuboid([-400.0; 3], [400.0; 3])).into_iter();
+        scene.meshes.push(mesh_of(walls.map(|wall| wall.map(|p| add(origin, common_turn(p))))));
+    }
+    for _ in 0..=choose(5) {
+        let [low, mut size] = place(choose);
+        let own_turn = turn(choose);
+        let origin = add(origin, [NUDGES[choose(5)]; 3]);
+        let shape = match choose(if inside == Inside::Nothing { 8 } else { 6 }) {
+            0 => {
+                let mut brush = Brush::cuboid(low, add(low, size), None);
+                let normal =
+                    unit([[-0.01, 0.0, 1.0], [-1e-3, 0.0, 1.0], [-2e-3, -1e-3, 1.0]][choose(3)]);
+                let edge = add(low, [size[0] / 4.0, 0.0, 0.0]);
+                brush.sides.push(Side::new(normal, dot(normal, edge), brush.sides[0].texturing));
+                for side in &mut brush.sides {
+                    side.normal = common_turn(own_turn(side.normal));
+                    side.distance += dot(side.normal, origin);
+                }
+                scene.brushes.push(brush);
+                continue;
+            }
+            1 => {
+                size = [128.0, size[1], [0.125, 1.0][choose(2)]];
+                let blade = |[x, y, z]: V| [x, y, x * z];
+                cuboid([0.0; 3], [1.0; 3]).into_iter().map(|face| face.map(blade)).collect()
+            }
+            2 | 3 => cuboid([0.0; 3], [1.0; 3]),
+            4 => cone(3 + choose(4), 1.0),
+            5 => sphere(0),
+            6 => terrain(2, |x, y| x * y * (2.0 - x)),
+            _ => terrain(1, |_, _| 0.0),
+        };
+        let moved =
+            |p: V| add(origin, common_turn(own_turn([0, 1, 2].map(|i| low[i] + size[i] * p[i]))));
+        let mut mesh = mesh_of(shape.into_iter().map(|triangle| triangle.map(moved)));
+        mesh.body = if inside == Inside::Nothing { Body::Sheet } else { Body::Enclosed };
+        mesh.drawn = choose(8) != 7;
+        scene.meshes.push(mesh);
+    }
+    (scene, inside)
+}
+
+/// The lowest corner and the size of a box on a coarse grid.
+fn place(choose: &mut dyn FnMut(usize) -> usize) -> [V; 2] {
+    let low = [(); 3].map(|()| 16.0 * choose(8) as f64 - 64.0);
+    [low, [(); 3].map(|()| [16.0, 32.0, 48.0, 128.0, 1.0][choose(5)])]
 }
 
 /// Often no turn, and otherwise one that may be too slight to see.

@@ -91,10 +91,11 @@ impl Reference {
 
     /// Whether all round a point is in brushes, so that a seam between two counts as solid.
     fn is_deep_in_brushes(&self, point: V) -> bool {
-        let near = self
+        let near: Vec<_> = self
             .brushes_near(point, point, POINT)
-            .filter(|brush| brush.meets(point, POINT, 2.0 * self.tolerance));
-        brute_brush::cover_cube(near, point, self.tolerance)
+            .filter(|brush| brush.meets(point, POINT, 2.0 * self.tolerance))
+            .collect();
+        brute_brush::cover_cube(&near, point, self.tolerance)
     }
 
     /// Whether a point is solid; none if it is so near a surface that either answer will do.

@@ -57,6 +57,14 @@ impl Cell {
         self.corners.iter().map(|corner| corner.point)
     }
 
+    /// The ends of each edge, once.
+    pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        self.corners.iter().zip(0..).flat_map(|(from, number)| {
+            let onward = from.edges.iter().filter(move |end| end.corner > number);
+            onward.map(|end| (from.point, self.corners[end.corner as usize].point))
+        })
+    }
+
     pub fn planes(&self) -> &[Plane] {
         &self.planes
     }
@@ -78,13 +86,9 @@ impl Cell {
 
     /// The box round the cut that `plane` would make.
     pub fn section_bounds(&self, plane: &Plane) -> Aabb {
-        let in_front = self.corners.iter().filter(|corner| plane.height(corner.point) > 0.0);
-        let edges = in_front.flat_map(|from| {
-            from.edges.map(|end| (from.point, self.corners[end.corner as usize].point))
-        });
-        Aabb::of_points(edges.filter_map(|(from, to)| {
+        Aabb::of_points(self.edges().filter_map(|(from, to)| {
             let (here, there) = (plane.height(from), plane.height(to));
-            (there <= 0.0).then(|| from.lerp(to, here / (here - there)))
+            ((here > 0.0) != (there > 0.0)).then(|| from.lerp(to, here / (here - there)))
         }))
     }
 

@@ -31,4 +31,9 @@ impl Scale {
         let size = bounds.size().max(bounds.max).max(-bounds.min).max_element();
         Self { size, tolerance: 1e-5 * size, on_plane: 4e-7 * size, noise: 1e-11 * size }
     }
+
+    /// How deep into a cell a wall can reach without having been cut by its planes.
+    pub fn skin(&self) -> f64 {
+        2.0 * self.on_plane
+    }
 }

@@ -122,17 +122,20 @@ impl Winding {
         Some(look(if part.is_empty() { self } else { part }))
     }
 
-    /// The distance to `point`. `normal` is the polygon's unit normal.
-    pub fn distance(&self, normal: DVec3, point: DVec3) -> f64 {
+    /// Its point that is nearest to `point`. `normal` is the polygon's unit normal.
+    pub fn nearest(&self, normal: DVec3, point: DVec3) -> DVec3 {
         if self.edges().all(|(from, to)| normal.cross(to - from).dot(point - from) > 0.0) {
-            return normal.dot(point - self[0]).abs();
+            return point - normal * normal.dot(point - self[0]);
         }
-        let to_edge = |(from, to): (DVec3, DVec3)| {
+        let on_edge = |(from, to): (DVec3, DVec3)| {
             let share =
                 (point - from).dot(to - from) / (to - from).length_squared().max(f64::MIN_POSITIVE);
-            point.distance_squared(from.lerp(to, share.clamp(0.0, 1.0)))
+            from.lerp(to, share.clamp(0.0, 1.0))
         };
-        self.edges().map(to_edge).fold(f64::INFINITY, f64::min).sqrt()
+        let nearer = |a: DVec3, b: DVec3| {
+            if point.distance_squared(b) < point.distance_squared(a) { b } else { a }
+        };
+        self.edges().map(on_edge).fold(self[0], nearer)
     }
 }
 

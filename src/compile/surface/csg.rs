@@ -8,7 +8,6 @@ use super::fragment::{Fragment, Fragments};
 use super::hull::Hull;
 use super::paint::{Paint, Paints};
 use super::planes::Planes;
-use super::solid::Convex;
 use crate::compile::Substance;
 use crate::compile::geometry::{Aabb, Bvh, Plane, Position, Scale, Winding};
 
@@ -101,11 +100,6 @@ impl Csg {
         let (normal, neighbours) =
             (face.winding.area_normal().normalize_or_zero(), self.neighbours(&face.bounds, None));
         self.subtract(face, normal, claim, &neighbours)
-    }
-
-    pub fn into_solids(self) -> Vec<Convex> {
-        let solid = self.brushes.into_iter().filter(|brush| brush.is_solid);
-        solid.map(|Block { planes, bounds, .. }| Convex { planes, bounds }).collect()
     }
 
     /// The solid brushes near a box, largest first, as those are likeliest to bury a face whole.

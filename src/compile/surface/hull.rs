@@ -3,6 +3,7 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::solid::Convex;
 use crate::compile::geometry::{Aabb, Plane, Position, Winding};
 use crate::compile::{
     Brush, CompileError, MAX_COORDINATE, MAX_SIDES, Scene, Substance, Texturing, Warning,
@@ -24,6 +25,16 @@ pub struct HullFace<'a> {
     pub plane: Plane,
     pub winding: Winding,
     pub texturing: Option<&'a Texturing>,
+}
+
+impl Hull<'_> {
+    /// With the source's own planes. Those that stand for them would move a sharp edge far.
+    pub fn solid(&self) -> Option<Convex> {
+        (self.substance != Substance::Passable).then(|| Convex {
+            planes: self.faces.iter().map(|face| face.plane).collect(),
+            bounds: self.bounds,
+        })
+    }
 }
 
 pub fn build_all<'a>(

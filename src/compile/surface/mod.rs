@@ -26,8 +26,8 @@ use super::{Body, CompileError, Scene, Summary, Warning};
 use backing::Backing;
 use bury::Burial;
 use csg::Csg;
+use hull::Hull;
 use shells::Shells;
-use solid::Convex;
 use soup::{Facet, Soup};
 
 const DEFAULT_THICKNESS: f64 = 1e-3;
@@ -77,6 +77,7 @@ pub(super) fn prepare(
 
     let mut planes = Planes::new(scale, source_bounds);
     let mut paints = Paints::default();
+    let mut convex: Vec<_> = hulls.iter().filter_map(Hull::solid).collect();
     let csg = Csg::new(hulls, &mut planes, &mut paints, scale);
     let mut fragments = csg.exposed_faces();
     let shells = Shells::find(&soup, &fragments.walls, scale, &mut summary, warnings);
@@ -112,7 +113,7 @@ pub(super) fn prepare(
         }
     }
 
-    let mut convex: Vec<Convex> = csg.into_solids();
+    drop(csg);
     for (facets, thickness) in [(sheets, thickness), (fins, least_thickness)] {
         let Backing { solids, walls } = Backing::behind(&facets, &soup, thickness, scale);
         convex.extend(solids);

@@ -183,6 +183,16 @@ impl Shells {
         });
     }
 
+    /// Whether a point may be within `reach` of a shell.
+    pub fn touches(&self, point: DVec3, reach: f64) -> bool {
+        let mut touches = false;
+        self.triangles_near(&Aabb::at(point).grown(reach), |&[a, b, c], _| {
+            let normal = (b - a).cross(c - a);
+            touches |= normal.dot(point - a).abs() < reach * normal.length();
+        });
+        touches
+    }
+
     pub fn is_solid(&self, Enclosure { rooms, others }: Enclosure) -> bool {
         others + i32::from(self.has_rooms && rooms >= 0) > 0
     }

@@ -15,7 +15,9 @@ mod choose;
 mod draft;
 mod emit;
 mod label;
+mod near;
 mod step;
+mod tips;
 
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -83,7 +83,7 @@ fn carve(cell: &Cell, mut fragments: Fragments, depth: usize, level: &Level) -> 
     }
     match examine(cell, level) {
         Verdict::Uniform(label) => hang(fragments.decor, label, depth, level),
-        Verdict::Divide(stand_in) => split(cell, fragments, stand_in, None, depth, level),
+        Verdict::Divide(stand_in) => split(cell, fragments, &stand_in, None, depth, level),
     }
 }
 
