@@ -5,10 +5,13 @@ use absp::{import, query::Tree};
 use std::{fs, path::Path};
 
 use crate::records::outside::levels;
-use crate::scenes::audit::{Questions, wrong_answers};
+use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
 use crate::scenes::random::Random;
 use crate::scenes::reference::{Inside, Reference};
 use crate::{assert_none_wrong, assert_sound, drawn_area, quake_brushes};
+
+/// Looking into every leaf takes time by the square of the triangles.
+const MOST_TRIANGLES_PROBED: usize = 2000;
 
 fn compile_level(path: &Path) -> (Scene, Compiled) {
     let scene = import::from_path(path, &import::Options::default()).unwrap().scene;
@@ -27,7 +30,11 @@ fn audit(
     let folder = tempfile::tempdir().unwrap();
     let stored = folder.path().join("level.absp");
     compiled.map.save(&stored).unwrap();
-    let mut wrong = wrong_answers(&fs::read(stored).unwrap(), reference, questions, 1);
+    let file = fs::read(stored).unwrap();
+    let mut wrong = wrong_answers(&file, reference, questions, 1);
+    if reference.triangles.len() <= MOST_TRIANGLES_PROBED {
+        wrong.extend(wrong_leaves(&file, reference, 1));
+    }
     let (name, depth) = (path.file_name().unwrap().display(), compiled.map.depth());
     wrong.extend((depth >= 256).then(|| format!("the tree is {depth} deep")));
     println!(
