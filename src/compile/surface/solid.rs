@@ -1,4 +1,5 @@
 use glam::DVec3;
+use std::cell::Cell;
 
 use super::shells::Shells;
 use crate::compile::geometry::{Aabb, Bvh, Plane, Scale};
@@ -49,14 +50,18 @@ impl Solid {
 
     /// Whether a point is in one of the convex solids, and how many it all but touches.
     fn among_convex(&self, point: DVec3) -> (bool, usize) {
-        let (mut is_inside, mut touched) = (false, 0);
-        self.index.overlapping(&Aabb::at(point).grown(self.scale.on_plane), |number| {
-            let planes = self.convex[number].planes.iter();
-            let height = planes.map(|plane| plane.height(point)).fold(f64::NEG_INFINITY, f64::max);
-            is_inside |= height <= 0.0;
-            touched += usize::from(height <= self.scale.on_plane);
+        let (is_inside, mut touched) = (Cell::new(false), 0);
+        let region = Aabb::at(point).grown(self.scale.on_plane);
+        let may_matter = |bounds: &Aabb| !is_inside.get() && bounds.overlaps(&region);
+        self.index.search(may_matter, |number| {
+            let planes = &self.convex[number].planes;
+            let is_within = |reach: f64| planes.iter().all(|plane| plane.height(point) <= reach);
+            if is_within(self.scale.on_plane) {
+                touched += 1;
+                is_inside.set(is_within(0.0));
+            }
         });
-        (is_inside, touched)
+        (is_inside.get(), touched)
     }
 
     fn is_enclosed(&self, point: DVec3) -> bool {

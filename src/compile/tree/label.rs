@@ -65,7 +65,8 @@ fn compare_pieces(cell: &Cell, near: NearWalls<'_>, level: &Level) -> Verdict {
             }));
             continue;
         }
-        let label = sample(&piece, &near, level).unwrap_or_else(|| label_of_sliver(&piece, &near));
+        let label = sample(&piece, &near, level)
+            .unwrap_or_else(|| label_of_sliver(piece.centre(), &near, level));
         match (settle(&piece, label, &near, level), first_divider) {
             (Verdict::Divide(divider), first) => return Verdict::Divide(first.unwrap_or(divider)),
             (Verdict::Uniform(Label::Either), _) => {}
@@ -109,9 +110,9 @@ fn sample(cell: &Cell, near: &NearWalls<'_>, level: &Level) -> Option<Label> {
 }
 
 /// For a cell that hugs its walls throughout. It may be all that there is of a thin solid.
-fn label_of_sliver(cell: &Cell, near: &NearWalls<'_>) -> Label {
-    match near.label_among(cell.centre()) {
-        Label::Either if near.is_thin_solid(cell.centre()) => Label::Solid,
-        label => label,
-    }
+fn label_of_sliver(centre: DVec3, near: &NearWalls<'_>, level: &Level) -> Label {
+    let label = Label::at(centre, level);
+    let is_sure =
+        near.is_flanked_by(label, centre) || (label == Label::Solid && near.is_thin_at(centre));
+    if is_sure { label } else { Label::Either }
 }

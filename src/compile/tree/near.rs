@@ -100,23 +100,22 @@ impl<'a> NearWalls<'a> {
         hugged.take(MOST_PROBED).map(|(plane, _)| plane)
     }
 
-    /// What is on the two sides of each wall that a point hugs.
-    fn flanks(&self, point: DVec3) -> impl Iterator<Item = [Label; 2]> {
+    /// The points to either side of `point`, across each wall that it hugs.
+    fn flanks(&self, point: DVec3) -> impl Iterator<Item = [DVec3; 2]> {
         let steps = self.hugged(point).map(|plane| plane.normal * 2.0 * self.level.scale.skin());
-        steps
-            .map(move |step| [point + step, point - step].map(|probe| Label::at(probe, self.level)))
+        steps.map(move |step| [point + step, point - step])
     }
 
-    /// Labels a point that may hug walls. That need not make it near a surface, since a wall may be
-    /// buried in glass, in clip, or in another part of a mesh.
-    pub fn label_among(&self, point: DVec3) -> Label {
-        let label = Label::at(point, self.level);
-        if self.flanks(point).all(|flanks| flanks == [label; 2]) { label } else { Label::Either }
+    /// Whether no wall that a point hugs is a surface there. A wall may be buried in glass, in
+    /// clip, or in another part of a mesh.
+    pub fn is_flanked_by(&self, label: Label, point: DVec3) -> bool {
+        self.flanks(point).flatten().all(|flank| Label::at(flank, self.level) == label)
     }
 
-    pub fn is_thin_solid(&self, point: DVec3) -> bool {
-        Label::at(point, self.level) == Label::Solid
-            && self.flanks(point).any(|flanks| flanks == [Label::Empty; 2])
+    /// Whether there is empty space on both sides of any wall that a point hugs.
+    pub fn is_thin_at(&self, point: DVec3) -> bool {
+        let is_empty = |flank| Label::at(flank, self.level) == Label::Empty;
+        self.flanks(point).any(|flanks| flanks.into_iter().all(is_empty))
     }
 }
 

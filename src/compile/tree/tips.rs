@@ -53,8 +53,8 @@ pub fn settle(cell: &Cell, mut label: Label, near: &NearWalls<'_>, level: &Level
     };
     for tip in tips.iter().copied().chain(sharp_edges.map(|(from, to)| from.midpoint(to))) {
         let probe = tip.move_towards(centre, half_reach);
-        let needed = near.label_among(probe);
-        if needed == Label::Either || needed == label {
+        let needed = Label::at(probe, level);
+        if needed == label || !near.is_flanked_by(needed, probe) {
             continue;
         }
         if label == Label::Either {
