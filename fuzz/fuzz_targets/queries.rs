@@ -29,6 +29,7 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
     assert_eq!(tree.contents(start).is_solid(), is_solid);
     let hit = tree.cast_ray(start, end);
     assert_sane(hit, is_solid || !is_finite(&[end]), &tree);
+    assert!(hit.is_some() || !tree.contents(end).is_solid());
     assert_eq!(tree.line_of_sight(start, end), hit.is_none());
 
     let overlaps = tree.overlaps_box(start, half);

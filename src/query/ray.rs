@@ -30,12 +30,13 @@ impl Tree<'_> {
     /// The first solid on the way from `start` to `end`, if there is any.
     ///
     /// A ray that only touches an edge or a corner, and goes on into empty space, does not hit.
+    /// One that ends in solid always does.
     pub fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
         if !all_finite(&[start, end]) {
             return Some(Hit::stuck_at(start));
         }
         let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
-        let Entry { fraction, through, from } = self.first_solid(origin, motion)?;
+        let Entry { fraction, through, from } = self.first_solid(origin, widen(end))?;
         let Some(split) = self.splits.get(through.split()) else {
             return Some(Hit::stuck_at(start));
         };
@@ -49,30 +50,28 @@ impl Tree<'_> {
     /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no
     /// polygon.
     pub fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        all_finite(&[from, to])
-            && self.first_solid(widen(from), sub(widen(to), widen(from))).is_none()
+        all_finite(&[from, to]) && self.first_solid(widen(from), widen(to)).is_none()
     }
 
     #[inline]
-    fn first_solid(&self, origin: Vector, motion: Vector) -> Option<Entry> {
-        let ways: [_; 6] =
-            core::array::from_fn(|way| (each_way(origin)[way], each_way(motion)[way]));
+    fn first_solid(&self, start: Vector, end: Vector) -> Option<Entry> {
+        let ways: [_; 6] = core::array::from_fn(|way| [each_way(start)[way], each_way(end)[way]]);
         let mut pending = SmallVec::<[Beyond; 64]>::new();
         let mut entry = Entry { fraction: 0.0, through: Link::SOLID, from: Link::EMPTY };
         let (mut link, mut since, mut until) = (self.root, 0.0, 1.0);
         loop {
             loop {
-                let ([front, back], height, climb) = if let Some(brief) =
-                    self.briefs.get(link.brief())
+                let ([front, back], [from, to]) = if let Some(brief) = self.briefs.get(link.brief())
                 {
-                    let (along, climb) = ways[brief.facing as usize];
-                    (brief.children, along - f64::from(brief.level), climb)
+                    let level = f64::from(brief.level);
+                    (brief.children, ways[brief.facing as usize].map(|along| along - level))
                 } else if let Some(Split { plane, children, .. }) = self.splits.get(link.split()) {
-                    (*children, plane.height(origin), dot(plane.normal(), motion))
+                    (*children, [plane.height(start), plane.height(end)])
                 } else {
                     break;
                 };
-                let (first, last) = (height + since * climb, height + until * climb);
+                // This form is exact at both ends, so they fall in the leaves that `contents` finds.
+                let [first, last] = [since, until].map(|share| (1.0 - share) * from + share * to);
                 // Branches let the processor run ahead, where choosing by index would make it wait.
                 if first >= 0.0 && last >= 0.0 {
                     link = front;
@@ -81,7 +80,7 @@ impl Tree<'_> {
                 } else {
                     let (near, far) = if first < 0.0 { (back, front) } else { (front, back) };
                     pending.push(Beyond { link: far, through: link, until });
-                    let crossing = -height / climb;
+                    let crossing = from / (from - to);
                     until = if crossing < since {
                         since
                     } else if crossing < until {

@@ -8,8 +8,8 @@ use crate::records::fixtures::{EMPTY, SOLID, drawn, map_of, node, room, to, undr
 use crate::records::outside::folder;
 use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::random::Random;
-use crate::scenes::vector::{V, dot, lerp, narrow, unit, wide};
-use crate::{build, sample_level};
+use crate::scenes::vector::{V, add, dot, lerp, narrow, unit, wide};
+use crate::{build, mesh_scene, sample_level};
 
 fn tree_of(raw: RawMap<'static>) -> Tree<'static> {
     Tree::new(Map::try_from(raw).unwrap())
@@ -126,6 +126,25 @@ fn a_solid_leaf_with_no_volume_stops_nothing() {
     ));
     assert_eq!(tree.cast_ray([0.3, 0.0, 7.0], [0.1, 0.0, -7.0]), None);
     assert_eq!(tree.sweep_box([0.3, 0.0, 7.0], [0.1, 0.0, -7.0], [1.0; 3]), None);
+}
+
+#[test]
+fn a_ray_that_ends_in_solid_hits() {
+    let mut random = Random(5);
+    let mut corner = || random.within([[-40.0; 3], [40.0; 3]]);
+    let triangles: Vec<_> = (0..30).map(|_| [corner(), corner(), corner()]).collect();
+    let tree = Tree::new(build(&mesh_scene(triangles)));
+    // The corners of splitters lie in their planes, to within the last bit.
+    let corners = tree.map().polygons().iter().flat_map(|polygon| polygon.used_vertices());
+    let ends: Vec<_> = corners
+        .map(|vertex| vertex.position)
+        .filter(|&end| tree.contents(end).is_solid())
+        .collect();
+    assert!(ends.len() > 500);
+    for end in ends {
+        let start = narrow(add(wide(end), random.direction()));
+        assert!(tree.cast_ray(start, end).is_some(), "{start:?} to {end:?}");
+    }
 }
 
 #[test]
