@@ -11,9 +11,26 @@ use crate::records::encode::{packed, placed, with_word};
 use crate::records::fixtures::{EMPTY, SOLID, node, room, tiny, to, undrawn};
 use crate::{assert_current, is_regenerating, project_path};
 
-/// The length and FNV-1a hash of all frozen files, in the order of the manifest. Version 1 must
-/// open them in every release, so they never change.
-const FROZEN: (usize, u64) = (14619, 0x8551_C516_3AC1_6B5F);
+/// The FNV-1a hash of each valid file. Every release must open them, so no row is ever changed.
+const FROZEN: &[(&str, u64)] = &[
+    ("colour-range", 0xF11D_BCF3_512D_17BB),
+    ("edge", 0xC395_5CE7_944A_2F39),
+    ("empty", 0x48F3_8306_294B_6274),
+    ("full", 0x2FA8_7AD1_E5DF_7F3A),
+    ("polygon-convex", 0x3078_4466_6ED9_6380),
+    ("polygon-convex-star", 0xC77A_0FA5_F893_20A2),
+    ("polygon-flat", 0x9E0B_E7CF_2782_5159),
+    ("room", 0x5B7B_48D9_8394_0FCD),
+    ("shared", 0xF396_BC7D_9124_AFF0),
+    ("solid-with-stray-offset", 0x4244_C384_2A7E_DD6F),
+    ("stray-bytes", 0x45B4_8DB9_BD7D_9390),
+    ("stray-bytes-reordered", 0xEA53_35D9_EF6F_5FB3),
+    ("tiny", 0xE212_54D6_B5D4_6290),
+    ("tiny-from-c", 0x9039_483D_88E2_98F7),
+    ("tiny-reordered", 0x66B5_7A32_B4AA_8168),
+    ("unused-record", 0x5480_A661_C58B_4908),
+    ("unused-record-material", 0xE1E5_69FA_B6EA_773A),
+];
 
 struct Case {
     name: String,
@@ -83,6 +100,13 @@ fn shared() -> RawMap<'static> {
     RawMap::new(nodes, vec![Leaf::EMPTY, Leaf::SOLID], vec![level(0.0), level(-1.0)], Vec::new())
 }
 
+/// Solid is above z = 0 and before x = 4, so a ray can touch its edge with nothing behind.
+fn edge() -> RawMap<'static> {
+    let mut raw = tiny();
+    raw.nodes = vec![node(0, to(1), EMPTY), node(1, SOLID, EMPTY)].into();
+    raw
+}
+
 fn cases() -> Vec<Case> {
     let one_leaf = |leaf| packed(&RawMap::new(Vec::new(), vec![leaf], Vec::new(), Vec::new()));
     let slope = std::f64::consts::FRAC_1_SQRT_2;
@@ -125,6 +149,16 @@ fn cases() -> Vec<Case> {
                 {"point": [9, 9, -1], "solid": true},
                 {"point": [9, 9, -2], "solid": false},
                 {"ray": [[0, 0, -4], [0, 0, 0]], "hit": true, "fraction": 0.75, "normal": [0, 0, -1], "start_solid": false},
+            ]),
+        ),
+        (
+            "edge",
+            packed(&edge()),
+            json!([
+                {"point": [4, 1, 0], "solid": true},
+                {"ray": [[3, 1, -1], [5, 1, 1]], "hit": false},
+                {"ray": [[5, 1, 1], [4, 1, 1]], "hit": true, "fraction": 1, "normal": [1, 0, 0], "start_solid": false},
+                {"ray": [[4, 1, 1], [5, 1, 1]], "hit": true, "fraction": 0, "normal": [0, 0, 0], "start_solid": true},
             ]),
         ),
     ];
@@ -189,16 +223,17 @@ fn the_files_and_their_manifest_are_current() {
 
 #[test]
 fn the_valid_files_are_frozen() {
-    let bytes: Vec<_> = manifest()
-        .iter()
-        .filter(|entry| entry["loads"] == true)
-        .flat_map(contents)
-        .take(FROZEN.0)
+    let hash = |bytes: Vec<u8>| {
+        bytes.into_iter().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
+        })
+    };
+    let valid = manifest().into_iter().filter(|entry| entry["loads"] == true);
+    let found: BTreeSet<_> = valid
+        .map(|entry| (entry["file"].as_str().unwrap().into(), hash(contents(&entry))))
         .collect();
-    let hash = bytes.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
-    });
-    assert_eq!((bytes.len(), hash), FROZEN);
+    let frozen = FROZEN.iter().map(|&(name, hash)| (format!("valid/{name}.absp"), hash));
+    assert_eq!(found, frozen.collect());
 }
 
 #[test]
