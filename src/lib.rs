@@ -37,6 +37,7 @@ extern crate alloc;
 
 #[cfg(feature = "compile")]
 pub mod compile;
+mod encoding;
 #[cfg(feature = "export")]
 pub mod export;
 pub mod format;

@@ -85,9 +85,8 @@ pub fn write_glb(map: &Map<'_>, up: UpAxis, out: impl Write) -> io::Result<()> {
 
 fn material(material: &Material) -> Value {
     let colour = shares(material.diffuse);
-    let name = material.name();
     json!({
-        "name": str::from_utf8(name).map_or_else(|_| name.iter().copied().map(char::from).collect(), str::to_owned),
+        "name": material.name_text(),
         "alphaMode": if colour[3] < 1.0 { "BLEND" } else { "OPAQUE" },
         "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0},
     })

@@ -13,12 +13,13 @@ pub struct Leaf {
     /// Whether the region is solid.
     ///
     /// Range: 0 is empty, 1 is solid.
-    pub solid: bool,
+    #[skip(setters)]
+    solid: bool,
     /// Kept on reading, and never interpreted.
     ///
     /// Range: 0 in new records; anything on reading.
     #[skip(setters)]
-    pub reserved: B31,
+    reserved: B31,
 }
 
 impl Leaf {
@@ -26,4 +27,15 @@ impl Leaf {
     pub const EMPTY: Self = Self::new();
     /// A solid region.
     pub const SOLID: Self = Self::from_bytes([1, 0, 0, 0]);
+
+    /// Whether the region is solid.
+    #[doc(alias = "solid")]
+    pub fn is_solid(self) -> bool {
+        self.solid()
+    }
+
+    /// Bits 1 to 31, shifted down. They are kept on reading, and mean nothing.
+    pub fn reserved_bits(self) -> u32 {
+        self.reserved()
+    }
 }

@@ -1,3 +1,4 @@
+use alloc::borrow::Cow;
 use binrw::{BinRead, BinWrite};
 use core::fmt;
 use zerocopy::{FromBytes, Immutable, KnownLayout};
@@ -54,6 +55,11 @@ impl Material {
     /// The texture's name, without its NUL and whatever follows that.
     pub fn name(&self) -> &[u8] {
         self.texture_name.split(|&byte| byte == 0).next().unwrap_or_default()
+    }
+
+    /// The [`name`](Self::name) as UTF-8 if it is that, and otherwise as Latin-1.
+    pub fn name_text(&self) -> Cow<'_, str> {
+        crate::encoding::decode(self.name())
     }
 }
 

@@ -25,7 +25,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// Reads a file that a source names. It must be an ordinary file on a local path: a source cannot
 /// make us reach a network, or wait on a pipe or a device.
 pub fn read_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<Vec<u8>> {
-    let name = super::text::decode(name).replace('\\', "/");
+    let name = crate::encoding::decode(name).replace('\\', "/");
     let has_scheme =
         name.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
     if has_scheme || name.starts_with("//") {

@@ -77,7 +77,7 @@ impl fmt::Display for Format {
 }
 
 /// How to read a source. All but [`folder`](Self::folder) are for `.map` files alone.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// Where side files (`.mtl`, `.bin`) are. [`from_path`] takes the source's folder by default;

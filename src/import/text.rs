@@ -2,19 +2,12 @@
 
 use std::borrow::Cow;
 
-/// Takes off a byte order mark, turns UTF-16 into UTF-8, and makes every line end with LF.
-/// Other bytes stay, as names have no stated encoding. A CR before an LF is white space.
+use crate::encoding::{decode, unmarked};
+
+/// Leaves UTF-8 or the source's own bytes, with every line ending in LF. A CR before an LF is
+/// white space.
 pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let from_utf16 = |units: &[u8], decode: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = units.as_chunks().0.iter().copied().map(decode).collect();
-        Cow::Owned(String::from_utf16_lossy(&units).into_bytes())
-    };
-    let mut text = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => Cow::Borrowed(rest),
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => Cow::Borrowed(bytes),
-    };
+    let mut text = unmarked(bytes);
     if text.contains(&b'\r') {
         for index in 0..text.len() {
             if text[index] == b'\r' && text.get(index + 1) != Some(&b'\n') {
@@ -23,12 +16,6 @@ pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
         }
     }
     text
-}
-
-/// As UTF-8 if it is that, and otherwise as Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes)
-        .map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), Cow::Borrowed)
 }
 
 /// A piece of a source for a message: in quotes, not too long, and with no control character.

@@ -53,7 +53,7 @@ impl Hint {
             .max()?;
         let in_last_word = last_leaf / size_of::<Leaf>() + 1 == leaves.len();
         let all_bools = leaves.iter().flat_map(|leaf| leaf.into_bytes()).all(|byte| byte <= 1);
-        let high_bytes_used = leaves.iter().any(|leaf| leaf.reserved() != 0);
+        let high_bytes_used = leaves.iter().any(|leaf| leaf.reserved_bits() != 0);
         (in_last_word && all_bools && high_bytes_used).then_some(Self::ByteLeaves)
     }
 }

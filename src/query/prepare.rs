@@ -103,7 +103,7 @@ pub(super) fn prepare(map: Map<'_>) -> Tree<'_> {
     let mut verdicts = vec![Verdict::Empty; nodes.len()];
     let verdict_of = |verdicts: &[Verdict], child| match child {
         Child::Node(node) => verdicts[node.index()],
-        Child::Leaf(leaf) if map.leaves()[leaf.index()].solid() => Verdict::Solid,
+        Child::Leaf(leaf) if map.leaves()[leaf.index()].is_solid() => Verdict::Solid,
         Child::Leaf(_) => Verdict::Empty,
     };
     let mut split_count = 0;

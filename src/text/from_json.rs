@@ -3,6 +3,7 @@ use serde_json::value::RawValue;
 use std::{borrow::Cow, fmt};
 
 use super::layout::{Field, Kind, Record, Repeat, word};
+use crate::encoding::unmarked;
 use crate::format::{Header, Lump};
 use crate::map::decode_into;
 use crate::{Fault, Map, RawMap};
@@ -30,14 +31,14 @@ impl std::error::Error for JsonError {}
 /// # Errors
 /// The first fault in the JSON, or the first error in the map that it describes.
 pub fn from_json(json: &[u8]) -> Result<Map<'static>, JsonError> {
-    let json = json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json);
-    let raw = serde_json::from_slice(json)
+    let json = unmarked(json);
+    let raw = serde_json::from_slice(&json)
         .map_err(|error| JsonError { path: "$".into(), message: format!("not JSON: {error}") })?;
     let mut top = Node { raw, path: "$".into() }.members()?;
     let mut raw = RawMap::default();
     top.take("magic")?.store(Kind::Text(raw.magic.len()), &mut raw.magic)?;
     let version = top.take("version")?;
-    if version.raw.get().parse() != Ok(Header::VERSION) {
+    if version.integer("1") != Ok(Header::VERSION) {
         return Err(version.expected("1"));
     }
     raw.nodes = read_lump(&mut top, Lump::Nodes)?;
@@ -97,6 +98,20 @@ impl<'a> Node<'a> {
         serde_json::from_str(self.raw.get()).map_err(|_| self.expected(wanted))
     }
 
+    /// Some tools write every number with a fraction, as `1.0`.
+    fn integer<T: TryFrom<i64>>(&self, wanted: &str) -> Result<T, JsonError> {
+        let whole = self.raw.get().parse::<f64>().ok().filter(|number| number.fract() == 0.0);
+        whole.and_then(|whole| (whole as i64).try_into().ok()).ok_or_else(|| self.expected(wanted))
+    }
+
+    fn text(&self) -> Result<Vec<u8>, JsonError> {
+        if let Ok(text) = self.parse::<String>("") {
+            return Ok(text.into_bytes());
+        }
+        let bytes = self.elements().map_err(|_| self.expected("a string or an array of bytes"))?;
+        bytes.map(|byte| byte.integer("0 to 255")).collect()
+    }
+
     fn members(&self) -> Result<Members<'a>, JsonError> {
         Ok(Members { pairs: self.parse::<Pairs<'a>>("an object")?.0, path: self.path.clone() })
     }
@@ -110,8 +125,8 @@ impl<'a> Node<'a> {
     fn store(&self, kind: Kind, bytes: &mut [u8]) -> Result<(), JsonError> {
         let stored = match kind {
             Kind::Record(record) => return self.store_record(record, bytes),
-            Kind::I16 => self.parse::<i16>("an integer of 16 bits")?.to_le_bytes().to_vec(),
-            Kind::I32 => self.parse::<i32>("an integer of 32 bits")?.to_le_bytes().to_vec(),
+            Kind::I16 => self.integer::<i16>("an integer of 16 bits")?.to_le_bytes().to_vec(),
+            Kind::I32 => self.integer::<i32>("an integer of 32 bits")?.to_le_bytes().to_vec(),
             Kind::F32 => {
                 let float = self.raw.get().parse::<f32>().ok().filter(|float| float.is_finite());
                 float.ok_or_else(|| self.expected("a finite number"))?.to_le_bytes().to_vec()
@@ -119,15 +134,12 @@ impl<'a> Node<'a> {
             Kind::Bits { shift, width } => {
                 let bits = match width {
                     1 => self.parse::<bool>("true or false")?.into(),
-                    _ => (self.parse::<u32>("").ok().filter(|bits| bits >> width == 0))
+                    _ => (self.integer::<u32>("").ok().filter(|bits| bits >> width == 0))
                         .ok_or_else(|| self.expected(&format!("an integer of {width} bits")))?,
                 };
                 (word(bytes) | bits << shift).to_le_bytes().to_vec()
             }
-            Kind::Text(_) => self
-                .parse("")
-                .map(String::into_bytes)
-                .or_else(|_| self.parse("a string or an array of bytes"))?,
+            Kind::Text(_) => self.text()?,
         };
         let room = bytes.len();
         let slot = bytes
@@ -144,9 +156,12 @@ impl<'a> Node<'a> {
             let node = members.take(field.name)?;
             let count = node.store_field(field, bytes)?;
             if let Repeat::Slots(_, counter) = field.repeat {
-                if let Some(junk) = members.take_if_there(&field.unused_key()) {
+                if let Some(junk) = members.take_if_there(&field.unused_key())? {
                     let rest = &mut bytes[field.bytes(count..field.len())];
-                    junk.store(Kind::Text(rest.len()), rest)?;
+                    junk.store(Kind::Text(rest.len()), rest).map_err(|mut error| {
+                        error.message += "; these bytes mean nothing, and the key may be deleted";
+                        error
+                    })?;
                 }
                 listed.push((field, count, counter));
             }
@@ -189,25 +204,25 @@ struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
-    fn take_if_there(&mut self, key: &str) -> Option<Node<'a>> {
-        let index = self.pairs.iter().position(|pair| pair.0 == key)?;
-        Some(Node { raw: self.pairs.remove(index).1, path: format!("{}.{key}", self.path) })
+    fn fault(&self, key: &str, message: &str) -> JsonError {
+        JsonError { path: format!("{}.{}", self.path, key.escape_debug()), message: message.into() }
+    }
+
+    fn take_if_there(&mut self, key: &str) -> Result<Option<Node<'a>>, JsonError> {
+        let values: Vec<_> = self.pairs.extract_if(.., |pair| pair.0 == key).collect();
+        match values[..] {
+            [] => Ok(None),
+            [(_, raw)] => Ok(Some(Node { raw, path: format!("{}.{key}", self.path) })),
+            _ => Err(self.fault(key, "the key is given twice")),
+        }
     }
 
     fn take(&mut self, key: &str) -> Result<Node<'a>, JsonError> {
-        self.take_if_there(key).ok_or_else(|| JsonError {
-            path: format!("{}.{key}", self.path),
-            message: "it is missing".into(),
-        })
+        self.take_if_there(key)?.ok_or_else(|| self.fault(key, "it is missing"))
     }
 
     fn finish(self) -> Result<(), JsonError> {
-        self.pairs.first().map_or(Ok(()), |(key, _)| {
-            Err(JsonError {
-                path: format!("{}.{}", self.path, key.escape_debug()),
-                message: "the key is unknown, or given twice".into(),
-            })
-        })
+        self.pairs.first().map_or(Ok(()), |(key, _)| Err(self.fault(key, "the key is unknown")))
     }
 }
 

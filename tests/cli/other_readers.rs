@@ -63,7 +63,7 @@ fn every_field(file: &[u8]) -> Value {
     json!({
         "header": {"magic": header.magic, "version": header.version, "directory": directory},
         "nodes": map.nodes().iter().map(|node| json!({"splitter": node.splitter, "children": node.children})).collect::<Value>(),
-        "leaves": map.leaves().iter().map(|leaf| json!({"solid": leaf.solid(), "reserved": leaf.reserved()})).collect::<Value>(),
+        "leaves": map.leaves().iter().map(|leaf| json!({"solid": leaf.is_solid(), "reserved": leaf.reserved_bits()})).collect::<Value>(),
         "polygons": map.polygons().iter().map(polygon).collect::<Value>(),
         "materials": map.materials().iter().map(material).collect::<Value>(),
     })

@@ -20,6 +20,9 @@ fn dump() {
         "dump cut.absp",
         "dump other.absp",
         "dump tiny.absp --json",
+        "dump cut.absp --json",
+        "dump tiny.absp --lump nodes --records 2",
+        "dump tiny.absp --lump header --records 0",
     ];
     insta::assert_snapshot!(desk.transcript(&commands));
 }
@@ -49,6 +52,21 @@ fn a_file_comes_back_byte_for_byte() {
 }
 
 #[test]
+fn pack_reads_json_as_other_tools_save_it() {
+    let desk = Desk::new();
+    let json = desk.succeed("dump tiny.absp --json");
+    let utf16 = format!("\u{FEFF}{json}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let fractions = json.replace(": 1,", ": 1.0,").replace("[-1, -2]", "[-1.0, -2e0]");
+    let sorted = serde_json::from_str::<serde_json::Value>(&json).unwrap().to_string();
+    for saved in [utf16, fractions.into_bytes(), sorted.into_bytes()] {
+        assert!(saved != json.as_bytes());
+        desk.put("a.json", saved);
+        desk.succeed("pack a.json -o back.absp");
+        assert!(desk.get("back.absp") == desk.get("tiny.absp"));
+    }
+}
+
+#[test]
 fn pack_names_the_path_of_a_fault() {
     let desk = Desk::new();
     let json = desk.succeed("dump tiny.absp --json");
@@ -58,6 +76,10 @@ fn pack_names_the_path_of_a_fault() {
         ("\"solid\": true", "\"solid\": 1"),
         ("\"solid\": true", "\"solid\": true, \"solid\": false"),
         ("\"splitter\": 1, ", ""),
+        ("\"splitter\": 1", "\"splitter\": 1.5"),
+        ("\"splitter\": 1", "\"splitter\": 1, \"colour\": 1"),
+        ("\"tile.png\"", "[65, 300]"),
+        ("\"index_count\": 6", &format!("\"index_count\": 6, \"unused_indices\": {:?}", [1; 37])),
         ("\"vertex_count\": 4", "\"vertex_count\": 3"),
         ("[4.0, 0.0, 2.0]", "[4.0, 1e39, 2.0]"),
         ("tile.png", &"x".repeat(65)),

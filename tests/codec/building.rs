@@ -37,7 +37,7 @@ fn constructors_fill_what_is_used_and_zero_the_rest() {
         64
     );
     assert_eq!(
-        [Leaf::EMPTY, Leaf::SOLID, Leaf::from_bytes([0xFE; 4])].map(|leaf| leaf.solid()),
+        [Leaf::EMPTY, Leaf::SOLID, Leaf::from_bytes([0xFE; 4])].map(Leaf::is_solid),
         [false, true, false]
     );
 }

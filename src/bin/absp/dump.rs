@@ -1,9 +1,11 @@
 use absp::format::Lump;
-use absp::{RawMap, text};
+use absp::text::{self, Selection};
+use absp::{Fault, RawMap, Rule, Severity};
 use std::io::{self, BufWriter};
-use std::{ops::Range, path::PathBuf};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use crate::console::Failure;
+use crate::console::{Failure, counted, tell_about};
 use crate::files;
 
 /// List the offset, bytes and value of each field, in a sound file or a broken one
@@ -46,15 +48,36 @@ fn records(text: &str) -> Result<Range<usize>, &'static str> {
     range.filter(|range| !range.is_empty()).ok_or("expected N, or A..B with A below B")
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let selection = select(args)?;
     let bytes = files::read(&args.file)?;
-    let mut selection = text::Selection::default();
-    if let Some(records) = args.records {
+    let raw = RawMap::salvage(&bytes);
+    let out = BufWriter::new(io::stdout().lock());
+    let printed = match &raw {
+        Ok(raw) if args.json => text::write_json(raw, out),
+        Err(_) if args.json => Ok(()),
+        _ => text::write_dump(&bytes, &selection, out),
+    };
+    match &raw {
+        Ok(raw) if args.json => warn_of_misplaced_lumps(&args.file, &bytes, raw),
+        Ok(raw) if args.records.is_some() => warn_of_missing_records(&args.file, &selection, raw),
+        _ => {}
+    }
+    files::load(&args.file, &bytes)?;
+    Ok(printed?)
+}
+
+fn select(args: &Args) -> Result<Selection, Failure> {
+    let mut selection = Selection::default();
+    if let Some(records) = args.records.clone() {
         (selection.header, selection.records) = (false, records);
     }
     if let Some(part) = args.lump {
         selection.header = matches!(part, Part::Header);
         selection.lumps = match part {
+            Part::Header if args.records.is_some() => {
+                return Err(Failure::Usage("the header has no --records".into()));
+            }
             Part::Header => vec![],
             Part::Nodes => vec![Lump::Nodes],
             Part::Leaves => vec![Lump::Leaves],
@@ -62,12 +85,33 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Part::Materials => vec![Lump::Materials],
         };
     }
-    let out = BufWriter::new(io::stdout().lock());
-    let printed = match RawMap::salvage(&bytes) {
-        Ok(raw) if args.json => text::write_json(&raw, out),
-        Err(_) if args.json => Ok(()),
-        _ => text::write_dump(&bytes, &selection, out),
+    Ok(selection)
+}
+
+/// The JSON has no directory, so packing it would hide that records were lost.
+fn warn_of_misplaced_lumps(path: &Path, bytes: &[u8], raw: &RawMap<'_>) {
+    let is_of_place = |fault: &Fault| {
+        matches!(fault.rule(), Rule::LumpLength | Rule::LumpBounds | Rule::LumpOverlap)
     };
-    files::load(&args.file, &bytes)?;
-    Ok(printed?)
+    let faults = absp::check(bytes).into_iter().filter(is_of_place);
+    let mut lumps: Vec<_> = faults.filter_map(|fault| fault.location().lump).collect();
+    lumps.dedup();
+    for lump in lumps {
+        let kept = counted(count(raw, lump), "record", "records");
+        let message =
+            format!("the {lump} are misplaced, and may be lost or garbled; the JSON has {kept}");
+        tell_about(Severity::Warning, path, message);
+    }
+}
+
+fn warn_of_missing_records(path: &Path, selection: &Selection, raw: &RawMap<'_>) {
+    let most = selection.lumps.iter().map(|&lump| count(raw, lump)).max().unwrap_or(0);
+    if selection.records.start >= most {
+        let message = format!("no record is in that range, as the count is {most}");
+        tell_about(Severity::Warning, path, message);
+    }
+}
+
+fn count(raw: &RawMap<'_>, lump: Lump) -> usize {
+    [raw.nodes.len(), raw.leaves.len(), raw.polygons.len(), raw.materials.len()][lump as usize]
 }

@@ -65,10 +65,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         count: entry.length as usize / lump.record_size(),
     });
     let materials = map.materials().iter().map(|material| MaterialInfo {
-        name: str::from_utf8(material.name()).map_or_else(
-            |_| material.name().iter().copied().map(char::from).collect(),
-            str::to_owned,
-        ),
+        name: material.name_text().into_owned(),
         diffuse: material.diffuse,
         ambient: material.ambient,
         specular: material.specular,

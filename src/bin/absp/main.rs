@@ -60,7 +60,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Query(args) => query::run(args),
-        Command::Dump(args) => dump::run(args),
+        Command::Dump(args) => dump::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Render(args) => render::run(&args),

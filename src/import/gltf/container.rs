@@ -62,7 +62,7 @@ pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>), ImportError> {
 fn parse(json: &[u8], place: impl Fn(&serde_json::Error) -> Place) -> Result<Root, ImportError> {
     let json = text::normalise(json);
     // Some writers pad with NUL where spaces are due.
-    let json = text::decode(&json);
+    let json = crate::encoding::decode(&json);
     let json = json.trim_end_matches('\0');
     let leniently = || Root::deserialize(tidied(serde_json::from_str(json).ok()?)).ok();
     serde_json::from_str(json).or_else(|error| {

@@ -70,5 +70,5 @@ fn matches_pattern(pattern: &str, name: &str) -> bool {
 }
 
 fn lower_case(name: &[u8]) -> String {
-    text::decode(name).to_lowercase().replace('\\', "/")
+    crate::encoding::decode(name).to_lowercase().replace('\\', "/")
 }
