@@ -9,7 +9,9 @@ use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::{random_mixed_scene, random_scene};
 use crate::scenes::reference::{Inside, Reference};
-use crate::{assert_none_wrong, assert_sound, brush_scene, build};
+use crate::scenes::shapes::cuboid;
+use crate::scenes::vector::V;
+use crate::{assert_none_wrong, assert_sound, brush_scene, build, mesh_scene};
 
 #[track_caller]
 fn audit(scene: &Scene, inside: Inside, questions: Questions, seeds: std::ops::Range<u64>) {
@@ -133,6 +135,27 @@ fn a_knife_edge_does_not_run_on_into_the_air() {
 #[test]
 fn a_hairline_crack_between_meshes_does_not_hollow_them_out() {
     audit_mixed("027047262227205642542161133036032624367363120232045531261334");
+}
+
+#[test]
+fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
+    audit_mixed("0042470410002351111333500511113335235517041000351111333523117");
+    // Two copies of a cube, one tilted so that they part by about what counts as one surface.
+    for step in 1..60 {
+        let tilt = f64::from(step) * 4e-8;
+        let tilted = |[x, y, z]: V| [x, y, z + tilt * (x + 0.3 * y - 20.0)];
+        let cubes = [
+            cuboid([0.0, 0.0, -9.0], [100.0, 100.0, 0.0]),
+            cuboid([1.0, 1.0, -8.0], [99.0, 99.0, 0.0])
+                .into_iter()
+                .map(|f| f.map(tilted))
+                .collect(),
+        ];
+        let map = build(&mesh_scene(cubes.concat()));
+        let tops = map.polygons().iter().filter(|polygon| polygon.is_drawn());
+        let area: f64 = tops.map(|polygon| polygon.plane_normal()[2].max(0.0) / 2.0).sum();
+        assert!(area > 9999.9, "{area} at {tilt}");
+    }
 }
 
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {

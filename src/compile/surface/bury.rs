@@ -11,6 +11,12 @@ use crate::compile::geometry::{Aabb, Plane, Position, Scale, Winding};
 /// What is left of one face: usually all of it.
 pub type Pieces = SmallVec<[Fragment; 1]>;
 
+/// Faces whose normals have a greater cosine can lie together over more than the tolerance.
+const PARALLEL: f64 = 0.997;
+/// A face gives way to an earlier one this near, in units of `on_plane`. That is less than the
+/// depth at which it would bury the earlier one, so that they are never both removed.
+const SAME_SURFACE: f64 = 0.9;
+
 pub struct Burial<'a> {
     shells: &'a Shells,
     scale: Scale,
@@ -19,6 +25,8 @@ pub struct Burial<'a> {
 /// A triangle of a shell that meets the plane of a face.
 struct Cutter {
     plane: Plane,
+    /// How far a piece may overstep the plane uncut.
+    slack: f64,
     /// The box round where it does.
     meeting: Aabb,
     shell: ShellId,
@@ -61,7 +69,8 @@ impl<'a> Burial<'a> {
             any_buried |= is_buried;
             is_buried
         };
-        let mut pieces = self.dice(&face, |shell, _| Some(shell) != own, is_settled);
+        let cutters = self.cutters(&face, own, |shell, _| Some(shell) != own);
+        let mut pieces = dice(&face, &cutters, is_settled);
         let count = pieces.len();
         pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
         if any_buried || pieces.len() < count { pieces } else { smallvec![face] }
@@ -71,47 +80,21 @@ impl<'a> Burial<'a> {
     /// or where the shell passes through itself.
     pub fn is_fin(&self, face: &Fragment) -> bool {
         let step = face.winding.area_normal().normalize_or_zero() * 4.0 * self.scale.on_plane;
-        let pieces = self.dice(face, |_, position| position == Position::Across, |_, _| false);
+        let cutters = self.cutters(face, None, |_, position| position == Position::Across);
+        let pieces = dice(face, &cutters, |_, _| false);
         pieces.iter().any(|piece| {
             !self.shells.is_solid(self.shells.enclosure(piece.winding.centre() - step, |_, _| true))
         })
     }
 
-    /// Cuts a face wherever it meets the triangles of shells. `counts` picks those, by their shell
-    /// and their position in relation to the face's plane. `drops` may throw out a piece early.
-    fn dice(
+    /// Shell by shell, the triangles that cut a face. `counts` picks them, by their shell and their
+    /// position in relation to the face's plane.
+    fn cutters(
         &self,
         face: &Fragment,
+        own: Option<ShellId>,
         counts: impl Fn(ShellId, Position) -> bool,
-        mut drops: impl FnMut(&Fragment, &[&Cutter]) -> bool,
-    ) -> Pieces {
-        let slack = self.scale.on_plane;
-        let cutters = self.cutters(face, counts);
-        let mut pieces = Pieces::new();
-        let mut pending: SmallVec<[(_, Vec<_>); 1]> =
-            smallvec![(face.clone(), cutters.iter().collect())];
-        while let Some((piece, cutters)) = pending.pop() {
-            let Some((first, rest)) = cutters.split_first() else {
-                pieces.push(piece);
-                continue;
-            };
-            if drops(&piece, &cutters) {
-                continue;
-            }
-            for half in piece.winding.split(&first.plane, slack).map(|half| face.piece(half)) {
-                let cuts = |cutter: &&Cutter| {
-                    cutter.meeting.overlaps(&half.bounds)
-                        && half.position(&cutter.plane, slack) == Position::Across
-                };
-                let rest = rest.iter().copied().filter(cuts).collect();
-                pending.push((half, rest));
-            }
-        }
-        pieces
-    }
-
-    /// Shell by shell, the triangles that cut a face.
-    fn cutters(&self, face: &Fragment, counts: impl Fn(ShellId, Position) -> bool) -> Vec<Cutter> {
+    ) -> Vec<Cutter> {
         let Some(plane) = Plane::through(face.winding[0], face.winding.area_normal()) else {
             return Vec::new();
         };
@@ -119,18 +102,26 @@ impl<'a> Burial<'a> {
         let slab = [plane.shifted(reach), plane.flipped().shifted(reach)];
         let mut cutters = Vec::new();
         self.shells.triangles_near(&face.bounds.grown(reach), |&triangle @ [a, b, c], shell| {
-            if counts(shell, Position::of(plane.span(triangle), reach))
-                && let Some(cutter) = Plane::through(a, (b - a).cross(c - a))
-                && face.winding.position(&cutter, self.scale.on_plane) == Position::Across
-                && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
-            {
-                let order = cutters.len().reverse_bits();
-                cutters.push(Cutter {
-                    plane: cutter,
-                    meeting: meeting.bounds().grown(reach),
-                    shell,
-                    order,
-                });
+            let Some(theirs) = counts(shell, Position::of(plane.span(triangle), reach))
+                .then(|| Plane::through(a, (b - a).cross(c - a)))
+                .flatten()
+            else {
+                return;
+            };
+            // Faces that nearly coincide are cut just where one takes over from the other.
+            let step = self.scale.on_plane * if Some(shell) < own { SAME_SURFACE } else { 1.0 };
+            let (shifts, slack): (&[f64], _) = match theirs.normal.dot(plane.normal) > PARALLEL {
+                true => (&[step, -step], self.scale.on_plane * (1.0 - SAME_SURFACE) / 4.0),
+                false => (&[0.0], self.scale.on_plane),
+            };
+            for plane in shifts.iter().map(|&shift| theirs.shifted(shift)) {
+                if face.winding.position(&plane, slack) == Position::Across
+                    && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
+                {
+                    let (meeting, order) =
+                        (meeting.bounds().grown(reach), cutters.len().reverse_bits());
+                    cutters.push(Cutter { plane, slack, meeting, shell, order });
+                }
             }
         });
         // Cutting in a scattered order halves the pieces, where going along would peel them.
@@ -159,6 +150,35 @@ impl<'a> Burial<'a> {
                 self.shells.enclosure(point, |id, shell| shell.is_opaque && Some(id) < own);
             enclosure.rooms + enclosure.others
         };
-        own.is_some() && total(point - step) > total(point + step)
+        own.is_some() && total(point - step * SAME_SURFACE) > total(point + step * SAME_SURFACE)
     }
+}
+
+/// Cuts a face wherever it meets a cutter. `drops` may throw out a piece early.
+fn dice(
+    face: &Fragment,
+    cutters: &[Cutter],
+    mut drops: impl FnMut(&Fragment, &[&Cutter]) -> bool,
+) -> Pieces {
+    let mut pieces = Pieces::new();
+    let mut pending: SmallVec<[(_, Vec<_>); 1]> =
+        smallvec![(face.clone(), cutters.iter().collect())];
+    while let Some((piece, cutters)) = pending.pop() {
+        let Some((first, rest)) = cutters.split_first() else {
+            pieces.push(piece);
+            continue;
+        };
+        if drops(&piece, &cutters) {
+            continue;
+        }
+        for half in piece.winding.split(&first.plane, first.slack).map(|half| face.piece(half)) {
+            let cuts = |cutter: &&Cutter| {
+                cutter.meeting.overlaps(&half.bounds)
+                    && half.position(&cutter.plane, cutter.slack) == Position::Across
+            };
+            let rest = rest.iter().copied().filter(cuts).collect();
+            pending.push((half, rest));
+        }
+    }
+    pieces
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::label::{Label, Verdict};
 use super::near::NearWalls;
 use crate::compile::geometry::{Cell, Plane, Scale};
-use crate::compile::surface::{Level, StandIn};
+use crate::compile::surface::Level;
 
 /// How much of the tolerance may lie between a corner and a point that vouches for its label.
 pub const CORNER_REACH: f64 = 0.8;
@@ -47,48 +47,49 @@ pub fn settle(cell: &Cell, mut label: Label, near: &NearWalls<'_>, level: &Level
     let Tips { points: tips, centre, .. } = Tips::of(cell, level.scale);
     let half_reach = CORNER_REACH * level.scale.tolerance / 2.0;
     let sharp_edges = cell.edges().filter(|(from, to)| tips.contains(from) && tips.contains(to));
-    let dividing = |plane: Plane| {
-        Some(level.planes.spanning(&plane))
-            .filter(|divider: &StandIn| cell.overhang(&divider.plane) > level.scale.on_plane / 2.0)
-    };
     for tip in tips.iter().copied().chain(sharp_edges.map(|(from, to)| from.midpoint(to))) {
         let probe = tip.move_towards(centre, half_reach);
         let needed = Label::at(probe, level);
         if needed == label || !near.is_flanked_by(needed, probe) {
             continue;
         }
-        if label == Label::Either {
-            label = needed;
-            continue;
-        }
-        // A tip that has left its walls behind is cut off just past where they end.
-        if let Some(offset) = near.offset(probe).filter(|offset| offset.length() > half_reach) {
-            let bevel = Plane::through(probe - offset, offset);
-            if let Some(divider) = bevel.and_then(|bevel| dividing(bevel.shifted(half_reach / 2.0)))
-            {
-                return Verdict::Divide(divider);
-            }
-        } else if needed == Label::Solid {
-            // The walls of a crack may go on in glass. Its narrow end is filled instead, from an
-            // oblique wall if there is one, since players stand on the others.
-            let mut walls: SmallVec<[_; 8]> = near.hugged(probe).collect();
-            walls.sort_by_key(|wall| wall.axis().is_some());
-            let depth = FILLING * level.scale.skin();
-            let is_in_filling = |wall: &&Plane| {
-                cell.points()
-                    .all(|corner| wall.height(corner).abs() <= depth + level.scale.on_plane)
-            };
-            let is_near = |point| near.clearance(point) <= 2.0 * half_reach;
-            if walls.iter().any(is_in_filling) && cell.points().chain([centre]).all(is_near) {
-                label = Label::Solid;
-            } else if let Some(divider) =
-                walls.iter().find_map(|wall| dividing(wall.shifted(depth)))
-            {
-                return Verdict::Divide(divider);
-            }
+        let remedy = match near.offset(probe) {
+            _ if label == Label::Either => Some(Verdict::Uniform(needed)),
+            // A tip that has left its walls behind is cut off just past where they end.
+            Some(offset) if offset.length() > half_reach => Plane::through(probe - offset, offset)
+                .and_then(|bevel| divide(cell, bevel.shifted(half_reach / 2.0), level)),
+            _ if needed == Label::Solid => fill_crack(cell, probe, near, level),
+            _ => None,
+        };
+        match remedy {
+            Some(Verdict::Uniform(better)) => label = better,
+            Some(division) => return division,
+            None => {}
         }
     }
     Verdict::Uniform(label)
+}
+
+/// The walls of a crack may go on past its `end`, in glass. So it is filled from one of them.
+fn fill_crack(cell: &Cell, end: DVec3, near: &NearWalls<'_>, level: &Level) -> Option<Verdict> {
+    let (scale, depth) = (level.scale, FILLING * level.scale.skin());
+    let mut walls: SmallVec<[_; 8]> = near.hugged(end).collect();
+    let is_all_filling = |wall: &&Plane| {
+        cell.points().all(|corner| wall.height(corner).abs() <= depth + scale.on_plane)
+    };
+    let is_near = |point| near.clearance(point) <= CORNER_REACH * scale.tolerance;
+    if walls.iter().any(is_all_filling) && cell.points().chain([cell.centre()]).all(is_near) {
+        return Some(Verdict::Uniform(Label::Solid));
+    }
+    // An oblique wall is tried first, so that a floor stays exactly where it is.
+    walls.sort_by_key(|wall| wall.axis().is_some());
+    walls.iter().find_map(|wall| divide(cell, wall.shifted(depth), level))
+}
+
+/// None unless the plane, as it can be stored, passes through the cell.
+fn divide(cell: &Cell, plane: Plane, level: &Level) -> Option<Verdict> {
+    let divider = level.planes.spanning(&plane);
+    (cell.overhang(&divider.plane) > level.scale.on_plane / 2.0).then_some(Verdict::Divide(divider))
 }
 
 /// The plane that `point` is least far behind, and how far that is.
