@@ -2,10 +2,12 @@
 #![no_main]
 
 use absp_fuzz::properties::{choices, compile_and_audit};
-use absp_fuzz::scenes::{audit::Questions, random_scene::random_scene, reference::Inside};
+use absp_fuzz::scenes::reference::{Inside, Reference};
+use absp_fuzz::scenes::{audit::Questions, random_scene::random_scene};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let questions = Questions { points: 90, rays: 60, boxes: 15 };
     let scene = random_scene(&mut choices(bytes));
-    compile_and_audit(&scene, Inside::Nothing, questions, bytes.len() as u64);
+    let reference = Reference::of_scene(&scene, Inside::Nothing);
+    compile_and_audit(&scene, &reference, questions, bytes.len() as u64);
 });

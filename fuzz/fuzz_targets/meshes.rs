@@ -5,8 +5,8 @@ use absp_fuzz::properties::{choices, compile_and_audit};
 use absp_fuzz::scenes::{audit::Questions, random_scene::random_mixed_scene};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (scene, inside) = random_mixed_scene(&mut choices(bytes));
+    let (scene, reference) = random_mixed_scene(&mut choices(bytes));
     // A box would feel the last of a knife's edge, which is too thin to store.
     let questions = Questions { points: 30, rays: 60, boxes: 0 };
-    compile_and_audit(&scene, inside, questions, bytes.len() as u64);
+    compile_and_audit(&scene, &reference, questions, bytes.len() as u64);
 });

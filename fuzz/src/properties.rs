@@ -6,7 +6,7 @@ use absp::{Map, ReadError, Severity};
 use std::io::Cursor;
 
 use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 
 /// All readers agree, `check` agrees with them, and what they accept is encoded stably.
 pub fn read_every_way(bytes: &[u8]) -> Option<Map<'_>> {
@@ -75,11 +75,10 @@ pub fn choices(bytes: &[u8]) -> impl FnMut(usize) -> usize {
 }
 
 /// A scene compiles to a file with no fault, whose leaves and answers agree with brute force.
-pub fn compile_and_audit(scene: &Scene, inside: Inside, questions: Questions, seed: u64) {
+pub fn compile_and_audit(scene: &Scene, reference: &Reference, questions: Questions, seed: u64) {
     let file = compile::compile(scene, &compile::Options::default()).unwrap().map.to_bytes();
     assert_eq!(absp::check(&file), []);
-    let reference = Reference::of_scene(scene, inside);
-    let mut wrong = wrong_leaves(&file, &reference, seed);
-    wrong.extend(wrong_answers(&file, &reference, questions, seed));
+    let mut wrong = wrong_leaves(&file, reference, seed);
+    wrong.extend(wrong_answers(&file, reference, questions, seed));
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

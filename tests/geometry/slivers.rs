@@ -14,14 +14,18 @@ use crate::scenes::vector::V;
 use crate::{assert_none_wrong, assert_sound, brush_scene, build, mesh_scene};
 
 #[track_caller]
-fn audit(scene: &Scene, inside: Inside, questions: Questions, seeds: std::ops::Range<u64>) {
+fn audit(scene: &Scene, reference: &Reference, questions: Questions, seeds: std::ops::Range<u64>) {
     let map = compile(scene, &Options::default()).unwrap().map;
     assert_sound(&map);
-    let (file, reference) = (map.to_bytes(), Reference::of_scene(scene, inside));
+    let file = map.to_bytes();
     for seed in seeds {
-        assert_none_wrong(&wrong_leaves(&file, &reference, seed));
-        assert_none_wrong(&wrong_answers(&file, &reference, questions, seed));
+        assert_none_wrong(&wrong_leaves(&file, reference, seed));
+        assert_none_wrong(&wrong_answers(&file, reference, questions, seed));
     }
+}
+
+fn of_brushes(scene: &Scene) -> Reference {
+    Reference::of_scene(scene, Inside::Nothing)
 }
 
 const WITH_BOXES: Questions = Questions { points: 600, rays: 300, boxes: 150 };
@@ -36,14 +40,14 @@ proptest! {
     fn random_brushes_agree_with_brute_force(seed in 0..u64::MAX) {
         let mut random = Random(seed);
         let scene = random_scene(&mut |count| random.below(count));
-        audit(&scene, Inside::Nothing, WITH_BOXES, seed..seed + 1);
+        audit(&scene, &of_brushes(&scene), WITH_BOXES, seed..seed + 1);
     }
 
     #[test]
     fn random_meshes_and_knives_agree_with_brute_force(seed in 0..u64::MAX) {
         let mut random = Random(seed);
-        let (scene, inside) = random_mixed_scene(&mut |count| random.below(count));
-        audit(&scene, inside, NO_BOXES, seed..seed + 1);
+        let (scene, reference) = random_mixed_scene(&mut |count| random.below(count));
+        audit(&scene, &reference, NO_BOXES, seed..seed + 1);
     }
 }
 
@@ -55,19 +59,20 @@ fn replay(choices: &str) -> impl FnMut(usize) -> usize {
 
 #[track_caller]
 fn audit_brushes(choices: &str) {
-    audit(&random_scene(&mut replay(choices)), Inside::Nothing, LEAVES_ONLY, 0..40);
+    let scene = random_scene(&mut replay(choices));
+    audit(&scene, &of_brushes(&scene), LEAVES_ONLY, 0..40);
 }
 
 #[track_caller]
 fn audit_mixed(choices: &str) {
-    let (scene, inside) = random_mixed_scene(&mut replay(choices));
-    audit(&scene, inside, LEAVES_ONLY, 0..40);
+    let (scene, reference) = random_mixed_scene(&mut replay(choices));
+    audit(&scene, &reference, LEAVES_ONLY, 0..40);
 }
 
 #[test]
 fn the_probes_find_a_sliver_that_random_points_miss() {
     let block = |low, high| absp::compile::Brush::cuboid([low, 0.0, 0.0], [high, 64.0, 64.0], None);
-    let reference = Reference::of_scene(&brush_scene([block(0.0, 64.0)]), Inside::Nothing);
+    let reference = of_brushes(&brush_scene([block(0.0, 64.0)]));
     let cracked = build(&brush_scene([block(0.0, 21.3), block(21.3002, 64.0)])).to_bytes();
     assert!(wrong_leaves(&cracked, &reference, 1).iter().any(|wrong| wrong.contains("[21.300")));
 }
@@ -79,7 +84,7 @@ fn scenes_that_are_known_to_be_hard() {
         let mut random = Random(seed);
         let scene = random_scene(&mut |count| random.below(count));
         for (points, rays, boxes) in [(3000, 2000, 600), (300, 200, 60)] {
-            audit(&scene, Inside::Nothing, Questions { points, rays, boxes }, seed..seed + 1);
+            audit(&scene, &of_brushes(&scene), Questions { points, rays, boxes }, seed..seed + 1);
         }
     }
 }
@@ -140,6 +145,9 @@ fn a_hairline_crack_between_meshes_does_not_hollow_them_out() {
 #[test]
 fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
     audit_mixed("0042470410002351111333500511113335235517041000351111333523117");
+    // Three, of which each gives way to the next.
+    audit_mixed("0261104244432250273121122113203414040150452");
+    audit_mixed("2311421501100037717104021000260348041006074142215371411320132236346343712733");
     // Two copies of a cube, one tilted so that they part by about what counts as one surface.
     for step in 1..60 {
         let tilt = f64::from(step) * 4e-8;
@@ -161,6 +169,5 @@ fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {
     let tree = Tree::new(compile(scene, &Options::default()).unwrap().map);
     let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());
-    let reference = Reference::of_scene(scene, Inside::Nothing);
-    reference.judge_trace(start.map(f64::from), end.map(f64::from), [0.0; 3], fraction)
+    of_brushes(scene).judge_trace(start.map(f64::from), end.map(f64::from), [0.0; 3], fraction)
 }

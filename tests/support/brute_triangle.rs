@@ -5,7 +5,7 @@ use super::vector::{V, bounds, cross, dot, lerp, norm, sub, unit};
 pub struct BruteTriangle {
     pub corners: [V; 3],
     pub bounds: [V; 2],
-    normal: V,
+    pub normal: V,
 }
 
 impl BruteTriangle {
@@ -51,14 +51,14 @@ impl BruteTriangle {
         self.edges().map(to_edge).into_iter().fold(f64::MAX, f64::min)
     }
 
-    /// Whether a segment goes through it, wherever within `margin` the triangle really is.
-    pub fn is_pierced(&self, start: V, end: V, margin: f64) -> bool {
+    /// Where a segment goes through it, if it does so wherever within `margin` the triangle is.
+    pub fn piercing(&self, start: V, end: V, margin: f64) -> Option<V> {
         let (first, last) = (self.height(start), self.height(end));
-        let inset_at =
-            |height: f64| self.inset(lerp(start, end, (first - height) / (first - last)));
-        first.min(last) < -margin
+        let at = |height: f64| lerp(start, end, (first - height) / (first - last));
+        (first.min(last) < -margin
             && first.max(last) > margin
-            && inset_at(margin).min(inset_at(-margin)) > margin
+            && self.inset(at(margin)).min(self.inset(at(-margin))) > margin)
+            .then(|| at(0.0))
     }
 
     /// Its share of the sphere round a point; positive from behind.

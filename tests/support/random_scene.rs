@@ -1,11 +1,11 @@
 //! Scenes made of what troubles a compiler: solids that touch, overlap and nearly coincide.
 
-use absp::compile::{Body, Brush, Scene, Side, Substance};
+use absp::compile::{Body, Brush, Mesh, Scene, Side, Substance};
 use absp::format::Material;
 
-use super::reference::Inside;
+use super::reference::{Inside, Reference};
 use super::shapes::{cone, cuboid, flipped, mesh_of, sphere, terrain};
-use super::vector::{V, add, cross, dot, mul, unit};
+use super::vector::{V, add, cross, dot, mul, narrow, norm, sub, unit, wide};
 
 const ORIGINS: [V; 4] = [[0.0; 3], [0.0; 3], [1024.0, -512.0, 64.0], [-30000.0, 32768.0, 0.0]];
 const NUDGES: [f64; 5] = [0.0, 0.0, 1e-6, 1e-4, 1e-2];
@@ -51,8 +51,8 @@ pub fn random_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
     scene
 }
 
-/// Meshes, closed or open, and brushes with a knife's edge. It also says what the meshes enclose.
-pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Inside) {
+/// Meshes, closed or open, and brushes with a knife's edge.
+pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Reference) {
     let mut scene = Scene::default();
     let inside = [Inside::Objects, Inside::Objects, Inside::Room, Inside::Nothing][choose(4)];
     let origin = ORIGINS[choose(4)];
@@ -97,7 +97,26 @@ pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Ins
         mesh.drawn = choose(8) != 7;
         scene.meshes.push(mesh);
     }
-    (scene, inside)
+    let (first, count) = (usize::from(inside == Inside::Room), scene.meshes.len());
+    for _ in 0..choose(3).min(count - first) {
+        let original = &scene.meshes[first + choose(count - first)];
+        let twin = twin(original, norm(origin) + 200.0, choose);
+        scene.meshes.push(twin);
+    }
+    let reference = Reference::of_scene(&scene, inside).with_knives();
+    (scene, reference)
+}
+
+/// A copy that is moved and warped by a few roundings of a level of that `size`.
+fn twin(mesh: &Mesh, size: f64, choose: &mut dyn FnMut(usize) -> usize) -> Mesh {
+    let mut small = || [(); 3].map(|()| (choose(9) as f64 - 4.0) * 1.3e-7 * size);
+    let (shift, warp) = (small(), small());
+    let (mut twin, anchor) = (mesh.clone(), wide(mesh.vertices[0].position));
+    for vertex in &mut twin.vertices {
+        let along = dot(sub(wide(vertex.position), anchor), [0.01, 0.02, -0.015]);
+        vertex.position = narrow(add(wide(vertex.position), add(shift, mul(warp, along))));
+    }
+    twin
 }
 
 /// The lowest corner and the size of a box on a coarse grid.

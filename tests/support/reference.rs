@@ -27,6 +27,8 @@ pub struct Reference {
     pub tolerance: f64,
     /// The default backing.
     thickness: f64,
+    /// Whether a closed mesh may be lost where it is thinner than a fifth of the tolerance.
+    has_knives: bool,
 }
 
 const POINT: V = [0.0; 3];
@@ -46,7 +48,8 @@ impl Reference {
         let size = (0..3).map(|i| (high[i] - low[i]).max(high[i]).max(-low[i])).fold(0.0, f64::max);
         let thickness =
             if matches!(inside, Inside::Nothing | Inside::Unknown) { size / 1000.0 } else { 0.0 };
-        Self { brushes, triangles, inside, bounds: [low, high], tolerance: 1e-5 * size, thickness }
+        let (bounds, tolerance) = ([low, high], 1e-5 * size);
+        Self { brushes, triangles, inside, bounds, tolerance, thickness, has_knives: false }
     }
 
     pub fn of_scene(scene: &Scene, inside: Inside) -> Self {
@@ -68,6 +71,11 @@ impl Reference {
             })
         });
         Self::new(brushes, triangles.filter_map(BruteTriangle::new).collect(), inside, &passable)
+    }
+
+    /// For scenes whose edges are so sharp that the last of them is too thin to store.
+    pub fn with_knives(self) -> Self {
+        Self { has_knives: true, ..self }
     }
 
     fn brushes_near(&self, start: V, end: V, half: V) -> impl Iterator<Item = &BruteBrush> {
@@ -108,6 +116,10 @@ impl Reference {
         {
             return None;
         }
+        self.is_enclosed(point)
+    }
+
+    fn is_enclosed(&self, point: V) -> Option<bool> {
         let winding = || self.triangles.iter().map(|triangle| triangle.winding(point)).sum::<f64>();
         match self.inside {
             Inside::Objects => Some(winding() > 0.5),
@@ -153,9 +165,15 @@ impl Reference {
             return Err("passes through a brush");
         }
         let region = bounds([start, stop]);
-        if self.triangles.iter().any(|t| {
-            boxes_meet(&t.bounds, &region, 0.0) && t.is_pierced(start, stop, self.tolerance)
-        }) {
+        let is_passed = |triangle: &BruteTriangle| {
+            let is_too_thin = |point: V| {
+                let behind = add(point, mul(triangle.normal, -self.tolerance / 5.0));
+                self.inside != Inside::Nothing && self.is_enclosed(behind) == Some(false)
+            };
+            let piercing = triangle.piercing(start, stop, self.tolerance);
+            piercing.is_some_and(|point| !(self.has_knives && is_too_thin(point)))
+        };
+        if self.triangles.iter().any(|t| boxes_meet(&t.bounds, &region, 0.0) && is_passed(t)) {
             return Err("passes through a triangle");
         }
         Ok(())

@@ -73,7 +73,14 @@ impl<'a> Burial<'a> {
         let mut pieces = dice(&face, &cutters, is_settled);
         let count = pieces.len();
         pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
-        if any_buried || pieces.len() < count { pieces } else { smallvec![face] }
+        let mut is_changed = any_buried || pieces.len() < count;
+        // A repeat stays as a wall, since the face that it repeats may be buried in a third.
+        for piece in &mut pieces {
+            if own.is_some_and(|own| self.is_repeat(piece.winding.centre(), normal, own)) {
+                (piece.paint, is_changed) = (None, true);
+            }
+        }
+        if is_changed { pieces } else { smallvec![face] }
     }
 
     /// Whether any of a shell's face has no solid behind it: in a fin of two faces back to back,
@@ -141,16 +148,17 @@ impl<'a> Burial<'a> {
             return true;
         }
         // Where two rooms overlap, the wall between them goes.
-        if kind == Some(Kind::Room) && self.shells.enclosure(point - step, hides).rooms < 0 {
-            return true;
-        }
-        // Where two shells have the same surface, the earlier one's stays.
+        kind == Some(Kind::Room) && self.shells.enclosure(point - step, hides).rooms < 0
+    }
+
+    /// Whether an earlier shell has the same surface, and so is the one to draw it.
+    fn is_repeat(&self, point: DVec3, normal: DVec3, own: ShellId) -> bool {
+        let step = normal * SAME_SURFACE * self.scale.on_plane;
         let total = |point| {
-            let enclosure =
-                self.shells.enclosure(point, |id, shell| shell.is_opaque && Some(id) < own);
+            let enclosure = self.shells.enclosure(point, |id, shell| shell.is_opaque && id < own);
             enclosure.rooms + enclosure.others
         };
-        own.is_some() && total(point - step * SAME_SURFACE) > total(point + step * SAME_SURFACE)
+        total(point - step) > total(point + step)
     }
 }
 
