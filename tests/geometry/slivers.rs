@@ -166,6 +166,14 @@ fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
     }
 }
 
+#[test]
+fn backings_that_run_through_each_other_are_not_carved_where_they_are_sunk() {
+    let choices = "3331355140182327502001303024140207205555500082055228888882188888";
+    let (scene, reference) = random_mixed_scene(&mut replay(choices));
+    assert!(build(&scene).nodes().len() < 5000);
+    audit(&scene, &reference, NO_BOXES, 0..1);
+}
+
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {
     let tree = Tree::new(compile(scene, &Options::default()).unwrap().map);
     let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());

@@ -48,6 +48,17 @@ impl Solid {
             && ACROSS.into_iter().any(is_between)
     }
 
+    /// Whether one convex solid holds all of some points, and so all that is between them.
+    pub fn holds_all(&self, points: impl Iterator<Item = DVec3> + Clone) -> bool {
+        let (is_held, region) = (Cell::new(false), Aabb::of_points(points.clone()));
+        let may_matter = |bounds: &Aabb| !is_held.get() && bounds.contains(&region);
+        self.index.search(may_matter, |number| {
+            let mut planes = self.convex[number].planes.iter();
+            is_held.set(planes.all(|plane| points.clone().all(|point| plane.height(point) <= 0.0)));
+        });
+        is_held.get()
+    }
+
     /// Whether a point is in one of the convex solids, and how many it all but touches.
     fn among_convex(&self, point: DVec3) -> (bool, usize) {
         let (is_inside, mut touched) = (Cell::new(false), 0);

@@ -42,6 +42,9 @@ pub fn examine(cell: &Cell, level: &Level) -> Verdict {
     {
         return Verdict::Uniform(label);
     }
+    if is_sunk(cell, level) {
+        return Verdict::Uniform(Label::Solid);
+    }
     let near = NearWalls::find(cell, level);
     if !near.any_enters(cell)
         && let Some(label) = sample(cell, &near, level).filter(tips_agree)
@@ -57,17 +60,21 @@ fn compare_pieces(cell: &Cell, near: NearWalls<'_>, level: &Level) -> Verdict {
     let mut seen = Label::Either;
     let mut pending = vec![(cell.clone(), near)];
     while let Some((piece, near)) = pending.pop() {
-        if let Some(divider) = near.best_divider(&piece) {
+        let verdict = if is_sunk(&piece, level) {
+            Verdict::Uniform(Label::Solid)
+        } else if let Some(divider) = near.best_divider(&piece) {
             first_divider.get_or_insert(*divider);
             pending.extend(piece.split(&divider.plane, level.scale.noise).map(|half| {
                 let near = near.narrowed(&half);
                 (half, near)
             }));
             continue;
-        }
-        let label = sample(&piece, &near, level)
-            .unwrap_or_else(|| label_of_sliver(piece.centre(), &near, level));
-        match (settle(&piece, label, &near, level), first_divider) {
+        } else {
+            let label = sample(&piece, &near, level)
+                .unwrap_or_else(|| label_of_sliver(piece.centre(), &near, level));
+            settle(&piece, label, &near, level)
+        };
+        match (verdict, first_divider) {
             (Verdict::Divide(divider), first) => return Verdict::Divide(first.unwrap_or(divider)),
             (Verdict::Uniform(Label::Either), _) => {}
             (Verdict::Uniform(label), Some(first)) if seen != Label::Either && label != seen => {
@@ -77,6 +84,11 @@ fn compare_pieces(cell: &Cell, near: NearWalls<'_>, level: &Level) -> Verdict {
         }
     }
     Verdict::Uniform(seen)
+}
+
+/// Whether a cell is wholly in one convex solid, where no wall can matter.
+pub fn is_sunk(cell: &Cell, level: &Level) -> bool {
+    level.solid.holds_all(cell.points())
 }
 
 /// Whether no wall enters the cell, once that is drawn in towards its centre by the tolerance.

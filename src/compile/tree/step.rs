@@ -4,7 +4,7 @@ use std::mem;
 
 use super::choose::{Choice, choose};
 use super::draft::Splitter;
-use super::label::{Label, Verdict, examine};
+use super::label::{Label, Verdict, examine, is_sunk};
 use crate::compile::geometry::{Aabb, Cell, Plane, Position};
 use crate::compile::surface::{Fragment, Fragments, Level, StandIn};
 
@@ -57,6 +57,10 @@ impl Job {
 }
 
 fn carve(cell: &Cell, mut fragments: Fragments, depth: usize, level: &Level) -> Step {
+    if !fragments.walls.is_empty() && is_sunk(cell, level) {
+        fragments.decor.extend(fragments.walls.into_iter().filter(|wall| wall.paint.is_some()));
+        return hang(fragments.decor, Label::Solid, depth, level);
+    }
     let slack = level.scale.on_plane;
     while !fragments.walls.is_empty() {
         let Fragments { walls, decor } = &mut fragments;
