@@ -43,6 +43,18 @@ fn constructors_fill_what_is_used_and_zero_the_rest() {
 }
 
 #[test]
+fn a_name_reads_as_utf8_or_else_as_latin1() {
+    for name in ["café".as_bytes(), b"caf\xE9"] {
+        assert_eq!(Material::new(name).unwrap().name_text(), "café");
+    }
+}
+
+#[test]
+fn a_leaf_keeps_its_reserved_bits() {
+    assert_eq!(Leaf::from_bytes([7, 0, 0, 0x80]).reserved_bits(), 0x4000_0003);
+}
+
+#[test]
 fn children_follow_the_sign_rule_and_never_wrap() {
     let record = Node::new(PolygonId(5), Child::Node(NodeId(3)), Child::Leaf(LeafId(7)));
     assert_eq!(record, Node { splitter: 5, children: [3, -8] });
