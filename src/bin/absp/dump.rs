@@ -58,12 +58,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Err(_) if args.json => Ok(()),
         _ => text::write_dump(&bytes, &selection, out),
     };
+    let loaded = files::load(&args.file, &bytes);
     match &raw {
-        Ok(raw) if args.json => warn_of_misplaced_lumps(&args.file, &bytes, raw),
+        Ok(raw) if args.json && loaded.is_err() => warn_of_misplaced_lumps(&args.file, &bytes, raw),
         Ok(raw) if args.records.is_some() => warn_of_missing_records(&args.file, &selection, raw),
         _ => {}
     }
-    files::load(&args.file, &bytes)?;
+    loaded?;
     Ok(printed?)
 }
 

@@ -53,8 +53,11 @@ pub fn settle(cell: &Cell, mut label: Label, near: &NearWalls<'_>, level: &Level
         if needed == label || !near.is_flanked_by(needed, probe) {
             continue;
         }
+        if label == Label::Either {
+            label = needed;
+            continue;
+        }
         let remedy = match near.offset(probe) {
-            _ if label == Label::Either => Some(Verdict::Uniform(needed)),
             // A tip that has left its walls behind is cut off just past where they end.
             Some(offset) if offset.length() > half_reach => Plane::through(probe - offset, offset)
                 .and_then(|bevel| divide(cell, bevel.shifted(half_reach / 2.0), level)),
