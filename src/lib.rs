@@ -57,6 +57,10 @@ mod vector;
 #[cfg(feature = "std")]
 pub use map::ReadError;
 pub use map::{Allowed, Bounds, Fault, Found, Hint, Location, Map, RawMap, Rule, Severity, check};
+/// For the `absp` program alone, and no part of the API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use replace_file::replace_file;
 #[cfg(any(feature = "import", feature = "export"))]
 pub use up_axis::UpAxis;
 

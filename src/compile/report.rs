@@ -21,13 +21,13 @@ pub enum Place {
 }
 
 impl Place {
-    /// Writes `place: message`, or only the message when the place is unknown.
-    pub(crate) fn introduce(&self, f: &mut fmt::Formatter<'_>, message: &str) -> fmt::Result {
+    /// What goes before a message, such as `line 3: `. It is empty when the place is unknown.
+    pub(crate) fn prefix(&self) -> String {
         match self {
-            Self::Unknown => f.write_str(message),
-            Self::Line(line) => write!(f, "line {line}: {message}"),
-            Self::Byte(offset) => write!(f, "byte {offset}: {message}"),
-            Self::Named(name) => write!(f, "{name}: {message}"),
+            Self::Unknown => String::new(),
+            Self::Line(line) => format!("line {line}: "),
+            Self::Byte(offset) => format!("byte {offset}: "),
+            Self::Named(name) => format!("{name}: "),
         }
     }
 
@@ -57,7 +57,7 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.place.introduce(f, &self.message)
+        write!(f, "{}{}", self.place.prefix(), self.message)
     }
 }
 
@@ -84,43 +84,28 @@ pub struct Summary {
 }
 
 /// Why a scene could not be compiled.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CompileError {
     /// The scene has no usable brush or triangle. The warnings are about those that it has.
+    #[error("no geometry: there is no usable brush or face")]
     NoGeometry(Vec<Warning>),
     /// The scene has this many triangles, which is more than the limit.
+    #[error("{0} triangles, and the limit is {MAX_TRIANGLES}")]
     TooManyTriangles(usize),
     /// The map would be larger than the format's 2 GiB.
+    #[error("the map would be larger than the format's 2 GiB")]
     TooLarge,
     /// A brush or a mesh refers to a material that the scene does not have.
+    #[error("{}a material is not in the scene", .0.prefix())]
     UnknownMaterial(Place),
     /// The thickness is not a positive number of a usable size.
+    #[error("the thickness must be above 0 and at most 1e18, not {0}")]
     Thickness(f64),
     /// The threads could not be started, for the reason given.
+    #[error("cannot start threads: {0}")]
     Threads(String),
     /// The map that was built is not valid. This is a bug in the compiler.
+    #[error("the compiler built an invalid map, which is a bug: {0}")]
     Invalid(Fault),
 }
-
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoGeometry(_) => f.write_str("no geometry: there is no usable brush or face"),
-            Self::TooManyTriangles(count) => {
-                write!(f, "{count} triangles, and the limit is {MAX_TRIANGLES}")
-            }
-            Self::TooLarge => f.write_str("the map would be larger than the format's 2 GiB"),
-            Self::UnknownMaterial(place) => place.introduce(f, "a material is not in the scene"),
-            Self::Thickness(value) => {
-                write!(f, "the thickness must be above 0 and at most 1e18, not {value}")
-            }
-            Self::Threads(reason) => write!(f, "cannot start threads: {reason}"),
-            Self::Invalid(fault) => {
-                write!(f, "the compiler built an invalid map, which is a bug: {fault}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for CompileError {}

@@ -1,6 +1,5 @@
 use alloc::borrow::Cow;
 use binrw::{BinRead, BinWrite};
-use core::fmt;
 use zerocopy::{FromBytes, Immutable, KnownLayout};
 
 /// How a polygon looks.
@@ -64,22 +63,13 @@ impl Material {
 }
 
 /// Why a name cannot be stored in a [`Material`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadName {
     /// It has this many bytes, which is more than 63.
+    #[error("a texture name has at most 63 bytes, not {0}")]
     TooLong(usize),
     /// It holds a NUL, at which readers would end it.
+    #[error("a texture name cannot hold a NUL byte")]
     HoldsNul,
 }
-
-impl fmt::Display for BadName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooLong(length) => write!(f, "a texture name has at most 63 bytes, not {length}"),
-            Self::HoldsNul => f.write_str("a texture name cannot hold a NUL byte"),
-        }
-    }
-}
-
-impl core::error::Error for BadName {}

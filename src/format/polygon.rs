@@ -1,5 +1,4 @@
 use binrw::{BinRead, BinWrite};
-use core::fmt;
 use zerocopy::{ByteEq, ByteHash, FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
 use super::MaterialId;
@@ -152,13 +151,6 @@ impl Polygon {
 }
 
 /// A polygon was asked for with a number of vertices that the format cannot hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a polygon has 3 to 10 vertices, not {0}")]
 pub struct BadVertexCount(usize);
-
-impl fmt::Display for BadVertexCount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a polygon has 3 to 10 vertices, not {}", self.0)
-    }
-}
-
-impl core::error::Error for BadVertexCount {}

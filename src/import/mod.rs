@@ -125,7 +125,8 @@ pub struct MapSummary {
 }
 
 /// Why a source could not be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", place.prefix())]
 #[non_exhaustive]
 pub struct ImportError {
     /// Where in the source.
@@ -139,14 +140,6 @@ impl ImportError {
         Self { place, message: message.into() }
     }
 }
-
-impl fmt::Display for ImportError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.place.introduce(f, &self.message)
-    }
-}
-
-impl std::error::Error for ImportError {}
 
 /// Reads the file at `path`, in the format that its extension stands for.
 ///

@@ -1,17 +1,15 @@
 //! What the text formats have in common.
 
-use std::borrow::Cow;
-
 use crate::encoding::{decode, unmarked};
 
 /// Leaves UTF-8 or the source's own bytes, with every line ending in LF. A CR before an LF is
 /// white space.
-pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn normalise(bytes: &[u8]) -> Vec<u8> {
     let mut text = unmarked(bytes);
     if text.contains(&b'\r') {
         for index in 0..text.len() {
             if text[index] == b'\r' && text.get(index + 1) != Some(&b'\n') {
-                text.to_mut()[index] = b'\n';
+                text[index] = b'\n';
             }
         }
     }

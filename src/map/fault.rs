@@ -14,7 +14,8 @@ use crate::format::Lump;
 /// assert_eq!(fault.found(), Found::Integer(2));
 /// assert_eq!(fault.to_string(), "header.version at byte 4: found 2, allowed 1 [version]");
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
 pub struct Fault(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,9 +72,9 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Details {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { rule, location, found, allowed, hint } = &*self.0;
+        let Self { rule, location, found, allowed, hint } = self;
         write!(f, "{location}: found {found}, allowed {allowed}")?;
         if let Some(hint) = hint {
             write!(f, "; {hint}")?;
@@ -81,8 +82,6 @@ impl fmt::Display for Fault {
         write!(f, " [{rule}]")
     }
 }
-
-impl core::error::Error for Fault {}
 
 /// The value that broke a rule.
 #[derive(Clone, Copy, Debug, PartialEq)]

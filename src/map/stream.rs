@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::{borrow::Cow, fmt, ops::Range, path::Path};
+use std::{borrow::Cow, ops::Range, path::Path};
 
 use super::directory::{HEADER_SIZE, padded_header};
 use super::read::{Record, decode_into, locate};
@@ -13,13 +13,15 @@ use crate::replace_file::replace_file;
 const RECORDS_PER_READ: usize = 64;
 
 /// Why a stream or a file could not be loaded.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
     /// The bytes could not be read.
-    Io(io::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
     /// The bytes are not a valid map.
-    Invalid(Fault),
+    #[error(transparent)]
+    Invalid(#[from] Fault),
 }
 
 impl Map<'static> {
@@ -94,26 +96,3 @@ fn read_lump<T: Record>(
     }
     Ok(Cow::Owned(records))
 }
-
-impl From<io::Error> for ReadError {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-impl From<Fault> for ReadError {
-    fn from(fault: Fault) -> Self {
-        Self::Invalid(fault)
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io(error) => error.fmt(f),
-            Self::Invalid(fault) => fault.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for ReadError {}

@@ -9,7 +9,8 @@ use crate::map::decode_into;
 use crate::{Fault, Map, RawMap};
 
 /// Why JSON could not be packed into a map.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path}: {message}")]
 #[non_exhaustive]
 pub struct JsonError {
     /// The JSON path of the fault, such as `$.polygons[3].vertex_count`.
@@ -17,14 +18,6 @@ pub struct JsonError {
     /// The cause. The wording may change between releases.
     pub message: String,
 }
-
-impl fmt::Display for JsonError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path, self.message)
-    }
-}
-
-impl std::error::Error for JsonError {}
 
 /// Reads what [`write_json`](super::write_json) writes, and validates it.
 ///

@@ -1,12 +1,11 @@
 //! Reading and writing the files that commands name.
 
-use absp::Map;
+use absp::{Map, replace_file};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
 use crate::console::Failure;
-use crate::replace_file::replace_file;
 
 /// No lump reaches past this, so a larger file has nothing more to say.
 const MAX_BYTES: u64 = 1 << 31;

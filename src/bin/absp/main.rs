@@ -10,8 +10,6 @@ mod info;
 mod pack;
 mod query;
 mod render;
-#[path = "../../replace_file.rs"]
-mod replace_file;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{io::Write, process::ExitCode};

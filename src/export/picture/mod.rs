@@ -7,7 +7,7 @@ mod raster;
 mod shade;
 
 use glam::{DVec3, Vec3};
-use std::{fmt, io};
+use std::io;
 
 use crate::format::PolygonId;
 use crate::query::Tree;
@@ -49,12 +49,14 @@ pub struct Picture {
 }
 
 /// Why a picture cannot be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
     /// The width or the height is 0, or over 8192.
+    #[error("the width and the height must be 1 to {MAX_SIDE}")]
     Size,
     /// A number in the view is not finite, or the camera looks at itself.
+    #[error("the view must be finite, and the eye must differ from the point it looks at")]
     View,
 }
 
@@ -190,16 +192,3 @@ fn extent(tree: &Tree<'_>) -> [DVec3; 2] {
         tree.map().bounds().unwrap_or(Bounds { min: [-1.0; 3], max: [1.0; 3] });
     [min, max].map(widen)
 }
-
-impl fmt::Display for RenderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Size => "the width and the height must be 1 to 8192",
-            Self::View => {
-                "the view must be finite, and the eye must differ from the point it looks at"
-            }
-        })
-    }
-}
-
-impl std::error::Error for RenderError {}
