@@ -37,13 +37,13 @@ extern crate alloc;
 
 #[cfg(feature = "compile")]
 pub mod compile;
+mod container;
 mod encoding;
 #[cfg(feature = "export")]
 pub mod export;
 pub mod format;
 #[cfg(feature = "import")]
 pub mod import;
-mod map;
 #[cfg(feature = "query")]
 pub mod query;
 #[cfg(feature = "std")]
@@ -52,17 +52,20 @@ mod replace_file;
 pub mod text;
 #[cfg(any(feature = "import", feature = "export"))]
 mod up_axis;
+mod v1;
 mod vector;
 
 #[cfg(feature = "std")]
-pub use map::ReadError;
-pub use map::{Allowed, Bounds, Fault, Found, Hint, Location, Map, RawMap, Rule, Severity, check};
+pub use container::ReadError;
+pub use container::{Allowed, Fault, Found, Hint, Location, Rule, Severity};
+pub use format::{Bounds, Version, v1::RawMap};
 /// For the `absp` program alone, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use replace_file::replace_file;
 #[cfg(any(feature = "import", feature = "export"))]
 pub use up_axis::UpAxis;
+pub use v1::{Map, check};
 
 /// Runs the code in the manual and the specification.
 #[cfg(all(doctest, feature = "cli"))]

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 use std::io::{self, Cursor, Write};
 use std::mem::offset_of;
 
-use super::model::{Part, parts, shares};
-use crate::format::{Material, Vertex};
-use crate::{Map, UpAxis};
+use super::drawing::{Appearance, Drawing, normalised};
+use super::primitives::{self, Primitive};
+use crate::{UpAxis, encoding::decode, format::Vertex};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -27,17 +27,10 @@ struct ChunkHeader {
     kind: [u8; 4],
 }
 
-/// Writes the drawn polygons as binary glTF: one mesh, with a primitive for each material.
-///
-/// A texture's name becomes its material's name. No image is referred to.
-///
-/// # Errors
-/// The writer's error, or a model past the 4 GiB of a `.glb`.
-pub fn write_glb(map: &Map<'_>, up: UpAxis, out: impl Write) -> io::Result<()> {
-    let parts = parts(map, up);
+pub fn write(level: &impl Drawing, up: UpAxis, out: impl Write) -> io::Result<()> {
     let mut binary = Cursor::new(Vec::new());
     let (mut views, mut accessors, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
-    for Part { material, vertices, indices } in &parts {
+    for Primitive { material, vertices, indices } in &primitives::primitives(level, up) {
         let start = binary.position();
         vertices.write_le(&mut binary).map_err(io::Error::other)?;
         let middle = binary.position();
@@ -75,18 +68,19 @@ pub fn write_glb(map: &Map<'_>, up: UpAxis, out: impl Write) -> io::Result<()> {
         root["buffers"] = json!([{"byteLength": binary.len()}]);
         (root["bufferViews"], root["accessors"]) = (views.into(), accessors.into());
     }
-    if !map.materials().is_empty() {
-        root["materials"] = map.materials().iter().map(material).collect();
+    let materials = level.materials();
+    if !materials.is_empty() {
+        root["materials"] = materials.iter().map(material).collect();
     }
     let mut json = root.to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
     write_chunks(&[(*b"JSON", &json), (*b"BIN\0", &binary)], out)
 }
 
-fn material(material: &Material) -> Value {
-    let colour = shares(material.diffuse);
+fn material(material: &Appearance<'_>) -> Value {
+    let colour = normalised(material.diffuse);
     json!({
-        "name": material.name_text(),
+        "name": decode(material.name),
         "alphaMode": if colour[3] < 1.0 { "BLEND" } else { "OPAQUE" },
         "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0},
     })

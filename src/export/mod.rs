@@ -18,12 +18,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod drawing;
 mod glb;
-mod model;
 mod obj;
 mod picture;
+mod primitives;
 mod stitch;
+mod v1;
 
-pub use glb::write_glb;
-pub use obj::{write_mtl, write_obj};
 pub use picture::{Picture, RenderError, View};
+pub use v1::{write_glb, write_mtl, write_obj};

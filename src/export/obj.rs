@@ -2,19 +2,15 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::io::{self, BufWriter, Write};
 
-use super::model::{parts, shares};
-use crate::{Map, UpAxis};
+use super::drawing::{Appearance, Drawing, normalised};
+use super::primitives::primitives;
+use crate::UpAxis;
 
 /// What would end a name, start a comment or continue a line.
 const UNSAFE_IN_NAME: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'\\').add(b'%').add(b'"');
 const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "dds", "gif", "webp"];
 
-/// Writes the drawn polygons as Wavefront OBJ. `library` is the file's name for what [`write_mtl`]
-/// writes.
-///
-/// # Errors
-/// The writer's error, or a control character in `library`.
-pub fn write_obj(map: &Map<'_>, up: UpAxis, library: &str, out: impl Write) -> io::Result<()> {
+pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -> io::Result<()> {
     if library.contains(char::is_control) {
         return Err(io::Error::new(
             io::ErrorKind::InvalidInput,
@@ -23,13 +19,13 @@ pub fn write_obj(map: &Map<'_>, up: UpAxis, library: &str, out: impl Write) -> i
     }
     let mut out = BufWriter::new(out);
     writeln!(out, "mtllib {library}")?;
-    let names = material_names(map);
+    let names = material_names(&level.materials());
     // Positions are shared between materials, so that readers see one connected surface.
     let mut positions = FxHashMap::default();
     let mut first = 1;
-    for part in parts(map, up) {
+    for primitive in primitives(level, up) {
         let mut numbers = Vec::new();
-        for vertex in &part.vertices {
+        for vertex in &primitive.vertices {
             let ([x, y, z], [nx, ny, nz], [u, v]) = (vertex.position, vertex.normal, vertex.uv);
             let next = positions.len() + 1;
             let number = *positions.entry(vertex.position.map(f32::to_bits)).or_insert(next);
@@ -39,40 +35,33 @@ pub fn write_obj(map: &Map<'_>, up: UpAxis, library: &str, out: impl Write) -> i
             writeln!(out, "vt {u} {}\nvn {nx} {ny} {nz}", 1.0 - v)?;
             numbers.push(number);
         }
-        if let Some(material) = part.material {
+        if let Some(material) = primitive.material {
             writeln!(out, "usemtl {}", names[material.index()])?;
         }
-        for triangle in part.indices.as_chunks::<3>().0 {
+        for triangle in primitive.indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|index| {
                 format!("{}/{1}/{1}", numbers[index as usize], first + index as usize)
             });
             writeln!(out, "f {a} {b} {c}")?;
         }
-        first += part.vertices.len();
+        first += primitive.vertices.len();
     }
     out.flush()
 }
 
-/// Writes the materials as a Wavefront library.
-///
-/// Bytes of a name that OBJ cannot hold are written as `%XX`. A name is also given as an image
-/// only when it is plainly one, at or below the library's folder.
-///
-/// # Errors
-/// The writer's error.
-pub fn write_mtl(map: &Map<'_>, out: impl Write) -> io::Result<()> {
+pub fn write_library(level: &impl Drawing, out: impl Write) -> io::Result<()> {
+    let materials = level.materials();
     let mut out = BufWriter::new(out);
-    for (material, name) in map.materials().iter().zip(material_names(map)) {
+    for (material, name) in materials.iter().zip(material_names(&materials)) {
         writeln!(out, "newmtl {name}")?;
         for (keyword, colour) in
             [("Kd", material.diffuse), ("Ka", material.ambient), ("Ks", material.specular)]
         {
-            let [red, green, blue, _] = shares(colour);
+            let [red, green, blue, _] = normalised(colour);
             writeln!(out, "{keyword} {red} {green} {blue}")?;
         }
-        writeln!(out, "d {}", shares(material.diffuse)[3])?;
-        if let Some(image) =
-            str::from_utf8(material.name()).ok().filter(|name| is_plain_image(name))
+        writeln!(out, "d {}", normalised(material.diffuse)[3])?;
+        if let Some(image) = str::from_utf8(material.image).ok().filter(|name| is_plain_image(name))
         {
             writeln!(out, "map_Kd {image}")?;
         }
@@ -82,16 +71,16 @@ pub fn write_mtl(map: &Map<'_>, out: impl Write) -> io::Result<()> {
 }
 
 /// One word for each material, and no two alike.
-fn material_names(map: &Map<'_>) -> Vec<String> {
+fn material_names(materials: &[Appearance<'_>]) -> Vec<String> {
     let mut taken = FxHashSet::default();
-    let name = |(number, material): (usize, &crate::format::Material)| {
-        let mut name = percent_encode(material.name(), UNSAFE_IN_NAME).to_string();
+    let name = |(number, material): (usize, &Appearance<'_>)| {
+        let mut name = percent_encode(material.name, UNSAFE_IN_NAME).to_string();
         while name.is_empty() || !taken.insert(name.clone()) {
             name = format!("{name}_{number}");
         }
         name
     };
-    map.materials().iter().enumerate().map(name).collect()
+    materials.iter().enumerate().map(name).collect()
 }
 
 fn is_plain_image(name: &str) -> bool {

@@ -1,4 +1,4 @@
-//! Closes the cracks that a tree leaves in a surface.
+//! Removes the T-junctions that a tree leaves in a surface.
 //!
 //! A tree cuts a face without cutting its neighbour, so corners end up in the middle of edges.
 //! Those flicker on a GPU, and make a closed mesh look open. Each such edge is split at the corner.
@@ -6,15 +6,20 @@
 use glam::{DVec3, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::model::Triangle;
-use crate::format::Vertex;
+use crate::format::{MaterialId, Vertex};
 
-/// Corners this close are one, and a corner this close to an edge is on it, as shares of the
+/// Corners this close are one, and a corner this close to an edge is on it, as fractions of the
 /// level's tolerance.
 const WELD: f64 = 0.04;
 const ON_EDGE: f64 = 0.2;
 /// At a point with more open edges than this, the rest are left. It keeps the time linear.
 const MOST_OPEN_EDGES: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Triangle {
+    pub corners: [Vertex; 3],
+    pub material: Option<MaterialId>,
+}
 
 struct Stitcher {
     triangles: Vec<Triangle>,
@@ -108,7 +113,7 @@ impl Stitcher {
         links.truncate(MOST_OPEN_EDGES);
         let span = |other: usize| self.points[other] - self.points[tip];
         let gap = |long: usize, short: usize| {
-            span(short).distance(span(long) * self.share((tip, long), short))
+            span(short).distance(span(long) * self.fraction((tip, long), short))
         };
         let arriving = links.iter().filter(|&&from| self.is_open((from, tip)));
         let pairs = arriving.flat_map(|&from| {
@@ -126,7 +131,7 @@ impl Stitcher {
     }
 
     /// How far along an edge it comes nearest to a point, from 0 to 1.
-    fn share(&self, (from, to): (usize, usize), point: usize) -> f64 {
+    fn fraction(&self, (from, to): (usize, usize), point: usize) -> f64 {
         let along = self.points[to] - self.points[from];
         ((self.points[point] - self.points[from]).dot(along) / along.length_squared())
             .clamp(0.0, 1.0)
@@ -141,11 +146,12 @@ impl Stitcher {
             return;
         };
         let (end, apex) = ((start + 1) % 3, corners[(start + 2) % 3]);
-        let share = self.share((from, to), point);
+        let fraction = self.fraction((from, to), point);
         let [a, b] = [start, end].map(|slot| self.triangles[first].corners[slot]);
-        let normal =
-            Vec3::from(a.normal).lerp(b.normal.into(), share as f32).normalize_or(a.normal.into());
-        let uv = Vec2::from(a.uv).as_dvec2().lerp(Vec2::from(b.uv).as_dvec2(), share).as_vec2();
+        let normal = Vec3::from(a.normal)
+            .lerp(b.normal.into(), fraction as f32)
+            .normalize_or(a.normal.into());
+        let uv = Vec2::from(a.uv).as_dvec2().lerp(Vec2::from(b.uv).as_dvec2(), fraction).as_vec2();
         let middle = Vertex::new(self.points[point].as_vec3().into(), normal.into(), uv.into());
 
         let second = self.triangles.len();

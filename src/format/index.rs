@@ -37,3 +37,31 @@ record_number! {
     /// The number of a [`Material`](super::Material).
     MaterialId
 }
+
+/// What one side of a node leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Child {
+    /// Another split.
+    Node(NodeId),
+    /// A region that is all solid or all empty.
+    Leaf(LeafId),
+}
+
+impl From<i32> for Child {
+    #[inline]
+    fn from(stored: i32) -> Self {
+        match u32::try_from(stored) {
+            Ok(node) => Self::Node(NodeId(node)),
+            Err(_) => Self::Leaf(LeafId((-(stored + 1)).cast_unsigned())),
+        }
+    }
+}
+
+impl From<Child> for i32 {
+    fn from(child: Child) -> Self {
+        match child {
+            Child::Node(node) => node.stored(),
+            Child::Leaf(leaf) => -leaf.stored() - 1,
+        }
+    }
+}

@@ -1,31 +1,58 @@
 //! The ABSP format, field for field.
 //!
 //! Each record is declared once. Its parser and writer are derived from the declaration, and so
-//! are the tables in `spec/absp-v1.md`, the Kaitai and C descriptions, and `absp dump`.
+//! are the tables in `spec/`, the Kaitai and C descriptions, and `absp dump`.
 //!
 //! A record holds whatever its bytes say. The range in a field's documentation is guaranteed only
 //! for records reached through a [`Map`](crate::Map). Records compare equal when their bytes do.
 
-mod header;
+mod bounds;
+mod directory;
 mod index;
-mod leaf;
-mod material;
-mod node;
-mod polygon;
+mod lump;
+pub(crate) mod table;
+pub(crate) mod v1;
+mod vertex;
 
-pub use header::{DirEntry, Header, Lump};
+pub use bounds::Bounds;
+pub(crate) use bounds::TOLERANCE;
+pub use directory::DirEntry;
+pub(crate) use directory::{MAGIC, MAGIC_REVERSED};
 pub use index::{LeafId, MaterialId, NodeId, PolygonId};
-pub use leaf::Leaf;
-pub use material::{BadName, Material};
-pub use node::{Child, Node};
-pub use polygon::{BadVertexCount, Polygon, Vertex};
+pub use lump::{Lump, Version};
+pub use v1::{BadName, BadVertexCount, Header, Leaf, Material, Node, Polygon};
+pub use {index::Child, vertex::Vertex};
 
-const _: () = {
-    assert!(size_of::<Header>() == 40);
-    assert!(size_of::<DirEntry>() == 8);
-    assert!(size_of::<Node>() == 12);
-    assert!(size_of::<Leaf>() == 4);
-    assert!(size_of::<Vertex>() == 32);
-    assert!(size_of::<Polygon>() == 380);
-    assert!(size_of::<Material>() == 112);
-};
+impl Version {
+    /// Its lumps, in the order of its directory.
+    pub const fn lumps(self) -> &'static [Lump] {
+        self.table().lumps
+    }
+
+    pub(crate) const fn table(self) -> &'static table::Table {
+        match self {
+            Self::V1 => &v1::TABLE,
+        }
+    }
+}
+
+impl Lump {
+    /// Every lump of version 1, in directory order.
+    pub const ALL: &[Self] = Version::V1.lumps();
+
+    /// Bytes in one record.
+    pub const fn record_size(self) -> usize {
+        Version::V1.table().record_size(self)
+    }
+
+    /// The name used in messages and JSON, such as `nodes`.
+    pub const fn name(self) -> &'static str {
+        Version::V1.table().names[self as usize]
+    }
+}
+
+impl core::fmt::Display for Lump {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -7,23 +7,19 @@
 
 use core::array;
 
+use super::math::scale;
+use super::tolerance::{PARALLEL, TIE_BREAK};
 use crate::vector::{Vector, add};
-
-use super::plane::scale;
 
 /// Three coordinates from the centre of the box, then the distance travelled.
 type Unknowns = [f64; 4];
 
 const TRAVEL: usize = 3;
 const MAX_PIVOTS: usize = 64;
-/// Below this a wall is parallel to an edge, as far as binary64 can tell.
-const PARALLEL: f64 = 1e-11;
-/// Slight and unequal costs on the box's axes break the ties that could make the method cycle.
-const TIE_BREAK: Vector = [1.0e-9, 1.3e-9, 1.7e-9];
 
 /// One plane of a cell: the cell has `slope . unknowns <= limit`.
 #[derive(Clone, Copy)]
-pub(super) struct Wall {
+pub(super) struct Constraint {
     pub(super) slope: Unknowns,
     pub(super) limit: f64,
 }
@@ -43,17 +39,17 @@ struct Tight {
     edge: Unknowns,
     /// What a step along the edge adds to the objective.
     cost: f64,
-    /// The wall's outward normal; zero for a side of the box, or the start.
+    /// The plane's outward normal; zero for a side of the box, or the start.
     normal: Vector,
 }
 
-/// The least travel, below `max_travel`, at which a point of the box is within all `walls`.
-/// A wall that is overstepped by no more than `noise` counts as kept.
+/// The least travel, below `max_travel`, at which a point of the box keeps all `constraints`.
+/// One that is broken by no more than `slack` counts as kept.
 pub(super) fn first_contact(
-    walls: &[Wall],
+    constraints: &[Constraint],
     half: Vector,
     max_travel: f64,
-    noise: f64,
+    slack: f64,
 ) -> Option<Contact> {
     let mut corner = [-half[0], -half[1], -half[2], 0.0];
     let mut tight: [Tight; 4] = array::from_fn(|axis| Tight {
@@ -62,16 +58,19 @@ pub(super) fn first_contact(
         normal: [0.0; 3],
     });
     for _ in 0..MAX_PIVOTS {
-        let Some((wall, excess, normal)) = most_overstepped(walls, half, corner, noise) else {
+        let Some((constraint, excess, normal)) = most_violated(constraints, half, corner, slack)
+        else {
             break;
         };
-        let rates = tight.map(|tight| -dot4(wall.slope, tight.edge));
-        let usable = (0..4).filter(|&slot| rates[slot] > PARALLEL);
-        // With no edge that leads back inside the wall, the box never reaches the cell.
-        let slot = usable
+        let rates = tight.map(|tight| -dot4(constraint.slope, tight.edge));
+        let usable = (0..4).filter(|&index| rates[index] > PARALLEL);
+        // With no edge that leads back inside the constraint, the box never reaches the cell.
+        let leaving = usable
             .min_by(|&a, &b| (tight[a].cost * rates[b]).total_cmp(&(tight[b].cost * rates[a])))?;
-        let (edge, cost) =
-            (tight[slot].edge.map(|step| step / rates[slot]), tight[slot].cost / rates[slot]);
+        let (edge, cost) = (
+            tight[leaving].edge.map(|step| step / rates[leaving]),
+            tight[leaving].cost / rates[leaving],
+        );
         corner = array::from_fn(|axis| corner[axis] + excess * edge[axis]);
         if corner[TRAVEL] >= max_travel {
             return None;
@@ -80,26 +79,32 @@ pub(super) fn first_contact(
             other.edge = array::from_fn(|axis| other.edge[axis] - rate * edge[axis]);
             other.cost = (other.cost - rate * cost).max(0.0);
         }
-        tight[slot] = Tight { edge, cost, normal };
+        tight[leaving] = Tight { edge, cost, normal };
     }
     let normal =
         tight.iter().fold([0.0; 3], |sum, tight| add(sum, scale(tight.normal, tight.edge[TRAVEL])));
     Some(Contact { travel: corner[TRAVEL], offset: [corner[0], corner[1], corner[2]], normal })
 }
 
-fn most_overstepped(
-    walls: &[Wall],
+fn most_violated(
+    constraints: &[Constraint],
     half: Vector,
     corner: Unknowns,
-    noise: f64,
-) -> Option<(Wall, f64, Vector)> {
+    slack: f64,
+) -> Option<(Constraint, f64, Vector)> {
     let mut worst = None;
-    let mut most = noise;
-    for wall in walls {
-        let excess = dot4(wall.slope, corner) - wall.limit;
+    let mut most = slack;
+    for constraint in constraints {
+        let excess = dot4(constraint.slope, corner) - constraint.limit;
         if excess > most {
-            (worst, most) =
-                (Some((*wall, excess, [wall.slope[0], wall.slope[1], wall.slope[2]])), excess);
+            (worst, most) = (
+                Some((
+                    *constraint,
+                    excess,
+                    [constraint.slope[0], constraint.slope[1], constraint.slope[2]],
+                )),
+                excess,
+            );
         }
     }
     let bounds =
@@ -108,7 +113,7 @@ fn most_overstepped(
         let excess = sign * corner[axis] - limit;
         if excess > most {
             (worst, most) =
-                (Some((Wall { slope: along(axis, sign), limit }, excess, [0.0; 3])), excess);
+                (Some((Constraint { slope: along(axis, sign), limit }, excess, [0.0; 3])), excess);
         }
     }
     worst

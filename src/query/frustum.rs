@@ -1,7 +1,6 @@
 use core::array;
 
-use crate::Bounds;
-use crate::format::Polygon;
+use crate::format::{Bounds, Vertex};
 use crate::vector::{dot, widen};
 
 /// The part of space that a camera sees.
@@ -37,8 +36,7 @@ impl Frustum {
         })
     }
 
-    pub(super) fn culls_polygon(&self, polygon: &Polygon) -> bool {
-        let vertices = polygon.used_vertices();
+    pub(super) fn culls_polygon(&self, vertices: &[Vertex]) -> bool {
         self.planes
             .iter()
             .any(|plane| vertices.iter().all(|vertex| is_outside(plane, vertex.position)))

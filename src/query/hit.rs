@@ -1,5 +1,4 @@
-use super::Tree;
-use super::plane::narrow;
+use super::math::narrow;
 use crate::format::{MaterialId, PolygonId};
 use crate::vector::Vector;
 
@@ -32,24 +31,23 @@ impl Hit {
             material: None,
         }
     }
-}
 
-impl Tree<'_> {
     #[inline]
-    pub(super) fn hit(
-        &self,
+    pub(super) fn new(
         fraction: f64,
         point: Vector,
         normal: Vector,
         polygon: Option<PolygonId>,
-    ) -> Hit {
-        Hit {
+        material: Option<MaterialId>,
+    ) -> Self {
+        let (point, normal) = (narrow(point), narrow(normal));
+        Self {
             fraction: fraction as f32 + 0.0,
-            point: narrow(point),
-            normal: narrow(normal),
+            point,
+            normal,
             start_solid: false,
             polygon,
-            material: polygon.and_then(|id| self.materials[id.index()]),
+            material,
         }
     }
 }

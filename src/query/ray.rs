@@ -1,106 +1,104 @@
+//! Rays, by the usual front-to-back walk: cut the segment at each plane, and take the near part first.
+
 use smallvec::SmallVec;
 
-use super::plane::{advance, each_way, scale, unit};
-use super::prepare::{Link, Split};
-use super::{Hit, Tree, all_finite};
+use super::face_search::FaceSearch;
+use super::hit::Hit;
+use super::math::{advance, all_finite, each_way, scale, unit};
+use super::tolerance::{RAY_ALIGNMENT, RAY_TOUCH};
+use super::view::{Link, Plane, View};
 use crate::vector::{Vector, dot, sub, widen};
 
-/// A stretch this short, as a share of the way so far, is rounding: the ray only touches the cell.
-const TOUCH: f64 = 1e-13;
-
-/// Where a ray went from empty to solid.
+/// Where a ray went from an open leaf into one that blocks.
 #[derive(Clone, Copy)]
-struct Entry {
-    fraction: f64,
-    /// The split that was crossed; [`Link::SOLID`] when the ray started in solid.
-    through: Link,
-    /// The empty region that was left.
-    from: Link,
+pub(super) struct Entry {
+    pub(super) fraction: f64,
+    /// The node whose plane was crossed, and the open leaf that was left. None if the ray started here.
+    crossing: Option<[Link; 2]>,
 }
 
-/// The far side of a split, to visit if the near side has no solid.
+/// The far side of a node, to visit if nothing blocks on the near side.
 #[derive(Clone, Copy)]
-struct Beyond {
+struct FarSide {
     link: Link,
-    through: Link,
+    node: Link,
     until: f64,
 }
 
-impl Tree<'_> {
-    /// The first solid on the way from `start` to `end`, if there is any.
-    ///
-    /// A ray that only touches an edge or a corner, and goes on into empty space, does not hit.
-    /// One that ends in solid always does.
-    pub fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        if !all_finite(&[start, end]) {
-            return Some(Hit::stuck_at(start));
-        }
-        let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
-        let Entry { fraction, through, from } = self.first_solid(origin, widen(end))?;
-        let Some(split) = self.splits.get(through.split()) else {
-            return Some(Hit::stuck_at(start));
-        };
-        let facing = split.plane.normal();
-        let normal = scale(unit(facing), -dot(facing, motion).signum());
-        let point = advance(origin, motion, fraction);
-        let polygon = self.polygon_under_ray(point, normal, [split.group, from.group()]);
-        Some(self.hit(fraction, point, normal, polygon))
+pub(super) fn cast_ray(view: &impl View, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+    if !all_finite(&[start, end]) {
+        return Some(Hit::stuck_at(start));
     }
+    Some(first_entry(view, widen(start), widen(end))?.hit(view, start, end))
+}
 
-    /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no
-    /// polygon.
-    pub fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        all_finite(&[from, to]) && self.first_solid(widen(from), widen(to)).is_none()
-    }
+pub(super) fn line_of_sight(view: &impl View, from: [f32; 3], to: [f32; 3]) -> bool {
+    all_finite(&[from, to]) && first_entry(view, widen(from), widen(to)).is_none()
+}
 
+impl Entry {
+    /// Adds the normal and the polygon.
     #[inline]
-    fn first_solid(&self, start: Vector, end: Vector) -> Option<Entry> {
-        let ways: [_; 6] = core::array::from_fn(|way| [each_way(start)[way], each_way(end)[way]]);
-        let mut pending = SmallVec::<[Beyond; 64]>::new();
-        let mut entry = Entry { fraction: 0.0, through: Link::SOLID, from: Link::EMPTY };
-        let (mut link, mut since, mut until) = (self.root, 0.0, 1.0);
+    pub(super) fn hit(self, view: &impl View, start: [f32; 3], end: [f32; 3]) -> Hit {
+        let crossed = self.crossing.and_then(|links| Some((view.split(links[0])?.0, links)));
+        let Some((plane, links)) = crossed else { return Hit::stuck_at(start) };
+        let motion = sub(widen(end), widen(start));
+        let normal = scale(unit(plane.normal()), -dot(plane.normal(), motion).signum());
+        let point = advance(widen(start), motion, self.fraction);
+        let search = &mut FaceSearch::new(point, normal, RAY_ALIGNMENT, view.tolerance());
+        let polygon = (view.offer_polygons_beside(&links, search).break_value())
+            .or_else(|| view.offer_all_polygons(search).break_value())
+            .or_else(|| search.runner_up());
+        Hit::new(self.fraction, point, normal, polygon, polygon.and_then(|id| view.material(id)))
+    }
+}
+
+#[inline]
+pub(super) fn first_entry(view: &impl View, start: Vector, end: Vector) -> Option<Entry> {
+    let ways: [_; 6] = core::array::from_fn(|way| [each_way(start)[way], each_way(end)[way]]);
+    let mut pending = SmallVec::<[FarSide; 64]>::new();
+    let (mut fraction, mut crossing) = (0.0, None);
+    let (mut link, mut since, mut until) = (view.root(), 0.0, 1.0);
+    loop {
         loop {
-            loop {
-                let ([front, back], [from, to]) = if let Some(brief) = self.briefs.get(link.brief())
-                {
-                    let level = f64::from(brief.level);
-                    (brief.children, ways[brief.facing as usize].map(|along| along - level))
-                } else if let Some(Split { plane, children, .. }) = self.splits.get(link.split()) {
-                    (*children, [plane.height(start), plane.height(end)])
+            let ([front, back], [from, to]) = if let Some(split) = view.axial_split(link) {
+                let distance = f64::from(split.distance);
+                (split.children, ways[split.facing as usize].map(|along| along - distance))
+            } else if let Some((plane, children)) = view.split(link) {
+                (children, [plane.signed_distance(start), plane.signed_distance(end)])
+            } else {
+                break;
+            };
+            // This form is exact at both ends, so they fall in the leaves that a point query finds.
+            let [first, last] = [since, until].map(|t| (1.0 - t) * from + t * to);
+            // Branches let the processor run ahead, where choosing by index would make it wait.
+            if first >= 0.0 && last >= 0.0 {
+                link = front;
+            } else if first < 0.0 && last < 0.0 {
+                link = back;
+            } else {
+                let (near, far) = if first < 0.0 { (back, front) } else { (front, back) };
+                pending.push(FarSide { link: far, node: link, until });
+                let cut = from / (from - to);
+                until = if cut < since {
+                    since
+                } else if cut < until {
+                    cut
                 } else {
-                    break;
+                    until
                 };
-                // This form is exact at both ends, so they fall in the leaves that `contents` finds.
-                let [first, last] = [since, until].map(|share| (1.0 - share) * from + share * to);
-                // Branches let the processor run ahead, where choosing by index would make it wait.
-                if first >= 0.0 && last >= 0.0 {
-                    link = front;
-                } else if first < 0.0 && last < 0.0 {
-                    link = back;
-                } else {
-                    let (near, far) = if first < 0.0 { (back, front) } else { (front, back) };
-                    pending.push(Beyond { link: far, through: link, until });
-                    let crossing = from / (from - to);
-                    until = if crossing < since {
-                        since
-                    } else if crossing < until {
-                        crossing
-                    } else {
-                        until
-                    };
-                    link = near;
-                }
+                link = near;
             }
-            let is_solid = link == Link::SOLID;
-            if is_solid && (until - since > TOUCH * until || entry.through == Link::SOLID) {
-                return Some(entry);
-            }
-            let Some(beyond) = pending.pop() else { return is_solid.then_some(entry) };
-            // After a touch the entry stands, in case solid goes on in the next cell.
-            if !is_solid {
-                entry = Entry { fraction: until, through: beyond.through, from: link };
-            }
-            (link, since, until) = (beyond.link, until, beyond.until);
         }
+        let (blocks, entry) = (view.blocks(link), Entry { fraction, crossing });
+        if blocks && (until - since > RAY_TOUCH * until || crossing.is_none()) {
+            return Some(entry);
+        }
+        let Some(far) = pending.pop() else { return blocks.then_some(entry) };
+        // After a mere touch the entry stands, in case the next leaf blocks too.
+        if !blocks {
+            (fraction, crossing) = (until, Some([far.node, link]));
+        }
+        (link, since, until) = (far.link, until, far.until);
     }
 }

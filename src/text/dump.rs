@@ -1,11 +1,11 @@
 use std::io::{self, Write};
 use std::{iter::Peekable, ops::Range, slice};
 
-use super::generated::HEADER;
+use super::generated::layout_of;
 use super::layout::{Kind, Record, Repeat, trim_zeros};
-use crate::format::{Header, Lump};
-use crate::map::padded_header;
-use crate::{Fault, RawMap, check};
+use crate::container::{Directory, Rules, check_file};
+use crate::format::Lump;
+use crate::{Fault, RawMap};
 
 const BYTES_PER_ROW: usize = 16;
 
@@ -33,41 +33,43 @@ impl Default for Selection {
 /// # Errors
 /// The writer's error. A broken file is not one.
 pub fn write_dump(bytes: &[u8], selection: &Selection, mut out: impl Write) -> io::Result<()> {
-    let faults = check(bytes);
+    dump::<RawMap<'_>>(bytes, selection, &mut out)
+}
+
+fn dump<'a, R: Rules<'a>>(
+    file: &'a [u8],
+    selection: &Selection,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (layout, faults) = (layout_of(R::TABLE.version), check_file::<R>(file));
     writeln!(out, "{:>8}  {:<35}  {:<40}  value", "offset", "bytes", "field")?;
-    let mut dump = Dump {
-        file: bytes,
-        out: &mut out,
-        faults: faults.iter().peekable(),
-        is_whole: *selection == Selection::default(),
-    };
+    let is_whole = *selection == Selection::default();
+    let mut dump = Dump { file, out, faults: faults.iter().peekable(), is_whole };
     if selection.header {
-        dump.record(&HEADER, 0, "header")?;
+        dump.record(layout.header, 0, "header")?;
     }
+    let directory = Directory::read::<R>(file, file.len() as u64);
     // Without our magic and version, the directory means nothing.
-    if RawMap::salvage(bytes).is_ok() {
-        let Header { directory, .. } = padded_header(bytes);
-        let mut lumps = selection.lumps.clone();
-        lumps.sort_by_key(|&lump| directory[lump as usize].offset);
-        for lump in lumps {
-            let entry = directory[lump as usize];
-            let (Ok(start), Ok(length)) =
-                (usize::try_from(entry.offset), usize::try_from(entry.length))
-            else {
-                continue;
-            };
-            let count = length.min(bytes.len().saturating_sub(start)).div_ceil(lump.record_size());
-            for number in selection.records.start..selection.records.end.min(count) {
-                dump.record(
-                    Record::of(lump),
-                    start + number * lump.record_size(),
-                    &format!("{lump}[{number}]"),
+    if directory.check_identity().is_ok() {
+        let mut lumps: Vec<_> = R::TABLE.lumps.iter().zip(directory.entries).collect();
+        lumps.retain(|(lump, _)| selection.lumps.contains(lump));
+        lumps.sort_by_key(|(_, entry)| entry.offset);
+        for (&lump, entry) in lumps {
+            if let (Ok(start), Ok(length)) =
+                (entry.offset.try_into(), usize::try_from(entry.length))
+            {
+                let length = length.min(file.len().saturating_sub(start));
+                dump.lump(
+                    lump,
+                    layout.lumps[lump as usize],
+                    start..start + length,
+                    &selection.records,
                 )?;
             }
         }
     }
     dump.mark(usize::MAX..usize::MAX)?;
-    out.flush()
+    dump.out.flush()
 }
 
 struct Dump<'a> {
@@ -80,6 +82,24 @@ struct Dump<'a> {
 }
 
 impl Dump<'_> {
+    fn lump(
+        &mut self,
+        lump: Lump,
+        kind: Kind,
+        place: Range<usize>,
+        records: &Range<usize>,
+    ) -> io::Result<()> {
+        let size = kind.size();
+        for number in records.start..records.end.min(place.len().div_ceil(size)) {
+            let (start, name) = (place.start + number * size, format!("{lump}[{number}]"));
+            match kind {
+                Kind::Record(record) => self.record(record, start, &name),
+                _ => self.scalars(kind, start..start + size, &name),
+            }?;
+        }
+        Ok(())
+    }
+
     /// Recurses only as deep as records nest in the format.
     fn record(&mut self, record: &Record, start: usize, path: &str) -> io::Result<()> {
         for field in record.fields {
@@ -117,7 +137,7 @@ impl Dump<'_> {
         let values: Vec<_> = self
             .slice(&place)
             .chunks_exact(kind.size())
-            .filter_map(|bytes| kind.scalar(bytes))
+            .filter_map(|bytes| Some(kind.scalar(bytes)?.to_string()))
             .collect();
         self.rows(place, name, &values.join(" "))
     }

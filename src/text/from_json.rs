@@ -1,157 +1,102 @@
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-use std::{borrow::Cow, fmt};
+//! JSON to records.
 
-use super::layout::{Field, Kind, Record, Repeat, word};
+use std::borrow::Cow;
+
+use super::generated::layout_of;
+use super::json_value::{Json, JsonError, Members};
+use super::layout::{Field, Kind, Record, Repeat};
+use crate::container::decode_into;
 use crate::encoding::unmarked;
-use crate::format::{Header, Lump};
-use crate::map::decode_into;
-use crate::{Fault, Map, RawMap};
-
-/// Why JSON could not be packed into a map.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{path}: {message}")]
-#[non_exhaustive]
-pub struct JsonError {
-    /// The JSON path of the fault, such as `$.polygons[3].vertex_count`.
-    pub path: String,
-    /// The cause. The wording may change between releases.
-    pub message: String,
-}
+use crate::format::Lump;
+use crate::format::table::{self, Lumps, Source};
+use crate::{Map, RawMap};
 
 /// Reads what [`write_json`](super::write_json) writes, and validates it.
 ///
 /// # Errors
 /// The first fault in the JSON, or the first error in the map that it describes.
 pub fn from_json(json: &[u8]) -> Result<Map<'static>, JsonError> {
-    let json = unmarked(json);
-    let raw = serde_json::from_slice(&json)
-        .map_err(|error| JsonError { path: "$".into(), message: format!("not JSON: {error}") })?;
-    let mut top = Node { raw, path: "$".into() }.members()?;
-    let mut raw = RawMap::default();
-    top.take("magic")?.store(Kind::Text(raw.magic.len()), &mut raw.magic)?;
-    let version = top.take("version")?;
-    if version.integer("1") != Ok(Header::VERSION) {
-        return Err(version.expected("1"));
-    }
-    raw.nodes = read_lump(&mut top, Lump::Nodes)?;
-    raw.leaves = read_lump(&mut top, Lump::Leaves)?;
-    raw.polygons = read_lump(&mut top, Lump::Polygons)?;
-    raw.materials = read_lump(&mut top, Lump::Materials)?;
-    top.finish()?;
-    Map::try_from(raw).map_err(JsonError::from)
+    Ok(Map::try_from(read::<RawMap<'_>>(&unmarked(json))?)?)
 }
 
-/// Words a fault in terms of the JSON form.
-impl From<Fault> for JsonError {
-    fn from(fault: Fault) -> Self {
-        let location = fault.location();
-        let path = match (location.lump, location.record) {
-            (Some(lump), None) => lump.name().into(),
-            (None, _) => location.field.clone(),
-            (Some(_), Some(_)) => location.path(),
-        };
-        let message =
-            format!("found {}, allowed {} [{}]", fault.found(), fault.allowed(), fault.rule());
-        Self { path: format!("$.{path}"), message }
+fn read<L: Lumps<'static>>(json: &[u8]) -> Result<L, JsonError> {
+    let version = L::TABLE.version;
+    let mut reader = Reader { top: Json::root(json)?.members()?, kinds: layout_of(version).lumps };
+    let (magic_json, mut magic) = (reader.top.take("magic")?, [0; 4]);
+    reader.store(&magic_json, Kind::Text(magic.len()), &mut magic)?;
+    let stated = reader.top.take("version")?;
+    if stated.integer("") != Ok(version.number()) {
+        return Err(stated.expected(&version.to_string()));
     }
+    let raw = L::read(magic, &mut reader)?;
+    reader.top.finish().map(|()| raw)
 }
 
-fn read_lump<T: crate::map::Record>(
-    top: &mut Members<'_>,
-    lump: Lump,
-) -> Result<Cow<'static, [T]>, JsonError> {
-    let mut records = Vec::new();
-    for element in top.take(lump.name())?.elements()? {
-        let mut bytes = vec![0; lump.record_size()];
-        element.store(Kind::Record(Record::of(lump)), &mut bytes)?;
-        decode_into(&mut records, &bytes);
-    }
-    Ok(records.into())
+/// Lays JSON values out as the bytes of records, which the records' own parsers then read.
+struct Reader<'a> {
+    top: Members<'a>,
+    kinds: &'static [Kind],
 }
 
-/// A value that is still text, so that a float is rounded once, straight to an `f32`.
-struct Node<'a> {
-    raw: &'a RawValue,
-    path: String,
-}
+impl Source<'static> for Reader<'_> {
+    type Error = JsonError;
 
-impl<'a> Node<'a> {
-    fn fault(&self, message: String) -> JsonError {
-        JsonError { path: self.path.clone(), message }
-    }
-
-    fn expected(&self, wanted: &str) -> JsonError {
-        let found: String =
-            self.raw.get().chars().take(40).map(|c| if c.is_control() { ' ' } else { c }).collect();
-        self.fault(format!("expected {wanted}, found {found}"))
-    }
-
-    fn parse<T: Deserialize<'a>>(&self, wanted: &str) -> Result<T, JsonError> {
-        serde_json::from_str(self.raw.get()).map_err(|_| self.expected(wanted))
-    }
-
-    /// Some tools write every number with a fraction, as `1.0`.
-    fn integer<T: TryFrom<i64>>(&self, wanted: &str) -> Result<T, JsonError> {
-        let whole = self.raw.get().parse::<f64>().ok().filter(|number| number.fract() == 0.0);
-        whole.and_then(|whole| (whole as i64).try_into().ok()).ok_or_else(|| self.expected(wanted))
-    }
-
-    fn text(&self) -> Result<Vec<u8>, JsonError> {
-        if let Ok(text) = self.parse::<String>("") {
-            return Ok(text.into_bytes());
+    fn lump<T: table::Record>(&mut self, lump: Lump) -> Result<Cow<'static, [T]>, JsonError> {
+        let (json, kind) = (self.top.take(lump.name())?, self.kinds[lump as usize]);
+        let mut records = Vec::new();
+        for element in json.elements()? {
+            let mut bytes = vec![0; kind.size()];
+            self.store(&element, kind, &mut bytes)?;
+            decode_into(&mut records, &bytes);
         }
-        let bytes = self.elements().map_err(|_| self.expected("a string or an array of bytes"))?;
-        bytes.map(|byte| byte.integer("0 to 255")).collect()
+        Ok(records.into())
     }
+}
 
-    fn members(&self) -> Result<Members<'a>, JsonError> {
-        Ok(Members { pairs: self.parse::<Pairs<'a>>("an object")?.0, path: self.path.clone() })
-    }
-
-    fn elements(&self) -> Result<impl ExactSizeIterator<Item = Self>, JsonError> {
-        let elements = self.parse::<Vec<_>>("an array")?.into_iter().enumerate();
-        Ok(elements.map(|(index, raw)| Self { raw, path: format!("{}[{index}]", self.path) }))
-    }
-
-    /// Recurses only as deep as records nest in the format.
-    fn store(&self, kind: Kind, bytes: &mut [u8]) -> Result<(), JsonError> {
+impl Reader<'_> {
+    /// `bytes` start as zeros, which bits that share a word are added to. Recurses only as deep as
+    /// records nest in the format.
+    fn store(&mut self, json: &Json<'_>, kind: Kind, bytes: &mut [u8]) -> Result<(), JsonError> {
         let stored = match kind {
-            Kind::Record(record) => return self.store_record(record, bytes),
-            Kind::I16 => self.integer::<i16>("an integer of 16 bits")?.to_le_bytes().to_vec(),
-            Kind::I32 => self.integer::<i32>("an integer of 32 bits")?.to_le_bytes().to_vec(),
-            Kind::F32 => {
-                let float = self.raw.get().parse::<f32>().ok().filter(|float| float.is_finite());
-                float.ok_or_else(|| self.expected("a finite number"))?.to_le_bytes().to_vec()
-            }
+            Kind::Record(record) => return self.store_record(json, record, bytes),
+            Kind::I16 => json.integer::<i16>("an integer of 16 bits")?.to_le_bytes().to_vec(),
+            Kind::I32 => json.integer::<i32>("an integer of 32 bits")?.to_le_bytes().to_vec(),
+            Kind::F32 => json.float::<f32>()?.to_le_bytes().to_vec(),
             Kind::Bits { shift, width } => {
                 let bits = match width {
-                    1 => self.parse::<bool>("true or false")?.into(),
-                    _ => (self.integer::<u32>("").ok().filter(|bits| bits >> width == 0))
-                        .ok_or_else(|| self.expected(&format!("an integer of {width} bits")))?,
+                    1 => json.parse::<bool>("true or false")?.into(),
+                    _ => (json.integer::<u32>("").ok().filter(|bits| bits >> width == 0))
+                        .ok_or_else(|| json.expected(&format!("an integer of {width} bits")))?,
                 };
-                (word(bytes) | bits << shift).to_le_bytes().to_vec()
+                (bits << shift).to_le_bytes().to_vec()
             }
-            Kind::Text(_) => self.text()?,
+            Kind::Text(_) => json.text()?,
         };
-        let room = bytes.len();
-        let slot = bytes
-            .get_mut(..stored.len())
-            .ok_or_else(|| self.fault(format!("found {} bytes, allowed {room}", stored.len())))?;
-        slot.copy_from_slice(&stored);
+        if stored.len() > bytes.len() {
+            return Err(json.fault(format!(
+                "found {} bytes, allowed {}",
+                stored.len(),
+                bytes.len()
+            )));
+        }
+        bytes.iter_mut().zip(stored).for_each(|(byte, stored)| *byte |= stored);
         Ok(())
     }
 
-    fn store_record(&self, record: &Record, bytes: &mut [u8]) -> Result<(), JsonError> {
-        let mut members = self.members()?;
+    fn store_record(
+        &mut self,
+        json: &Json<'_>,
+        record: &Record,
+        bytes: &mut [u8],
+    ) -> Result<(), JsonError> {
+        let mut members = json.members()?;
         let mut listed = Vec::new();
         for field in record.fields {
-            let node = members.take(field.name)?;
-            let count = node.store_field(field, bytes)?;
+            let count = self.store_field(&members.take(field.name)?, field, bytes)?;
             if let Repeat::Slots(_, counter) = field.repeat {
-                if let Some(junk) = members.take_if_there(&field.unused_key())? {
+                if let Some(unused) = members.take_if_there(&field.unused_key())? {
                     let rest = &mut bytes[field.bytes(count..field.len())];
-                    junk.store(Kind::Text(rest.len()), rest).map_err(|mut error| {
+                    self.store(&unused, Kind::Text(rest.len()), rest).map_err(|mut error| {
                         error.message += "; these bytes mean nothing, and the key may be deleted";
                         error
                     })?;
@@ -163,82 +108,33 @@ impl<'a> Node<'a> {
             // A count that is out of range is left for validation to report.
             if let Some(claimed) = record.count(field, bytes).filter(|&claimed| claimed != count) {
                 let message = format!("found {claimed}, but {} lists {count}", field.name);
-                return Err(JsonError { path: format!("{}.{counter}", self.path), message });
+                return Err(JsonError { path: format!("{}.{counter}", json.path), message });
             }
         }
         members.finish()
     }
 
     /// Returns how many elements were stored.
-    fn store_field(&self, field: &Field, bytes: &mut [u8]) -> Result<usize, JsonError> {
+    fn store_field(
+        &mut self,
+        json: &Json<'_>,
+        field: &Field,
+        bytes: &mut [u8],
+    ) -> Result<usize, JsonError> {
         if matches!(field.repeat, Repeat::Once) {
-            return self.store(field.kind, &mut bytes[field.bytes(0..1)]).map(|()| 1);
+            return self.store(json, field.kind, &mut bytes[field.bytes(0..1)]).map(|()| 1);
         }
-        let elements = self.elements()?;
+        let elements = json.elements()?;
         let (count, may_be_short) = (elements.len(), matches!(field.repeat, Repeat::Slots(..)));
         if count > field.len() || (count < field.len() && !may_be_short) {
-            return Err(self.fault(format!(
-                "found {count} elements, allowed {}{}",
-                if may_be_short { "at most " } else { "" },
-                field.len()
-            )));
+            let at_most = if may_be_short { "at most " } else { "" };
+            return Err(
+                json.fault(format!("found {count} elements, allowed {at_most}{}", field.len()))
+            );
         }
         for (index, element) in elements.enumerate() {
-            element.store(field.kind, &mut bytes[field.bytes(index..index + 1)])?;
+            self.store(&element, field.kind, &mut bytes[field.bytes(index..index + 1)])?;
         }
         Ok(count)
-    }
-}
-
-/// The members of an object that have not been taken yet.
-struct Members<'a> {
-    pairs: Vec<(String, &'a RawValue)>,
-    path: String,
-}
-
-impl<'a> Members<'a> {
-    fn fault(&self, key: &str, message: &str) -> JsonError {
-        JsonError { path: format!("{}.{}", self.path, key.escape_debug()), message: message.into() }
-    }
-
-    fn take_if_there(&mut self, key: &str) -> Result<Option<Node<'a>>, JsonError> {
-        let values: Vec<_> = self.pairs.extract_if(.., |pair| pair.0 == key).collect();
-        match values[..] {
-            [] => Ok(None),
-            [(_, raw)] => Ok(Some(Node { raw, path: format!("{}.{key}", self.path) })),
-            _ => Err(self.fault(key, "the key is given twice")),
-        }
-    }
-
-    fn take(&mut self, key: &str) -> Result<Node<'a>, JsonError> {
-        self.take_if_there(key)?.ok_or_else(|| self.fault(key, "it is missing"))
-    }
-
-    fn finish(self) -> Result<(), JsonError> {
-        self.pairs.first().map_or(Ok(()), |(key, _)| Err(self.fault(key, "the key is unknown")))
-    }
-}
-
-/// An object as it is written. A map would hide a key that is given twice.
-struct Pairs<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Pairs<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Pairs<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(pair) = map.next_entry()? {
-            self.0.push(pair);
-        }
-        Ok(self)
     }
 }

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::generated;
-use crate::format::Lump;
+/// One version's header, and the element of each of its lumps.
+pub struct Layout {
+    pub header: &'static Record,
+    pub lumps: &'static [Kind],
+}
 
 pub struct Record {
     pub size: usize,
@@ -40,16 +43,16 @@ pub enum Repeat {
     Slots(usize, &'static str),
 }
 
-impl Record {
-    pub fn of(lump: Lump) -> &'static Self {
-        match lump {
-            Lump::Nodes => &generated::NODE,
-            Lump::Leaves => &generated::LEAF,
-            Lump::Polygons => &generated::POLYGON,
-            Lump::Materials => &generated::MATERIAL,
-        }
-    }
+/// The value of a number or a flag.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(untagged)]
+pub enum Scalar {
+    Flag(bool),
+    Integer(i64),
+    F32(f32),
+}
 
+impl Record {
     /// How many elements of a field matter: all of them, unless a sound count says fewer.
     pub fn used(&self, field: &Field, record: &[u8]) -> usize {
         self.count(field, record).unwrap_or(field.len())
@@ -59,7 +62,7 @@ impl Record {
     pub fn count(&self, field: &Field, record: &[u8]) -> Option<usize> {
         let Repeat::Slots(slots, counter) = field.repeat else { return None };
         let counter = self.fields.iter().find(|other| other.name == counter)?;
-        let count = word(record.get(counter.bytes(0..1))?) as usize;
+        let count = u32::from_le_bytes(*record.get(counter.offset..)?.first_chunk()?) as usize;
         (count <= slots).then_some(count)
     }
 }
@@ -94,23 +97,40 @@ impl Kind {
         }
     }
 
-    /// A number or a flag in words that parse back to the same bytes; none for other kinds.
-    pub fn scalar(self, bytes: &[u8]) -> Option<String> {
-        let word = word(bytes);
+    /// None for other kinds, and if the bytes are too few.
+    pub fn scalar(self, bytes: &[u8]) -> Option<Scalar> {
         Some(match self {
-            Self::I16 => (word as i16).to_string(),
-            Self::I32 => word.cast_signed().to_string(),
-            Self::F32 => format!("{:?}", f32::from_bits(word)),
-            Self::Bits { shift, width: 1 } => (word >> shift & 1 == 1).to_string(),
-            Self::Bits { shift, width } => (word >> shift & (u32::MAX >> (32 - width))).to_string(),
-            Self::Text(_) | Self::Record(_) => return None,
+            Self::I16 => Scalar::Integer(i16::from_le_bytes(*bytes.first_chunk()?).into()),
+            Self::I32 => Scalar::Integer(i32::from_le_bytes(*bytes.first_chunk()?).into()),
+            Self::F32 => Scalar::F32(f32::from_le_bytes(*bytes.first_chunk()?)),
+            Self::Bits { shift, width } => {
+                let bits =
+                    u32::from_le_bytes(*bytes.first_chunk()?) >> shift & (u32::MAX >> (32 - width));
+                if width == 1 { Scalar::Flag(bits == 1) } else { Scalar::Integer(bits.into()) }
+            }
+            _ => return None,
         })
     }
 }
 
-/// Up to four bytes, little-endian.
-pub fn word(bytes: &[u8]) -> u32 {
-    u32::from_le_bytes(std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)))
+impl Scalar {
+    pub fn is_finite(self) -> bool {
+        match self {
+            Self::F32(value) => value.is_finite(),
+            Self::Flag(_) | Self::Integer(_) => true,
+        }
+    }
+}
+
+/// The shortest words that parse back to the same bits.
+impl std::fmt::Display for Scalar {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Flag(value) => write!(f, "{value}"),
+            Self::Integer(value) => write!(f, "{value}"),
+            Self::F32(value) => write!(f, "{value:?}"),
+        }
+    }
 }
 
 pub fn trim_zeros(bytes: &[u8]) -> &[u8] {

@@ -14,9 +14,12 @@ mod dump;
 mod from_json;
 #[rustfmt::skip]
 mod generated;
+mod json_style;
+mod json_value;
 mod layout;
 mod to_json;
 
 pub use dump::{Selection, write_dump};
-pub use from_json::{JsonError, from_json};
+pub use from_json::from_json;
+pub use json_value::JsonError;
 pub use to_json::write_json;

@@ -98,7 +98,7 @@ fn warn_of_misplaced_lumps(path: &Path, bytes: &[u8], raw: &RawMap<'_>) {
     let mut lumps: Vec<_> = faults.filter_map(|fault| fault.location().lump).collect();
     lumps.dedup();
     for lump in lumps {
-        let kept = counted(count(raw, lump), "record", "records");
+        let kept = counted(raw.count(lump), "record", "records");
         let message =
             format!("the {lump} are misplaced, and may be lost or garbled; the JSON has {kept}");
         tell_about(Severity::Warning, path, message);
@@ -106,13 +106,9 @@ fn warn_of_misplaced_lumps(path: &Path, bytes: &[u8], raw: &RawMap<'_>) {
 }
 
 fn warn_of_missing_records(path: &Path, selection: &Selection, raw: &RawMap<'_>) {
-    let most = selection.lumps.iter().map(|&lump| count(raw, lump)).max().unwrap_or(0);
+    let most = selection.lumps.iter().map(|&lump| raw.count(lump)).max().unwrap_or(0);
     if selection.records.start >= most {
         let message = format!("no record is in that range, as the count is {most}");
         tell_about(Severity::Warning, path, message);
     }
-}
-
-fn count(raw: &RawMap<'_>, lump: Lump) -> usize {
-    [raw.nodes.len(), raw.leaves.len(), raw.polygons.len(), raw.materials.len()][lump as usize]
 }

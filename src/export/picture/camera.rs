@@ -1,6 +1,5 @@
 use glam::{DVec2, DVec3};
 
-use super::compass;
 use crate::UpAxis;
 
 const FIELD_OF_VIEW: f64 = 70.0;
@@ -54,7 +53,7 @@ impl Camera {
         let bearing = compass(up)
             .into_iter()
             .zip(OVERVIEW_BEARING)
-            .map(|(axis, share)| axis * share)
+            .map(|(axis, weight)| axis * weight)
             .sum::<DVec3>();
         let aimed = Self::at(DVec3::ZERO, -bearing, up, size).expect("the bearing is not zero");
         let mut camera = Self { eye: middle - aimed.forward * OVERVIEW_DISTANCE * radius, ..aimed };
@@ -102,6 +101,14 @@ impl Camera {
             .filter(|corner| corner.z > 0.0)
             .map(|corner| corner.truncate() / corner.z)
             .collect()
+    }
+}
+
+/// East, north and up, as a plan of the level has them.
+pub fn compass(up: UpAxis) -> [DVec3; 3] {
+    match up {
+        UpAxis::Y => [DVec3::X, DVec3::NEG_Z, DVec3::Y],
+        UpAxis::Z => DVec3::AXES,
     }
 }
 

@@ -5,11 +5,11 @@
 
 use glam::DVec3;
 
+use super::paint::{extent, frame, paint};
 use super::raster::Canvas;
-use super::{extent, frame, paint, widen};
 use crate::UpAxis;
-use crate::format::{Polygon, PolygonId};
-use crate::query::Tree;
+use crate::export::drawing::{Drawing, Subject, widen};
+use crate::format::{PolygonId, TOLERANCE};
 
 const RAYS: usize = 16;
 const TRIAL_SIZE: [usize; 2] = [256, 192];
@@ -19,14 +19,12 @@ const BOUNCES: usize = 3;
 const LEAST_SEALED: f64 = 0.2;
 
 /// Whether to show each polygon.
-pub fn shown(tree: &Tree<'_>, up: UpAxis) -> Vec<bool> {
-    let polygons = tree.map().polygons();
-    let [low, high] = extent(tree);
+pub fn shown(subject: &impl Subject, up: UpAxis) -> Vec<bool> {
+    let level = subject.drawing();
+    let [low, high] = extent(level);
     let reach = 2.0 * (high - low).max(high).max(-low).max_element();
-    let views: Vec<_> = polygons
-        .iter()
-        .map(|polygon| polygon.is_drawn().then(|| look_out(polygon, tree, reach)).flatten())
-        .collect();
+    let view = |id| level.is_drawn(id).then(|| look_out(id, subject, reach)).flatten();
+    let views: Vec<_> = level.polygons().map(view).collect();
     let mut is_sealed: Vec<_> = views.iter().map(Option::is_some).collect();
     for _ in 0..BOUNCES {
         let mostly_sealed = |seen: &Vec<PolygonId>| {
@@ -34,22 +32,21 @@ pub fn shown(tree: &Tree<'_>, up: UpAxis) -> Vec<bool> {
         };
         is_sealed = views.iter().map(|seen| seen.as_ref().is_some_and(mostly_sealed)).collect();
     }
-    let is_drawn: Vec<_> = polygons.iter().map(Polygon::is_drawn).collect();
+    let is_drawn: Vec<_> = level.polygons().map(|id| level.is_drawn(id)).collect();
     let area = |counts: &[bool]| -> f64 {
-        polygons
-            .iter()
-            .zip(counts)
-            .filter(|pair| *pair.1)
-            .map(|(polygon, _)| DVec3::from(polygon.plane_normal()).length())
+        level
+            .polygons()
+            .filter(|id| counts[id.index()])
+            .map(|id| level.area_normal(id).length())
             .sum()
     };
     // A mesh of single faces has no lid, as its ceilings are turned away.
     let is_under_lid = || {
-        let camera = frame(tree, &is_sealed, up, TRIAL_SIZE);
+        let camera = frame(level, &is_sealed, up, TRIAL_SIZE);
         let sealed_in =
             |canvas: Canvas| canvas.polygons().filter(|id| is_sealed[id.index()]).count();
-        2 * sealed_in(paint(tree, &camera, TRIAL_SIZE, |_| true))
-            < sealed_in(paint(tree, &camera, TRIAL_SIZE, |id| is_sealed[id.index()]))
+        2 * sealed_in(paint(subject, &camera, TRIAL_SIZE, |_| true))
+            < sealed_in(paint(subject, &camera, TRIAL_SIZE, |id| is_sealed[id.index()]))
     };
     if area(&is_sealed) > LEAST_SEALED * area(&is_drawn) && is_under_lid() {
         is_sealed
@@ -59,11 +56,12 @@ pub fn shown(tree: &Tree<'_>, up: UpAxis) -> Vec<bool> {
 }
 
 /// The polygons that a face sees, or none if it sees the void.
-fn look_out(polygon: &Polygon, tree: &Tree<'_>, reach: f64) -> Option<Vec<PolygonId>> {
-    let normal = DVec3::from(polygon.plane_normal()).try_normalize()?;
+fn look_out(polygon: PolygonId, subject: &impl Subject, reach: f64) -> Option<Vec<PolygonId>> {
+    let normal = subject.drawing().area_normal(polygon).try_normalize()?;
     let (across, along) = normal.any_orthonormal_pair();
-    let corners = polygon.used_vertices().iter().map(|vertex| widen(vertex.position));
-    let start = corners.sum::<DVec3>() / f64::from(polygon.vertex_count) + normal * reach * 1e-5;
+    let corners = subject.drawing().corners(polygon).map(widen);
+    let start =
+        corners.clone().sum::<DVec3>() / corners.count() as f64 + normal * reach * TOLERANCE;
     let mut seen = Vec::new();
     for ray in 0..RAYS {
         // A spiral over the hemisphere.
@@ -72,7 +70,8 @@ fn look_out(polygon: &Polygon, tree: &Tree<'_>, reach: f64) -> Option<Vec<Polygo
         let direction =
             normal * (1.0 - spread * spread).sqrt() + (across * cos + along * sin) * spread;
         seen.extend(
-            tree.cast_ray(start.as_vec3().into(), (start + direction * reach).as_vec3().into())?
+            subject
+                .cast_ray(start.as_vec3().into(), (start + direction * reach).as_vec3().into())?
                 .polygon,
         );
     }

@@ -1,18 +1,20 @@
-//! Pictures of a map, painted in the tree's own order with no depth buffer.
+//! Pictures of a level. A canvas records which polygon is at each sample, and is then shaded.
 
 mod camera;
 mod cutaway;
+mod paint;
 mod plan;
 mod raster;
 mod shade;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use std::io;
 
+use super::drawing::{Subject, widen};
+use crate::UpAxis;
 use crate::format::PolygonId;
-use crate::query::Tree;
-use crate::{Bounds, UpAxis};
 use camera::Camera;
+use paint::{frame, paint};
 use raster::Canvas;
 
 const MAX_SIDE: u32 = 8192;
@@ -61,12 +63,8 @@ pub enum RenderError {
 }
 
 impl Picture {
-    /// Draws a map, at a width and height in pixels.
-    ///
-    /// # Errors
-    /// When the size or the view is unusable.
-    pub fn render(
-        tree: &Tree<'_>,
+    pub(super) fn of(
+        subject: &impl Subject,
         view: View,
         up: UpAxis,
         size: [u32; 2],
@@ -79,7 +77,7 @@ impl Picture {
             View::Slice { height } if height.is_finite() => {
                 return Ok(Self {
                     size,
-                    rgb: develop(size, plan::sampler(tree, height, up, samples)),
+                    rgb: develop(size, plan::sampler(subject, height, up, samples)),
                     canvas: None,
                 });
             }
@@ -87,17 +85,17 @@ impl Picture {
             View::Camera { eye, look } => {
                 let camera =
                     Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?;
-                let canvas = paint(tree, &camera, samples, |_| true);
+                let canvas = paint(subject, &camera, samples, |_| true);
                 (camera, canvas)
             }
             View::Overview => {
-                let shown = cutaway::shown(tree, up);
-                let camera = frame(tree, &shown, up, samples);
-                let canvas = paint(tree, &camera, samples, |id| shown[id.index()]);
+                let shown = cutaway::shown(subject, up);
+                let camera = frame(subject.drawing(), &shown, up, samples);
+                let canvas = paint(subject, &camera, samples, |id| shown[id.index()]);
                 (camera, canvas)
             }
         };
-        let rgb = develop(size, shade::sampler(tree.map(), &canvas, &camera, up));
+        let rgb = develop(size, shade::sampler(subject.drawing(), &canvas, &camera, up));
         Ok(Self { size, rgb, canvas: Some(canvas) })
     }
 
@@ -130,34 +128,6 @@ impl Picture {
     }
 }
 
-/// An overview of the polygons that are `shown`.
-fn frame(tree: &Tree<'_>, shown: &[bool], up: UpAxis, samples: [usize; 2]) -> Camera {
-    let polygons = tree.map().polygons().iter().zip(shown).filter(|(_, shown)| **shown);
-    let corners = polygons
-        .flat_map(|(polygon, _)| polygon.used_vertices())
-        .map(|vertex| widen(vertex.position));
-    Camera::framing(&corners.collect::<Vec<_>>(), up, samples)
-}
-
-fn paint(
-    tree: &Tree<'_>,
-    camera: &Camera,
-    samples: [usize; 2],
-    shows: impl Fn(PolygonId) -> bool,
-) -> Canvas {
-    let mut canvas = Canvas::new(samples);
-    for id in tree.back_to_front(camera.eye.as_vec3().into()).filter(|&id| shows(id)) {
-        let polygon = &tree.map().polygons()[id.index()];
-        let corner = |index: i16| widen(polygon.vertices[index as usize].position);
-        if DVec3::from(polygon.plane_normal()).dot(camera.eye - corner(0)) > 0.0 {
-            for triangle in polygon.used_indices().as_chunks::<3>().0 {
-                canvas.fill(&camera.project(triangle.map(corner)), id);
-            }
-        }
-    }
-    canvas
-}
-
 fn develop([width, height]: [u32; 2], sample: impl Fn(usize, usize) -> Vec3) -> Vec<u8> {
     const COUNT: usize = OVERSAMPLING * OVERSAMPLING;
     let pixel = |x: usize, y: usize| {
@@ -172,23 +142,4 @@ fn develop([width, height]: [u32; 2], sample: impl Fn(usize, usize) -> Vec3) -> 
         .flat_map(|y| (0..width as usize).map(move |x| (x, y)))
         .flat_map(|(x, y)| pixel(x, y))
         .collect()
-}
-
-fn widen(point: [f32; 3]) -> DVec3 {
-    Vec3::from(point).as_dvec3()
-}
-
-/// East, north and up, as a plan of the level has them.
-fn compass(up: UpAxis) -> [DVec3; 3] {
-    match up {
-        UpAxis::Y => [DVec3::X, DVec3::NEG_Z, DVec3::Y],
-        UpAxis::Z => DVec3::AXES,
-    }
-}
-
-/// The lowest and highest corners of the level, or of a unit box if it has no polygon.
-fn extent(tree: &Tree<'_>) -> [DVec3; 2] {
-    let Bounds { min, max } =
-        tree.map().bounds().unwrap_or(Bounds { min: [-1.0; 3], max: [1.0; 3] });
-    [min, max].map(widen)
 }

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{compass, extent};
+use super::{camera::compass, paint::extent};
 use crate::UpAxis;
-use crate::query::Tree;
+use crate::export::drawing::Subject;
 
 const SOLID: Vec3 = Vec3::new(0.16, 0.19, 0.26);
 const EMPTY: Vec3 = Vec3::new(0.96, 0.95, 0.91);
@@ -12,13 +12,13 @@ const FILL: f64 = 0.94;
 
 /// North is at the top, and the level is centred.
 pub fn sampler<'a>(
-    tree: &'a Tree<'_>,
+    subject: &'a impl Subject,
     height: f32,
     up: UpAxis,
     size: [usize; 2],
 ) -> impl Fn(usize, usize) -> Vec3 + 'a {
     let [east, north, up] = compass(up);
-    let [low, high] = extent(tree);
+    let [low, high] = extent(subject.drawing());
     let size = DVec2::from(size.map(|side| side as f64));
     let step = (DVec2::new((high - low).dot(east), (high - low).dot(north)).abs() / size)
         .max_element()
@@ -27,6 +27,6 @@ pub fn sampler<'a>(
     move |x, y| {
         let offset = (DVec2::new(x as f64, y as f64) + 0.5 - size / 2.0) * step;
         let point = middle + east * offset.x - north * offset.y;
-        if tree.contents(point.as_vec3().into()).is_solid() { SOLID } else { EMPTY }
+        if subject.is_solid(point.as_vec3().into()) { SOLID } else { EMPTY }
     }
 }

@@ -2,12 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::camera::Camera;
+use super::camera::{Camera, compass};
 use super::raster::Canvas;
-use super::{compass, widen};
-use crate::export::model::shares;
-use crate::format::{Material, Polygon, PolygonId};
-use crate::{Map, UpAxis};
+use crate::UpAxis;
+use crate::export::drawing::{Appearance, Drawing, normalised};
+use crate::format::PolygonId;
 
 const BACKGROUND: Vec3 = Vec3::new(0.11, 0.12, 0.15);
 const NO_MATERIAL: Vec3 = Vec3::new(0.80, 0.77, 0.70);
@@ -27,25 +26,26 @@ const CREASE: f64 = 0.8;
 struct Face {
     colour: Vec3,
     normal: DVec3,
-    /// Of the eye above its plane.
-    height: f64,
+    /// Of the eye from its plane.
+    distance: f64,
 }
 
-pub fn sampler<'a>(
-    map: &Map<'_>,
+pub fn sampler<'a, D: Drawing>(
+    level: &D,
     canvas: &'a Canvas,
     camera: &'a Camera,
     up: UpAxis,
-) -> impl Fn(usize, usize) -> Vec3 + use<'a> {
-    let light = compass(up).into_iter().zip(LIGHT).map(|(axis, share)| axis * share).sum::<DVec3>();
-    let colours: Vec<_> = map.materials().iter().enumerate().map(colour).collect();
-    let face = |polygon: &Polygon| {
-        let normal = DVec3::from(polygon.plane_normal()).normalize_or_zero();
-        let base = polygon.material_id().map_or(NO_MATERIAL, |id| colours[id.index()]);
-        let height = normal.dot(camera.eye - widen(polygon.vertices[0].position));
-        Face { colour: base * (0.68 + 0.34 * normal.dot(light) as f32), normal, height }
+) -> impl Fn(usize, usize) -> Vec3 + use<'a, D> {
+    let light =
+        compass(up).into_iter().zip(LIGHT).map(|(axis, weight)| axis * weight).sum::<DVec3>();
+    let colours: Vec<_> = level.materials().iter().enumerate().map(colour).collect();
+    let face = |id: PolygonId| {
+        let normal = level.area_normal(id).normalize_or_zero();
+        let base = level.material(id).map_or(NO_MATERIAL, |id| colours[id.index()]);
+        let distance = normal.dot(camera.eye - level.anchor(id));
+        Face { colour: base * (0.68 + 0.34 * normal.dot(light) as f32), normal, distance }
     };
-    let faces: Vec<_> = map.polygons().iter().map(face).collect();
+    let faces: Vec<_> = level.polygons().map(face).collect();
     move |x, y| {
         let Some(here) = canvas.get(x, y) else { return BACKGROUND };
         let face = &faces[here.index()];
@@ -53,7 +53,7 @@ pub fn sampler<'a>(
             other.filter(|&other| other != here).is_some_and(|other| {
                 let (other, ray) =
                     (&faces[other.index()], camera.ray(DVec2::new(x as f64, y as f64) + 0.5));
-                let [near, far] = [face, other].map(|face| face.height / face.normal.dot(ray));
+                let [near, far] = [face, other].map(|face| face.distance / face.normal.dot(ray));
                 face.normal.dot(other.normal) < CREASE
                     || (near - far).abs() > 6.0 * camera.sample_angle() * near.abs()
             })
@@ -65,12 +65,12 @@ pub fn sampler<'a>(
 
 /// A material that is plain white or all zero has no colour of its own. It gets a muted hue, a
 /// golden angle on from the one before.
-fn colour((number, material): (usize, &Material)) -> Vec3 {
-    let is_plain = |colour: [i32; 4]| colour[..3] == [255; 3];
+fn colour((number, material): (usize, &Appearance<'_>)) -> Vec3 {
+    let is_plain = |colour: [u8; 4]| colour[..3] == [255; 3];
     if material.diffuse != [0; 4] && !(is_plain(material.diffuse) && is_plain(material.ambient)) {
-        return Vec3::from_slice(&shares(material.diffuse));
+        return Vec3::from_slice(&normalised(material.diffuse));
     }
-    let name = String::from_utf8_lossy(material.name()).to_lowercase();
+    let name = String::from_utf8_lossy(material.name).to_lowercase();
     if let Some((_, colour)) = FAMILIAR.iter().find(|(word, _)| name.contains(word)) {
         return *colour * (1.0 - 0.03 * (number % 7) as f32);
     }

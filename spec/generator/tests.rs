@@ -1,0 +1,67 @@
+use std::fs;
+
+use crate::declarations::{Format, read_all};
+use crate::{c_header, kaitai, project_path, rust_tables};
+
+#[cfg(feature = "text")]
+#[test]
+fn no_generated_file_is_stale() {
+    let mut generated = Vec::new();
+    let compare = &mut |relative: &str, contents: &[u8]| {
+        let is_current = fs::read(project_path(relative)).is_ok_and(|stored| stored == contents);
+        assert!(is_current, "{relative} is stale: run `cargo run --example spec`");
+        generated.push(project_path(relative));
+    };
+    crate::generate(compare, &|file| {
+        let mut listing = Vec::new();
+        absp::text::write_dump(&fs::read(file).unwrap(), &Default::default(), &mut listing)
+            .unwrap();
+        String::from_utf8(listing).unwrap()
+    });
+    let files = generated.iter().filter(|path| path.extension().unwrap() == "absp");
+    for folder in files.map(|file| file.parent().unwrap()) {
+        for stored in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            assert!(generated.contains(&stored), "{stored:?} is left over");
+        }
+    }
+}
+
+/// Equal sizes leave no room for padding, so with `repr(C)` every offset is right too.
+#[test]
+fn sizes_read_from_the_source_are_the_compilers() {
+    let formats = read_all(&project_path("src/format"));
+    let read: Vec<_> =
+        formats[0].lumps.iter().map(|lump| (lump.name.as_str(), lump.size)).collect();
+    let lumps = absp::Version::V1.lumps().iter();
+    assert_eq!(read, lumps.map(|lump| (lump.name(), lump.record_size())).collect::<Vec<_>>());
+    let header = formats[0].records.iter().find(|record| record.name == "Header").unwrap();
+    assert_eq!(header.size, size_of::<absp::format::Header>());
+}
+
+#[test]
+fn any_records_are_read_and_layout_comes_from_attributes_alone() {
+    let source = |attribute: &str| {
+        format!(
+            "lumps! {{ version V7; pub struct Raw {{ Lamps => lamps: [Lamp], }} }}
+            /// First.
+            #[brw(little)] struct Header {{ #[doc = \"A.\"] #[doc = \"\"] #[doc = \"B.\"] at: [u32; LUMP_COUNT] }}
+            /// A light.
+            #[brw(little)] struct Lamp {{
+                /// Its colours.
+                ///
+                /// Range: the first `count` are used.
+                {attribute} colours: [f32; 3],
+                /// How many.
+                ///
+                /// Range: 0 to 3.
+                count: i32,
+            }}"
+        )
+    };
+    let read = |attribute| Format::read(syn::parse_file(&source(attribute)).unwrap().items);
+    assert!(rust_tables::generate(&[read("")]).contains("Repeat::Times(3)"));
+    let format = read("#[cfg_attr(spec, used = count)]");
+    assert!(c_header::generate(&format).contains("offsetof(absp7_lamp, count) == 12"));
+    assert!(kaitai::generate(&format).contains("header.directory[0].length / 16"));
+    assert!(rust_tables::generate(&[format]).contains("Repeat::Slots(3, \"count\")"));
+}

@@ -1,0 +1,36 @@
+//! What every version shares: the header, the directory, reading, writing and faults.
+//!
+//! Nothing here names a lump's records. A version supplies its table of lumps as
+//! [`Lumps`](crate::format::table::Lumps), and the rules for their records as [`Rules`].
+
+mod check;
+mod directory;
+mod fault;
+mod hint;
+mod location;
+mod placement;
+mod read;
+mod record;
+mod rule;
+#[cfg(feature = "std")]
+mod stream;
+mod write;
+
+pub(crate) use check::{Rules, check_file, check_records, validate};
+#[cfg(feature = "text")]
+pub(crate) use directory::Directory;
+pub(crate) use fault::Sink;
+pub use fault::{Allowed, Fault, Found};
+pub use hint::Hint;
+pub use location::Location;
+pub(crate) use location::field;
+pub(crate) use placement::Placement;
+pub(crate) use read::{from_bytes, salvage};
+#[cfg(feature = "text")]
+pub(crate) use record::{decode_into, encode};
+pub use rule::{Rule, Severity};
+#[cfg(feature = "std")]
+pub use stream::ReadError;
+#[cfg(feature = "std")]
+pub(crate) use stream::{from_reader, save, write_to};
+pub(crate) use write::to_bytes;

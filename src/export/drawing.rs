@@ -1,0 +1,58 @@
+//! What export and pictures need of a level. Each version supplies it, and they know no other.
+
+use glam::{DVec3, Vec3};
+
+use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::query::Hit;
+
+/// A level's polygons and materials.
+pub trait Drawing {
+    /// Whether a corner may lie in the middle of a neighbour's edge.
+    const HAS_T_JUNCTIONS: bool;
+
+    fn polygons(&self) -> impl Iterator<Item = PolygonId> + Clone;
+    /// None at all for a polygon that is not drawn.
+    fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]>;
+    fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone;
+    /// The normal, twice the area long.
+    fn area_normal(&self, polygon: PolygonId) -> DVec3;
+    fn material(&self, polygon: PolygonId) -> Option<MaterialId>;
+    fn materials(&self) -> Vec<Appearance<'_>>;
+    fn bounds(&self) -> Option<Bounds>;
+
+    fn is_drawn(&self, polygon: PolygonId) -> bool {
+        self.triangles(polygon).next().is_some()
+    }
+
+    /// A point in the polygon's plane.
+    fn anchor(&self, polygon: PolygonId) -> DVec3 {
+        widen(self.corners(polygon).next().unwrap_or_default())
+    }
+}
+
+/// A level that can be looked into, as well as drawn.
+pub trait Subject {
+    fn drawing(&self) -> &impl Drawing;
+    /// The drawn polygons, each before any that can hide it from `eye`.
+    fn back_to_front(&self, eye: [f32; 3]) -> impl Iterator<Item = PolygonId>;
+    fn is_solid(&self, point: [f32; 3]) -> bool;
+    fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit>;
+}
+
+/// A material. Each colour is red, green, blue and alpha.
+pub struct Appearance<'a> {
+    pub name: &'a [u8],
+    pub image: &'a [u8],
+    pub diffuse: [u8; 4],
+    pub ambient: [u8; 4],
+    pub specular: [u8; 4],
+}
+
+/// A colour's channels, from 0 to 1.
+pub fn normalised(colour: [u8; 4]) -> [f32; 4] {
+    colour.map(|channel| f32::from(channel) / 255.0)
+}
+
+pub fn widen(point: [f32; 3]) -> DVec3 {
+    Vec3::from(point).as_dvec3()
+}

@@ -1,0 +1,62 @@
+//! The vector arithmetic that only the queries need.
+
+use core::ops::Neg;
+
+use crate::vector::{Vector, dot};
+
+/// Which way a normal points. The first six index what [`each_way`] returns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+pub(super) enum Facing {
+    PlusX,
+    PlusY,
+    PlusZ,
+    MinusX,
+    MinusY,
+    MinusZ,
+    Oblique,
+}
+
+/// How far a vector goes each way along the axes.
+#[inline]
+pub(super) fn each_way<T: Copy + Neg<Output = T>>([x, y, z]: [T; 3]) -> [T; 6] {
+    [x, y, z, -x, -y, -z]
+}
+
+#[inline]
+pub(super) fn scale(vector: Vector, factor: f64) -> Vector {
+    vector.map(|value| value * factor)
+}
+
+/// `start + motion * fraction`.
+#[inline]
+pub(super) fn advance(start: Vector, motion: Vector, fraction: f64) -> Vector {
+    crate::vector::add(start, scale(motion, fraction))
+}
+
+#[inline]
+pub(super) fn length(vector: Vector) -> f64 {
+    libm::sqrt(dot(vector, vector))
+}
+
+/// The zero vector stays zero.
+#[inline]
+pub(super) fn unit(vector: Vector) -> Vector {
+    let length = length(vector);
+    if length > 0.0 { scale(vector, 1.0 / length) } else { [0.0; 3] }
+}
+
+#[inline]
+pub(super) fn largest(vector: Vector) -> f64 {
+    vector[0].abs().max(vector[1].abs()).max(vector[2].abs())
+}
+
+/// Adding zero turns -0 into 0, which reads better when printed.
+#[inline]
+pub(super) fn narrow(vector: Vector) -> [f32; 3] {
+    vector.map(|value| value as f32 + 0.0)
+}
+
+pub(super) fn all_finite(vectors: &[[f32; 3]]) -> bool {
+    vectors.as_flattened().iter().all(|value| value.is_finite())
+}

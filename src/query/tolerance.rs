@@ -1,0 +1,63 @@
+//! Every tolerance of the queries. Lengths are fractions of the coordinates in play, as those set
+//! how far a float rounds.
+
+use crate::format::TOLERANCE;
+use crate::vector::Vector;
+
+/// A ray only touches a cell when its stretch in it is this short, as a fraction of the way so
+/// far. That is the rounding of binary64, with room for a few hundred operations.
+pub(super) const RAY_TOUCH: f64 = 1e-13;
+/// Cells are shrunk by this much for a box, so that those with no volume are never touched.
+pub(super) const CELL_SHRINK: f64 = 1e-12;
+/// The contact solver takes a constraint as kept when it is broken by this fraction of
+/// [`CELL_SHRINK`].
+pub(super) const SOLVER_SLACK: f64 = 0.25;
+/// A box is flat along a normal when it is thinner than this many [`CELL_SHRINK`]s. It then follows
+/// the rule for points, where on the plane is in front.
+pub(super) const FLAT_BOX: f64 = 2.0;
+/// A box skips a plane only when it clears it by this many [`CELL_SHRINK`]s.
+pub(super) const CLEARANCE: f64 = 4.0;
+/// Below this rate, a constraint is parallel to an edge of the simplex as far as binary64 can tell.
+pub(super) const PARALLEL: f64 = 1e-11;
+/// Slight and unequal costs on the box's axes break the ties that could make the simplex cycle.
+pub(super) const TIE_BREAK: Vector = [1.0e-9, 1.3e-9, 1.7e-9];
+/// Contact after less than this fraction of the box's size is at once, and may be an overlap.
+pub(super) const AT_START: f64 = 1e-8;
+
+/// A box is shrunk by this much, which is about ten steps of an `f32`. So a box that was placed at
+/// a contact, and rounded, is not inside what it touches.
+pub(super) const SLOP: f64 = 1.0 / (1 << 20) as f64;
+/// A contact grazes when closing the slop takes more travel than this many slops.
+pub(super) const GRAZING: f64 = 8.0;
+/// A box is beside a surface when growing it by this many slops makes it overlap.
+pub(super) const BESIDE: f64 = 3.0;
+/// The gap that a sliding box keeps from a surface, as a fraction of its size or of its
+/// coordinates. It carries the box over the steps that rounding leaves between faces of one slope.
+pub(super) const SKIN_OF_SIZE: f64 = 1.0 / 4096.0;
+pub(super) const SKIN_OF_POSITION: f64 = 1.0 / (1 << 18) as f64;
+/// Motion into a surface by less than this fraction of its length is the rounding of an `f32` normal.
+pub(super) const ALONG_SURFACE: f64 = 1e-6;
+
+/// The least cosine between the normal of a hit and that of the polygon that it names. A ray stops
+/// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
+pub(super) const RAY_ALIGNMENT: f64 = 0.9;
+pub(super) const BOX_ALIGNMENT: f64 = 1e-3;
+
+const _: () = {
+    // Or the solver would give back what shrinking a cell took away.
+    assert!(SOLVER_SLACK < 1.0);
+    // A skipped plane must be one that the exact test would find on one side too.
+    assert!(1.0 < FLAT_BOX && FLAT_BOX < CLEARANCE);
+    // Breaking ties must outweigh rounding, and must not be taken for travel.
+    assert!(
+        PARALLEL < TIE_BREAK[0] && 2.0 * (TIE_BREAK[0] + TIE_BREAK[1] + TIE_BREAK[2]) <= AT_START
+    );
+    // The slop covers the rounding of a position, and stays within the promise of accuracy.
+    assert!(
+        CELL_SHRINK < f32::EPSILON as f64
+            && (f32::EPSILON as f64) < SLOP
+            && BESIDE * SLOP < TOLERANCE
+    );
+    // A box that has slid must be clear of the surface by more than the slop.
+    assert!(SLOP < SKIN_OF_POSITION && SLOP < SKIN_OF_SIZE);
+};
