@@ -48,6 +48,8 @@ pub mod import;
 pub mod query;
 #[cfg(feature = "std")]
 mod replace_file;
+#[cfg(feature = "compile")]
+mod scene;
 #[cfg(feature = "text")]
 pub mod text;
 #[cfg(any(feature = "import", feature = "export"))]
@@ -58,7 +60,7 @@ mod vector;
 #[cfg(feature = "std")]
 pub use container::ReadError;
 pub use container::{Allowed, Fault, Found, Hint, Location, Rule, Severity};
-pub use format::{Bounds, Version, v1::RawMap};
+pub use format::{Bounds, ContentFlags, Version, v1::RawMap};
 /// For the `absp` program alone, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

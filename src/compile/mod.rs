@@ -18,24 +18,21 @@
 //! bytes, on any number of threads.
 
 mod geometry;
+mod partition;
 mod report;
-mod scene;
 mod surface;
-mod tree;
+mod tolerance;
+mod v1;
 
 use std::num::NonZeroUsize;
 
-pub use report::{CompileError, Place, Summary, Warning};
-pub use scene::{Body, Brush, Mesh, Scene, Side, Substance, Texturing, Triangle};
+pub use report::{CompileError, Summary};
 
-use crate::Map;
+pub use crate::scene::{
+    Body, Brush, Mesh, Place, Scene, Side, Substance, Texturing, Triangle, Warning,
+};
 
-/// The most sides that a brush may have.
-pub(crate) const MAX_SIDES: usize = 4096;
-/// The most triangles in a scene. Much more would not fit in a file of 2 GiB.
-pub(crate) const MAX_TRIANGLES: usize = 5_000_000;
-/// The largest coordinate. Products of a few stay far inside the range of an `f64`.
-pub(crate) const MAX_COORDINATE: f64 = 1e18;
+use crate::{Map, scene::MAX_COORDINATE};
 
 /// How to compile.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,9 +79,7 @@ pub fn compile_with_progress(
     }
     let run = || {
         let mut warnings = Vec::new();
-        let (level, fragments, summary) =
-            surface::prepare(scene, options.thickness, &mut warnings)?;
-        let map = tree::build(&level, fragments, &scene.materials, &progress)?;
+        let (map, summary) = v1::compile(scene, options.thickness, &mut warnings, &progress)?;
         Ok(Compiled { map, warnings, summary })
     };
     match options.threads {

@@ -7,6 +7,7 @@
 //! for records reached through a [`Map`](crate::Map). Records compare equal when their bytes do.
 
 mod bounds;
+mod content_flags;
 mod directory;
 mod index;
 mod lump;
@@ -16,6 +17,7 @@ mod vertex;
 
 pub use bounds::Bounds;
 pub(crate) use bounds::TOLERANCE;
+pub use content_flags::{ContentFlags, UnknownContents};
 pub use directory::DirEntry;
 pub(crate) use directory::{MAGIC, MAGIC_REVERSED};
 pub use index::{LeafId, MaterialId, NodeId, PolygonId};

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::quote;
-use crate::compile::{Place, Warning};
 use crate::format::{Material, MaterialId};
+use crate::scene::{Place, Warning};
 
 /// Each material that is added stays its own record, and different names stay different.
 #[derive(Default)]

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 pub use map::{Dialect, Game, TextureKind};
 
 use crate::UpAxis;
-use crate::compile::{MAX_TRIANGLES, Place, Scene, Warning};
+use crate::scene::{MAX_TRIANGLES, Place, Scene, Warning};
 
 /// A kind of source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, Vec3};
 
-use crate::compile::Mesh;
+use crate::scene::Mesh;
 
 /// A copy of `mesh`, moved. A mirrored one has its faces turned, so that they still face out.
 pub fn placed(mesh: &Mesh, transform: &DAffine3) -> Mesh {

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::Aabb;
+use super::aabb::Aabb;
 
 const LEAF_SIZE: usize = 4;
 const PARALLEL_SIZE: usize = 2048;

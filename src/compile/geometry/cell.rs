@@ -1,12 +1,14 @@
 use glam::{BVec3, DVec3};
 use smallvec::SmallVec;
 
-use super::{Aabb, Plane};
+use super::{aabb::Aabb, plane::Plane};
+use crate::compile::tolerance::Tolerances;
 
 /// A bounded convex region.
 ///
-/// Three edges meet at each corner; where more planes meet, corners coincide. Cutting is then a
-/// matter of links alone, which no rounding can tangle.
+/// It is kept as a graph in which exactly three edges meet at each corner; where more planes meet,
+/// several corners coincide. A cut then only has to classify each corner, so rounding can move
+/// corners but can never make the faces inconsistent.
 #[derive(Clone)]
 pub struct Cell {
     corners: Vec<Corner>,
@@ -80,44 +82,48 @@ impl Cell {
 
     /// How far the cell reaches past `plane` on the side where it reaches less.
     pub fn overhang(&self, plane: &Plane) -> f64 {
-        let (low, high) = plane.span(self.points());
+        let (low, high) = plane.range_over(self.points());
         high.min(-low)
     }
 
     /// The box round the cut that `plane` would make.
     pub fn section_bounds(&self, plane: &Plane) -> Aabb {
         Aabb::of_points(self.edges().filter_map(|(from, to)| {
-            let (here, there) = (plane.height(from), plane.height(to));
+            let (here, there) = (plane.signed_distance(from), plane.signed_distance(to));
             ((here > 0.0) != (there > 0.0)).then(|| from.lerp(to, here / (here - there)))
         }))
     }
 
     /// The parts in front of and behind a plane that passes through the cell.
-    pub fn split(&self, plane: &Plane, noise: f64) -> [Self; 2] {
-        [self.behind(plane.flipped(), noise), self.behind(*plane, noise)]
+    pub fn split(&self, plane: &Plane, tolerances: &Tolerances) -> [Self; 2] {
+        [self.behind(plane.flipped(), tolerances), self.behind(*plane, tolerances)]
     }
 
-    fn behind(&self, plane: Plane, noise: f64) -> Self {
-        let heights: SmallVec<[f64; 48]> = self.points().map(|point| plane.height(point)).collect();
+    fn behind(&self, plane: Plane, tolerances: &Tolerances) -> Self {
+        let noise = tolerances.noise;
+        let distances: SmallVec<[f64; 48]> =
+            self.points().map(|point| plane.signed_distance(point)).collect();
         let mut corners = Vec::with_capacity(self.corners.len() + 4);
         let mut new_numbers = SmallVec::<[u32; 48]>::new();
-        for (corner, &height) in self.corners.iter().zip(&heights) {
+        for (corner, &distance) in self.corners.iter().zip(&distances) {
             new_numbers.push(corners.len() as u32);
             // A corner on the plane is dropped, and comes back as the end of the edges to it.
-            if height < -noise {
+            if distance < -noise {
                 corners.push(*corner);
             }
         }
         let kept = corners.len();
-        for (number, &height) in heights.iter().filter(|&&height| height < -noise).enumerate() {
+        for (number, &distance) in
+            distances.iter().filter(|&&distance| distance < -noise).enumerate()
+        {
             for slot in 0..3 {
                 let far = corners[number].edges[slot].corner as usize;
-                if heights[far] < -noise {
+                if distances[far] < -noise {
                     corners[number].edges[slot].corner = new_numbers[far];
                     continue;
                 }
-                let share = (height / (height - heights[far])).min(1.0);
-                let point = corners[number].point.lerp(self.corners[far].point, share);
+                let fraction = (distance / (distance - distances[far])).min(1.0);
+                let point = corners[number].point.lerp(self.corners[far].point, fraction);
                 corners[number].edges[slot] = EdgeEnd { corner: corners.len() as u32, slot: 0 };
                 corners.push(Corner {
                     point,
@@ -139,7 +145,9 @@ impl Cell {
         // With n corners there are n / 2 + 2 faces. Weeding out the rest can wait for a few.
         if planes.len() > corners.len() / 2 + 6 {
             planes.retain(|plane| {
-                corners.iter().any(|corner| plane.height(corner.point) > -16.0 * noise)
+                corners
+                    .iter()
+                    .any(|corner| plane.signed_distance(corner.point) > -tolerances.spent_plane)
             });
         }
         planes.push(plane);

@@ -1,7 +1,6 @@
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::Aabb;
-use crate::vector::fan_normal;
+use super::aabb::Aabb;
 
 /// The points with `normal . p = distance`. The normal is a unit long, and points to the front.
 #[derive(Clone, Copy)]
@@ -19,12 +18,6 @@ impl Plane {
         (length > 0.0 && length.is_finite()).then(|| Self { normal, distance: normal.dot(point) })
     }
 
-    /// The plane that a reader derives from a stored polygon with these corners.
-    pub fn as_stored(corners: &[Vec3]) -> Option<Self> {
-        let normal = fan_normal(corners.iter().map(Vec3::to_array));
-        Self::through(corners.first()?.as_dvec3(), normal.into())
-    }
-
     pub fn flipped(self) -> Self {
         Self { normal: -self.normal, distance: -self.distance }
     }
@@ -36,24 +29,24 @@ impl Plane {
 
     /// The distance of `point` in front of the plane.
     #[inline]
-    pub fn height(&self, point: DVec3) -> f64 {
+    pub fn signed_distance(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.distance
     }
 
-    /// The least and the greatest height of some points.
+    /// The least and the greatest signed distance of some points.
     #[inline]
-    pub fn span(&self, points: impl IntoIterator<Item = DVec3>) -> (f64, f64) {
-        let heights = points.into_iter().map(|point| self.height(point));
-        heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), height| {
-            (if height < low { height } else { low }, if height > high { height } else { high })
+    pub fn range_over(&self, points: impl IntoIterator<Item = DVec3>) -> (f64, f64) {
+        let distances = points.into_iter().map(|point| self.signed_distance(point));
+        distances.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), next| {
+            (if next < low { next } else { low }, if next > high { next } else { high })
         })
     }
 
-    /// The least and the greatest height in a box.
+    /// The least and the greatest signed distance in a box.
     #[inline]
-    pub fn span_of_box(&self, bounds: &Aabb) -> (f64, f64) {
+    pub fn range_over_box(&self, bounds: &Aabb) -> (f64, f64) {
         let (middle, reach) =
-            (self.height(bounds.centre()), 0.5 * self.normal.abs().dot(bounds.size()));
+            (self.signed_distance(bounds.centre()), 0.5 * self.normal.abs().dot(bounds.size()));
         (middle - reach, middle + reach)
     }
 
@@ -68,7 +61,7 @@ impl Plane {
     pub fn lift(&self, mut point: DVec3) -> DVec3 {
         let axis = self.normal.abs().max_position();
         point[axis] = 0.0;
-        point[axis] = -self.height(point) / self.normal[axis];
+        point[axis] = -self.signed_distance(point) / self.normal[axis];
         point
     }
 }

@@ -2,7 +2,7 @@ use glam::DVec3;
 use smallvec::SmallVec;
 use std::ops::Deref;
 
-use super::{Aabb, Plane};
+use super::{aabb::Aabb, plane::Plane};
 
 /// The corners of a convex polygon, anticlockwise from the front.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub enum Position {
 }
 
 impl Position {
-    /// From the least and greatest height. A polygon that crosses by `slack` or less does not cross.
+    /// From the least and greatest signed distance. A polygon that crosses by `slack` or less does not cross.
     #[inline]
     pub fn of((low, high): (f64, f64), slack: f64) -> Self {
         match (high > slack, low < -slack) {
@@ -79,7 +79,7 @@ impl Winding {
 
     #[inline]
     pub fn position(&self, plane: &Plane, slack: f64) -> Position {
-        Position::of(plane.span(self.points()), slack)
+        Position::of(plane.range_over(self.points()), slack)
     }
 
     /// The parts in front of and behind a plane that the polygon is [across](Position::Across).
@@ -94,12 +94,12 @@ impl Winding {
 
     /// The part that is behind or on all of `planes`, if there is one.
     pub fn behind(&self, planes: impl IntoIterator<Item = Plane>, slack: f64) -> Option<Self> {
-        self.look_behind(planes, slack, |part| Self(SmallVec::from_slice(part)))
+        self.with_part_behind(planes, slack, |part| Self(SmallVec::from_slice(part)))
     }
 
-    /// Shows `look` the same part, which usually takes no allocation.
+    /// Like [`behind`](Self::behind), but lends the part to `look`, which usually takes no allocation.
     #[inline]
-    pub fn look_behind<T>(
+    pub fn with_part_behind<T>(
         &self,
         planes: impl IntoIterator<Item = Plane>,
         slack: f64,
@@ -109,7 +109,7 @@ impl Winding {
             (&mut SmallVec::<[DVec3; 16]>::new(), &mut SmallVec::<[DVec3; 16]>::new());
         for plane in planes {
             let points: &[DVec3] = if part.is_empty() { self } else { part };
-            match Position::of(plane.span(points.iter().copied()), slack) {
+            match Position::of(plane.range_over(points.iter().copied()), slack) {
                 Position::Front => return None,
                 Position::Across => {
                     spare.clear();
@@ -128,9 +128,9 @@ impl Winding {
             return point - normal * normal.dot(point - self[0]);
         }
         let on_edge = |(from, to): (DVec3, DVec3)| {
-            let share =
+            let fraction =
                 (point - from).dot(to - from) / (to - from).length_squared().max(f64::MIN_POSITIVE);
-            from.lerp(to, share.clamp(0.0, 1.0))
+            from.lerp(to, fraction.clamp(0.0, 1.0))
         };
         let nearer = |a: DVec3, b: DVec3| {
             if point.distance_squared(b) < point.distance_squared(a) { b } else { a }
@@ -143,9 +143,9 @@ impl Winding {
 #[inline]
 fn clip(points: &[DVec3], plane: &Plane, slack: f64, mut keep: impl FnMut(DVec3)) {
     let Some(&last) = points.last() else { return };
-    let (mut from, mut here) = (last, plane.height(last));
+    let (mut from, mut here) = (last, plane.signed_distance(last));
     for &to in points {
-        let next = plane.height(to);
+        let next = plane.signed_distance(to);
         if (here > slack && next < -slack) || (here < -slack && next > slack) {
             // Swapping the ends or the sides changes no bit of this, so neighbours get one point.
             let mut crossing = (to * here - from * next) / (here - next);

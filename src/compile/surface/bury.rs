@@ -1,25 +1,18 @@
-//! Removes the parts of faces that are buried in closed meshes.
+//! Removes the parts of faces that are buried in closed meshes. A face is cut wherever a shell passes
+//! through it, and the winding number in front of each piece says whether that piece is inside.
 
 use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
-use super::fragment::Fragment;
+use super::fragment::{Fragment, Pieces};
 use super::shells::{Kind, Shell, ShellId, Shells};
-use crate::compile::geometry::{Aabb, Plane, Position, Scale, Winding};
-
-/// What is left of one face: usually all of it.
-pub type Pieces = SmallVec<[Fragment; 1]>;
-
-/// Faces whose normals have a greater cosine can lie together over more than the tolerance.
-const PARALLEL: f64 = 0.997;
-/// A face gives way to an earlier one this near, in units of `on_plane`. That is less than the
-/// depth at which it would bury the earlier one, so that they are never both removed.
-const SAME_SURFACE: f64 = 0.9;
+use crate::compile::geometry::{Aabb, Plane, Position, Winding};
+use crate::compile::tolerance::{NEARLY_PARALLEL, Tolerances};
 
 pub struct Burial<'a> {
     shells: &'a Shells,
-    scale: Scale,
+    tolerances: Tolerances,
 }
 
 /// A triangle of a shell that meets the plane of a face.
@@ -27,15 +20,15 @@ struct Cutter {
     plane: Plane,
     /// How far a piece may overstep the plane uncut.
     slack: f64,
-    /// The box round where it does.
+    /// The box round where the triangle meets the face's plane.
     meeting: Aabb,
     shell: ShellId,
     order: usize,
 }
 
 impl<'a> Burial<'a> {
-    pub fn new(shells: &'a Shells, scale: Scale) -> Self {
-        Self { shells, scale }
+    pub fn new(shells: &'a Shells, tolerances: Tolerances) -> Self {
+        Self { shells, tolerances }
     }
 
     /// For faces that belong to no shell.
@@ -54,7 +47,7 @@ impl<'a> Burial<'a> {
         let normal = face.winding.area_normal().normalize_or_zero();
         let mut any_buried = false;
         // A piece that is wholly in an object need not be cut further, unless that may be hollow.
-        let is_settled = |piece: &Fragment, cutters: &[&Cutter]| {
+        let is_wholly_buried = |piece: &Fragment, cutters: &[&Cutter]| {
             let is_whole = |id: ShellId| {
                 cutters
                     .binary_search_by_key(&id.scattered(), |cutter| cutter.shell.scattered())
@@ -63,21 +56,21 @@ impl<'a> Burial<'a> {
             let buries = |id, shell: &Shell| {
                 Some(id) != own && shell.kind == Kind::Object && shell.is_opaque && is_whole(id)
             };
-            let point = piece.winding.centre() + normal * self.scale.on_plane;
+            let point = piece.winding.centre() + normal * self.tolerances.epsilon;
             let is_buried =
-                !self.shells.has_cavities && self.shells.enclosure(point, buries).others > 0;
+                !self.shells.has_cavities && self.shells.winding_numbers(point, buries).others > 0;
             any_buried |= is_buried;
             is_buried
         };
         let cutters = self.cutters(&face, own, |shell, _| Some(shell) != own);
-        let mut pieces = dice(&face, &cutters, is_settled);
+        let mut pieces = cut_up(&face, &cutters, is_wholly_buried);
         let count = pieces.len();
         pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
         let mut is_changed = any_buried || pieces.len() < count;
         // A repeat stays as a wall, since the face that it repeats may be buried in a third.
         for piece in &mut pieces {
             if own.is_some_and(|own| self.is_repeat(piece.winding.centre(), normal, own)) {
-                (piece.paint, is_changed) = (None, true);
+                (piece.attributes, is_changed) = (None, true);
             }
         }
         if is_changed { pieces } else { smallvec![face] }
@@ -86,11 +79,13 @@ impl<'a> Burial<'a> {
     /// Whether any of a shell's face has no solid behind it: in a fin of two faces back to back,
     /// or where the shell passes through itself.
     pub fn is_fin(&self, face: &Fragment) -> bool {
-        let step = face.winding.area_normal().normalize_or_zero() * 4.0 * self.scale.on_plane;
+        let step = face.winding.area_normal().normalize_or_zero() * self.tolerances.probe;
         let cutters = self.cutters(face, None, |_, position| position == Position::Across);
-        let pieces = dice(face, &cutters, |_, _| false);
+        let pieces = cut_up(face, &cutters, |_, _| false);
         pieces.iter().any(|piece| {
-            !self.shells.is_solid(self.shells.enclosure(piece.winding.centre() - step, |_, _| true))
+            !self
+                .shells
+                .is_solid(self.shells.winding_numbers(piece.winding.centre() - step, |_, _| true))
         })
     }
 
@@ -105,22 +100,27 @@ impl<'a> Burial<'a> {
         let Some(plane) = Plane::through(face.winding[0], face.winding.area_normal()) else {
             return Vec::new();
         };
-        let reach = 2.0 * self.scale.on_plane;
+        let reach = self.tolerances.fringe;
         let slab = [plane.shifted(reach), plane.flipped().shifted(reach)];
         let mut cutters = Vec::new();
         self.shells.triangles_near(&face.bounds.grown(reach), |&triangle @ [a, b, c], shell| {
-            let Some(theirs) = counts(shell, Position::of(plane.span(triangle), reach))
+            let Some(theirs) = counts(shell, Position::of(plane.range_over(triangle), reach))
                 .then(|| Plane::through(a, (b - a).cross(c - a)))
                 .flatten()
             else {
                 return;
             };
             // Faces that nearly coincide are cut just where one takes over from the other.
-            let step = self.scale.on_plane * if Some(shell) < own { SAME_SURFACE } else { 1.0 };
-            let (shifts, slack): (&[f64], _) = match theirs.normal.dot(plane.normal) > PARALLEL {
-                true => (&[step, -step], self.scale.on_plane * (1.0 - SAME_SURFACE) / 4.0),
-                false => (&[0.0], self.scale.on_plane),
+            let step = if Some(shell) < own {
+                self.tolerances.same_surface
+            } else {
+                self.tolerances.epsilon
             };
+            let (shifts, slack): (&[f64], _) =
+                match theirs.normal.dot(plane.normal) > NEARLY_PARALLEL {
+                    true => (&[step, -step], self.tolerances.coincident_cut),
+                    false => (&[0.0], self.tolerances.epsilon),
+                };
             for plane in shifts.iter().map(|&shift| theirs.shifted(shift)) {
                 if face.winding.position(&plane, slack) == Position::Across
                     && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
@@ -131,16 +131,17 @@ impl<'a> Burial<'a> {
                 }
             }
         });
-        // Cutting in a scattered order halves the pieces, where going along would peel them.
+        // Neighbouring cutters would each take a thin strip off one large piece, which is quadratic.
+        // In a scattered order, each cut tends to halve a piece.
         cutters.sort_by_key(|cutter| (cutter.shell.scattered(), cutter.order));
         cutters
     }
 
     fn is_buried(&self, point: DVec3, normal: DVec3, own: Option<ShellId>) -> bool {
-        let step = normal * self.scale.on_plane;
+        let step = normal * self.tolerances.epsilon;
         let hides =
             |id, shell: &Shell| Some(id) != own && (shell.is_opaque || shell.kind != Kind::Object);
-        let mut in_front = self.shells.enclosure(point + step, hides);
+        let mut in_front = self.shells.winding_numbers(point + step, hides);
         let kind = own.map(|own| self.shells.get(own).kind);
         in_front.rooms -= i32::from(kind == Some(Kind::Room));
         in_front.others -= i32::from(kind == Some(Kind::Cavity));
@@ -148,22 +149,23 @@ impl<'a> Burial<'a> {
             return true;
         }
         // Where two rooms overlap, the wall between them goes.
-        kind == Some(Kind::Room) && self.shells.enclosure(point - step, hides).rooms < 0
+        kind == Some(Kind::Room) && self.shells.winding_numbers(point - step, hides).rooms < 0
     }
 
     /// Whether an earlier shell has the same surface, and so is the one to draw it.
     fn is_repeat(&self, point: DVec3, normal: DVec3, own: ShellId) -> bool {
-        let step = normal * SAME_SURFACE * self.scale.on_plane;
+        let step = normal * self.tolerances.same_surface;
         let total = |point| {
-            let enclosure = self.shells.enclosure(point, |id, shell| shell.is_opaque && id < own);
-            enclosure.rooms + enclosure.others
+            let numbers =
+                self.shells.winding_numbers(point, |id, shell| shell.is_opaque && id < own);
+            numbers.rooms + numbers.others
         };
         total(point - step) > total(point + step)
     }
 }
 
 /// Cuts a face wherever it meets a cutter. `drops` may throw out a piece early.
-fn dice(
+fn cut_up(
     face: &Fragment,
     cutters: &[Cutter],
     mut drops: impl FnMut(&Fragment, &[&Cutter]) -> bool,

@@ -1,34 +1,37 @@
-//! Removes the parts of faces that are buried in brushes.
+//! Removes the parts of faces that are buried in brushes, as Quake's CSG does: each face is clipped
+//! by the planes of each brush that it touches, and what ends up inside is dropped.
 
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
-use super::bury::Pieces;
-use super::fragment::{Fragment, Fragments};
-use super::hull::Hull;
-use super::paint::{Paint, Paints};
+use super::attributes::{AttributeTable, Attributes};
+use super::fragment::{Fragment, Pieces};
 use super::planes::Planes;
-use crate::compile::Substance;
-use crate::compile::geometry::{Aabb, Bvh, Plane, Position, Scale, Winding};
+use super::polyhedron::Polyhedron;
+use crate::compile::geometry::{Aabb, Bvh, Plane, Position, Winding};
+use crate::compile::tolerance::{SAME_FACING, Tolerances};
+use crate::format::ContentFlags;
+use crate::scene::Substance;
 
 pub struct Csg {
-    brushes: Vec<Block>,
+    brushes: Vec<CsgBrush>,
     index: Bvh,
-    scale: Scale,
+    tolerances: Tolerances,
 }
 
 /// A brush, with its planes interned.
-struct Block {
+struct CsgBrush {
     faces: Vec<Fragment>,
     planes: Vec<Plane>,
     bounds: Aabb,
-    is_solid: bool,
+    contents: ContentFlags,
+    /// Whether a drawn face inside it cannot be seen.
     hides: bool,
 }
 
 /// Of two faces in the same place that face the same way, the greater stays.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Claim {
+struct Priority {
     is_drawn: bool,
     hides: bool,
     brush: usize,
@@ -36,59 +39,61 @@ struct Claim {
 
 impl Csg {
     pub fn new(
-        hulls: Vec<Hull<'_>>,
+        polyhedra: Vec<Polyhedron<'_>>,
         planes: &mut Planes,
-        paints: &mut Paints,
-        scale: Scale,
+        table: &mut AttributeTable,
+        tolerances: Tolerances,
     ) -> Self {
-        let block = |hull: Hull<'_>| {
-            let is_drawn = hull.faces.iter().any(|face| face.texturing.is_some());
-            let faces = hull.faces.into_iter().map(|face| {
+        let interned = |polyhedron: Polyhedron<'_>| {
+            let is_drawn = polyhedron.faces.iter().any(|face| face.texturing.is_some());
+            let faces = polyhedron.faces.into_iter().map(|face| {
                 let id = planes.intern(face.plane, &face.winding);
-                let plane = planes.exact(id);
+                let plane = planes.get(id);
                 // Faces are compared exactly, so each must lie in the plane that stands for it.
-                let winding = match face.winding.position(plane, scale.noise / 4.0) {
+                let winding = match face.winding.position(plane, tolerances.coplanar) {
                     Position::On => face.winding,
                     _ => face.winding.points().map(|point| plane.lift(point)).collect(),
                 };
-                let paint = face.texturing.map(|texturing| Paint::of_side(texturing, plane.normal));
-                let paint = paint.map(|paint| paints.intern(paint, id, &winding));
-                Fragment::new(winding, id, paint)
+                let attributes =
+                    face.texturing.map(|texturing| Attributes::of_side(texturing, plane.normal));
+                let attributes =
+                    attributes.map(|attributes| table.intern(attributes, id, &winding));
+                Fragment::new(winding, id, attributes)
             });
             let faces: Vec<_> = faces.collect();
-            Block {
-                planes: faces.iter().map(|face| *planes.exact(face.plane)).collect(),
+            CsgBrush {
+                planes: faces.iter().map(|face| *planes.get(face.plane)).collect(),
                 faces,
-                bounds: hull.bounds,
-                is_solid: hull.substance != Substance::Passable,
-                hides: hull.substance == Substance::Opaque && is_drawn,
+                bounds: polyhedron.bounds,
+                contents: polyhedron.contents,
+                hides: polyhedron.substance == Substance::Opaque && is_drawn,
             }
         };
-        let brushes: Vec<_> = hulls.into_iter().map(block).collect();
-        Self { index: Bvh::new(brushes.iter().map(|brush| brush.bounds)), brushes, scale }
+        let brushes: Vec<_> = polyhedra.into_iter().map(interned).collect();
+        Self { index: Bvh::new(brushes.iter().map(|brush| brush.bounds)), brushes, tolerances }
     }
 
-    /// What is left of the brushes' own faces.
-    pub fn exposed_faces(&self) -> Fragments {
-        let exposed = |(number, brush): (usize, &Block)| {
+    /// What is left of the brushes' own faces: the walls, then those that are only drawn.
+    pub fn exposed_faces(&self) -> [Vec<Fragment>; 2] {
+        let exposed = |(number, brush): (usize, &CsgBrush)| {
             let neighbours = self.neighbours(&brush.bounds, Some(number));
             let mut pieces = Vec::new();
             for (face, plane) in brush.faces.iter().zip(&brush.planes) {
-                let claim =
-                    Claim { is_drawn: face.paint.is_some(), hides: brush.hides, brush: number };
-                if claim.is_drawn || brush.is_solid {
-                    pieces.extend(self.subtract(face.clone(), plane.normal, claim, &neighbours));
+                let priority =
+                    Priority { is_drawn: face.is_drawn(), hides: brush.hides, brush: number };
+                if priority.is_drawn || !brush.contents.is_empty() {
+                    pieces.extend(self.subtract(face.clone(), plane.normal, priority, &neighbours));
                 }
             }
             pieces
         };
         let by_brush: Vec<_> = self.brushes.par_iter().enumerate().map(exposed).collect();
-        let mut fragments = Fragments::default();
-        fragments.walls.reserve(by_brush.iter().map(Vec::len).sum());
+        let (mut walls, mut visuals) =
+            (Vec::with_capacity(by_brush.iter().map(Vec::len).sum()), Vec::new());
         for (brush, pieces) in self.brushes.iter().zip(by_brush) {
-            if brush.is_solid { &mut fragments.walls } else { &mut fragments.decor }.extend(pieces);
+            if brush.contents.is_empty() { &mut visuals } else { &mut walls }.extend(pieces);
         }
-        fragments
+        [walls, visuals]
     }
 
     /// What is left of the face of a mesh. It stays where it coincides with a brush's.
@@ -96,17 +101,17 @@ impl Csg {
         if self.brushes.is_empty() {
             return smallvec![face];
         }
-        let claim = Claim { is_drawn: face.paint.is_some(), hides: true, brush: usize::MAX };
+        let priority = Priority { is_drawn: face.is_drawn(), hides: true, brush: usize::MAX };
         let (normal, neighbours) =
             (face.winding.area_normal().normalize_or_zero(), self.neighbours(&face.bounds, None));
-        self.subtract(face, normal, claim, &neighbours)
+        self.subtract(face, normal, priority, &neighbours)
     }
 
-    /// The solid brushes near a box, largest first, as those are likeliest to bury a face whole.
+    /// The brushes with contents near a box, largest first, as those are likeliest to bury a face whole.
     fn neighbours(&self, bounds: &Aabb, except: Option<usize>) -> Vec<usize> {
         let mut found = Vec::new();
-        self.index.overlapping(&bounds.grown(self.scale.on_plane), |number| {
-            if Some(number) != except && self.brushes[number].is_solid {
+        self.index.overlapping(&bounds.grown(self.tolerances.epsilon), |number| {
+            if Some(number) != except && !self.brushes[number].contents.is_empty() {
                 found.push(number);
             }
         });
@@ -119,25 +124,25 @@ impl Csg {
         &self,
         face: Fragment,
         normal: glam::DVec3,
-        claim: Claim,
+        priority: Priority,
         neighbours: &[usize],
     ) -> Pieces {
-        let reach = face.bounds.grown(self.scale.on_plane);
+        let reach = face.bounds.grown(self.tolerances.epsilon);
         let mut pieces: Pieces = smallvec![face];
         for &number in neighbours {
             let brush = &self.brushes[number];
-            if (claim.is_drawn && !brush.hides) || !brush.bounds.overlaps(&reach) {
+            if (priority.is_drawn && !brush.hides) || !brush.bounds.overlaps(&reach) {
                 continue;
             }
-            let near = brush.bounds.grown(self.scale.on_plane);
+            let near = brush.bounds.grown(self.tolerances.epsilon);
             for index in (0..pieces.len()).rev() {
                 if pieces[index].bounds.overlaps(&near)
                     && let Some(outside) =
-                        self.outside(&pieces[index].winding, normal, claim, number)
+                        self.outside(&pieces[index].winding, normal, priority, number)
                 {
                     let buried = pieces.swap_remove(index);
                     let wide =
-                        outside.into_iter().filter(|part| part.width() > self.scale.on_plane / 2.0);
+                        outside.into_iter().filter(|part| part.width() > self.tolerances.sliver);
                     pieces.extend(wide.map(|part| buried.piece(part)));
                 }
             }
@@ -153,7 +158,7 @@ impl Csg {
         &self,
         winding: &Winding,
         normal: glam::DVec3,
-        claim: Claim,
+        priority: Priority,
         number: usize,
     ) -> Option<Vec<Winding>> {
         let brush = &self.brushes[number];
@@ -161,11 +166,16 @@ impl Csg {
         for (plane, face) in brush.planes.iter().zip(&brush.faces) {
             let facing = plane.normal.dot(normal);
             // With any slack here, two faces that nearly coincide could each bury the other.
-            let slack = if facing > 0.5 { self.scale.noise } else { self.scale.on_plane };
-            let rival = Claim { is_drawn: face.paint.is_some(), hides: brush.hides, brush: number };
+            let slack =
+                if facing > SAME_FACING { self.tolerances.noise } else { self.tolerances.epsilon };
+            let rival = Priority { is_drawn: face.is_drawn(), hides: brush.hides, brush: number };
             match winding.position(plane, slack) {
                 Position::Front => return None,
-                Position::On if facing > -0.5 && (facing <= 0.5 || claim > rival) => return None,
+                Position::On
+                    if facing > -SAME_FACING && (facing <= SAME_FACING || priority > rival) =>
+                {
+                    return None;
+                }
                 Position::Across => cutters.push((plane, slack)),
                 Position::On | Position::Back => {}
             }

@@ -1,4 +1,4 @@
-//! Joins neighbours that share a plane and a paint, where the result is convex.
+//! Joins neighbours that share a plane and their attributes, where the result is convex.
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -6,31 +6,39 @@ use rustc_hash::FxHashMap;
 
 use super::fragment::Fragment;
 use super::planes::Planes;
-use crate::compile::geometry::{Scale, Winding};
-use crate::format::Polygon;
+use crate::compile::{geometry::Winding, tolerance::Tolerances};
 
 /// A corner, rounded so that two faces agree on it.
 type Key = [i32; 3];
 
-/// No fragment of the result has more corners than a polygon can store.
-pub fn merge_neighbours(fragments: Vec<Fragment>, planes: &Planes, scale: Scale) -> Vec<Fragment> {
+/// No two are joined if the result would have more than `max_corners`.
+pub fn merge_neighbours(
+    fragments: Vec<Fragment>,
+    max_corners: usize,
+    planes: &Planes,
+    tolerances: &Tolerances,
+) -> Vec<Fragment> {
     let mut order: Vec<_> =
-        fragments.iter().zip(0_u32..).map(|(f, number)| (f.plane, f.paint, number)).collect();
+        fragments.iter().zip(0_u32..).map(|(f, number)| (f.plane, f.attributes, number)).collect();
     order.par_sort_unstable();
     let groups: Vec<_> = order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).collect();
     let batches = groups.par_chunks(256).map(|groups| {
-        let mut merger =
-            Merger { slack: scale.on_plane / 8.0, owners: FxHashMap::default(), faces: Vec::new() };
+        let mut merger = Merger {
+            slack: tolerances.collinear,
+            max_corners,
+            owners: FxHashMap::default(),
+            faces: Vec::new(),
+        };
         let mut merged = Vec::new();
         for group in groups {
             let first = &fragments[group[0].2 as usize];
             if group.len() == 1 {
-                first.clone().push_storable(&mut merged);
+                merged.push(first.clone());
                 continue;
             }
             let windings = group.iter().map(|member| fragments[member.2 as usize].winding.clone());
-            for winding in merger.merge(windings, planes.exact(first.plane).normal) {
-                first.piece(winding).push_storable(&mut merged);
+            for winding in merger.merge(windings, planes.get(first.plane).normal) {
+                merged.push(first.piece(winding));
             }
         }
         merged
@@ -44,6 +52,7 @@ pub fn merge_neighbours(fragments: Vec<Fragment>, planes: &Planes, scale: Scale)
 
 struct Merger {
     slack: f64,
+    max_corners: usize,
     /// The face that has each directed edge, and which of its edges that is.
     owners: FxHashMap<(Key, Key), (usize, usize)>,
     /// None for a face that has been merged into a later one.
@@ -113,8 +122,6 @@ impl Merger {
             }
             outline.extend((2..pair[this].0.len()).map(|offset| corner(this, offset)));
         }
-        (Polygon::MIN_VERTICES..=Polygon::MAX_VERTICES)
-            .contains(&outline.len())
-            .then(|| outline.into_iter().collect())
+        (3..=self.max_corners).contains(&outline.len()).then(|| outline.into_iter().collect())
     }
 }

@@ -1,142 +1,141 @@
-//! The first half of compiling: from a scene to the convex polygons of its surface, and to a way
-//! of asking whether a point is solid that does not depend on them.
+//! The first stage: from brushes and meshes to the convex polygons of their surface.
+//!
+//! This is constructive solid geometry by union. Each brush becomes a [`polyhedron`], and the
+//! triangles of meshes are welded into a [`soup`] and sorted into closed and open [`parts`]. The
+//! pieces of faces that are buried in a brush ([`csg`]) or in a closed part ([`bury`]) are removed.
+//! An emitter then has coplanar neighbours [merged](merge).
+//!
+//! The stage also gives an [`Occupancy`], which says what is at a point without looking at the faces.
 
-mod backing;
+mod attributes;
 mod bury;
 mod csg;
 mod fragment;
-mod hull;
 mod merge;
-mod paint;
+mod occupancy;
 mod parts;
 mod planes;
+mod polyhedron;
 mod shells;
-mod solid;
 mod soup;
 
 use rayon::prelude::*;
 
-pub(super) use fragment::{Fragment, Fragments};
-pub(super) use paint::Paints;
-pub(super) use planes::{Planes, StandIn};
-pub(super) use solid::Solid;
+pub(super) use attributes::AttributeTable;
+pub(super) use fragment::Fragment;
+pub(super) use merge::merge_neighbours;
+pub(super) use occupancy::{Convex, Occupancy, Volumes};
+pub(super) use planes::{PlaneId, Planes};
+pub(super) use soup::{Facet, FacetId, Soup};
 
-use super::geometry::{Aabb, Bvh, Scale, Winding};
-use super::{Body, CompileError, Scene, Summary, Warning};
-use backing::Backing;
+use super::geometry::Aabb;
+use super::report::{CompileError, Summary};
+use super::tolerance::Tolerances;
+use crate::format::ContentFlags;
+use crate::scene::{Body, Brush, Mesh, Scene, Warning};
 use bury::Burial;
 use csg::Csg;
-use hull::Hull;
+use fragment::Pieces;
+use polyhedron::Polyhedron;
 use shells::Shells;
-use soup::{Facet, Soup};
 
-const DEFAULT_THICKNESS: f64 = 1e-3;
-/// The thinnest backing that the tree is sure to keep, as a share of the tolerance.
-const LEAST_THICKNESS: f64 = 0.4;
 /// A smaller level has corners that an `f32` cannot tell apart.
 const LEAST_SIZE: f64 = 1e-30;
 
-/// What the tree builder consults.
-pub(super) struct Level {
-    pub scale: Scale,
-    pub bounds: Aabb,
-    pub planes: Planes,
-    pub paints: Paints,
-    pub solid: Solid,
-    /// The walls as they were before the tree cut them, and an index to them.
-    pub walls: Vec<Fragment>,
-    pub wall_index: Bvh,
-    /// Whether faces may have been buried, which can leave gaps of a few roundings between the walls.
-    pub has_gaps: bool,
+/// The geometry of one model.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a> {
+    pub brushes: &'a [Brush],
+    pub meshes: &'a [Mesh],
+    /// For its materials.
+    pub scene: &'a Scene,
+    pub contents_of: fn(&Brush) -> ContentFlags,
 }
 
-pub(super) fn prepare(
-    scene: &Scene,
-    thickness: Option<f64>,
+/// What the fragments of one model refer to.
+pub(super) struct Surface<'a> {
+    pub tolerances: Tolerances,
+    pub bounds: Aabb,
+    pub planes: Planes,
+    pub attributes: AttributeTable,
+    pub soup: Soup<'a>,
+    /// Whether faces may have been buried, which can leave gaps of a few roundings between the walls.
+    pub has_gaps: bool,
+    pub summary: Summary,
+}
+
+#[derive(Default)]
+pub(super) struct Faces {
+    /// Those that may have other contents on one side than on the other. They shape the tree.
+    pub walls: Vec<Fragment>,
+    /// Those that are only drawn.
+    pub visuals: Vec<Fragment>,
+    /// The triangles that block, and are in no closed part.
+    pub open: Vec<FacetId>,
+    /// The triangles of closed parts that have no solid behind some of them.
+    pub fins: Vec<FacetId>,
+}
+
+/// None if there is no usable brush or triangle.
+pub(super) fn build<'a>(
+    input: Input<'a>,
     warnings: &mut Vec<Warning>,
-) -> Result<(Level, Fragments, Summary), CompileError> {
-    let hulls = hull::build_all(scene, warnings)?;
-    let soup = Soup::gather(scene, warnings)?;
+) -> Result<Option<(Surface<'a>, Faces, Volumes)>, CompileError> {
+    let polyhedra = polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
+    let soup = Soup::gather(input.meshes, input.scene, warnings)?;
     let facets = || soup.facets.iter().filter(|facet| facet.plane.is_some());
     let boxes =
-        hulls.iter().map(|hull| hull.bounds).chain(facets().map(|facet| soup.bounds(facet)));
-    let source_bounds = Aabb::of_boxes(boxes);
-    if source_bounds.size().max_element() < LEAST_SIZE {
-        return Err(CompileError::NoGeometry(std::mem::take(warnings)));
+        polyhedra.iter().map(|brush| brush.bounds).chain(facets().map(|facet| soup.bounds(facet)));
+    let bounds = Aabb::of_boxes(boxes);
+    if bounds.size().max_element() < LEAST_SIZE {
+        return Ok(None);
     }
-    let scale = Scale::of(&source_bounds);
-    let least_thickness = LEAST_THICKNESS * scale.tolerance;
-    let thickness = thickness.unwrap_or(DEFAULT_THICKNESS * scale.size).max(least_thickness);
+    let tolerances =
+        Tolerances::for_size(bounds.size().max(bounds.max).max(-bounds.min).max_element());
     let mut summary = Summary {
-        brushes: hulls.len(),
+        brushes: polyhedra.len(),
         triangles: facets().count(),
-        thickness,
-        tolerance: scale.tolerance,
+        tolerance: tolerances.accuracy,
         ..Summary::default()
     };
 
-    let mut planes = Planes::new(scale, source_bounds);
-    let mut paints = Paints::default();
-    let mut convex: Vec<_> = hulls.iter().filter_map(Hull::solid).collect();
-    let csg = Csg::new(hulls, &mut planes, &mut paints, scale);
-    let mut fragments = csg.exposed_faces();
-    let shells = Shells::find(&soup, &fragments.walls, scale, &mut summary, warnings);
-    let burial = Burial::new(&shells, scale);
+    let (mut planes, mut attributes) = (Planes::new(tolerances.size), AttributeTable::default());
+    let convex = polyhedra.iter().filter_map(Polyhedron::volume).collect();
+    let csg = Csg::new(polyhedra, &mut planes, &mut attributes, tolerances);
+    let [walls, visuals] = csg.exposed_faces();
+    let shells = Shells::find(&soup, &walls, &tolerances, &mut summary, warnings);
+    let burial = Burial::new(&shells, tolerances);
+    let mut faces = Faces {
+        walls: burial.expose_all(walls),
+        visuals: burial.expose_all(visuals),
+        ..Faces::default()
+    };
 
-    fragments.walls = burial.expose_all(fragments.walls);
-    fragments.decor = burial.expose_all(fragments.decor);
-
-    let faces: Vec<_> = facets()
-        .filter_map(|facet| Some((facet, soup.fragment(facet, &mut planes, &mut paints)?)))
+    let triangles: Vec<_> = facets()
+        .filter_map(|facet| Some((facet, soup.fragment(facet, &mut planes, &mut attributes)?)))
         .collect();
-    let exposed: Vec<_> = (faces.into_par_iter())
-        .map(|(facet, face)| {
-            let pieces = burial.expose(face, shells.shell_of(facet));
-            let is_fin =
-                shells.shell_of(facet).is_some() && pieces.iter().any(|piece| burial.is_fin(piece));
-            let pieces: bury::Pieces =
-                pieces.into_iter().flat_map(|piece| csg.outside_brushes(piece)).collect();
-            (facet, pieces, is_fin)
-        })
-        .collect();
-    let (mut sheets, mut fins): (Vec<&Facet>, Vec<&Facet>) = Default::default();
-    for (facet, pieces, is_fin) in exposed {
+    let expose = |(facet, face)| {
+        let pieces = burial.expose(face, shells.shell_of(facet));
+        let is_fin =
+            shells.shell_of(facet).is_some() && pieces.iter().any(|piece| burial.is_fin(piece));
+        let pieces: Pieces =
+            pieces.into_iter().flat_map(|piece| csg.outside_brushes(piece)).collect();
+        (facet, pieces, is_fin)
+    };
+    for (facet, pieces, is_fin) in triangles.into_par_iter().map(expose).collect::<Vec<_>>() {
         if soup.body(facet) == Body::Passable {
-            fragments.decor.extend(pieces);
+            faces.visuals.extend(pieces);
             continue;
         }
-        fragments.walls.extend(pieces);
+        faces.walls.extend(pieces);
         if shells.shell_of(facet).is_none() {
-            sheets.push(facet);
+            faces.open.push(facet.id);
         } else if is_fin {
-            fins.push(facet);
+            faces.fins.push(facet.id);
         }
     }
 
-    drop(csg);
-    for (facets, thickness) in [(sheets, thickness), (fins, least_thickness)] {
-        let Backing { solids, walls } = Backing::behind(&facets, &soup, thickness, scale);
-        convex.extend(solids);
-        fragments.walls.extend(walls.into_iter().map(|(winding, plane): (Winding, _)| {
-            let id = planes.intern(plane, &winding);
-            Fragment::new(winding, id, None)
-        }));
-    }
-
-    let fragments = Fragments {
-        walls: merge::merge_neighbours(fragments.walls, &planes, scale),
-        decor: merge::merge_neighbours(fragments.decor, &planes, scale),
-    };
     let has_gaps = summary.brushes > 0 || shells.len() > 1;
-    let walls = fragments.walls.clone();
-    let bounds = Aabb::of_boxes(walls.iter().map(|wall| wall.bounds)).union(source_bounds);
-    let (wall_index, solid) = rayon::join(
-        || Bvh::new(walls.iter().map(|wall| wall.bounds)),
-        || Solid::new(convex, shells, scale),
-    );
-    Ok((
-        Level { scale, bounds, planes, paints, solid, walls, wall_index, has_gaps },
-        fragments,
-        summary,
-    ))
+    let surface = Surface { tolerances, bounds, planes, attributes, soup, has_gaps, summary };
+    Ok(Some((surface, faces, Volumes { convex, shells })))
 }

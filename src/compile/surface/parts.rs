@@ -1,10 +1,10 @@
-//! Sorts facets into connected parts, closed or open.
+//! Sorts facets into connected parts, closed or open, by union-find over their shared edges.
 
 use rayon::prelude::*;
 use std::f64::consts::TAU;
 
 use super::soup::{Facet, Soup};
-use crate::compile::Body;
+use crate::scene::Body;
 
 pub struct Part<'a> {
     pub facets: Vec<&'a Facet>,
@@ -26,14 +26,15 @@ pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     let half_edges = facets().flat_map(|facet| {
         facet.edges().map(|(a, b)| HalfEdge {
             ends: (a.min(b), a.max(b)),
-            facet: facet.number,
+            facet: facet.id.0,
             is_forward: a < b,
         })
     });
     let mut half_edges: Vec<_> = half_edges.collect();
     half_edges.par_sort_unstable();
 
-    // Plain edges first, so that a closed part stays closed when something else shares an edge.
+    // Edges with just two facets first, so that a closed part stays closed when something else
+    // shares one of its edges.
     let mut sets = Sets((0..soup.facets.len() as u32).collect());
     edges(&half_edges)
         .filter(|edge| edge.len() == 2)
@@ -55,7 +56,7 @@ pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     let mut parts = Vec::new();
     let mut part_of_root = vec![None; soup.facets.len()];
     for facet in facets() {
-        let root = sets.root(facet.number);
+        let root = sets.root(facet.id.0);
         let part = *part_of_root[root].get_or_insert_with(|| {
             parts.push(Part { facets: Vec::new(), open_edges: open_edges[root] });
             parts.len() - 1
@@ -87,21 +88,25 @@ fn join_open(half_edges: &[HalfEdge], sets: &mut Sets) {
     }
 }
 
-/// Goes round an edge, and pairs the facets that have their backs to the same wedge of space.
+/// Sorts the facets of an edge by their angle round it, and pairs each two neighbours that have
+/// their backs to the wedge between them. That wedge is the inside of the part that they belong to.
 fn pairs_round_solid<'a>(
     halves: impl Iterator<Item = &'a HalfEdge>,
     soup: &Soup<'_>,
 ) -> impl Iterator<Item = (u32, u32)> {
-    let place = |half: &'a HalfEdge| {
+    let sort_key = |half: &'a HalfEdge| {
         let (along, normal) = (
             soup.point(half.ends.1) - soup.point(half.ends.0),
             soup.facets[half.facet as usize].plane?.normal,
         );
         let (x, y) = along.normalize().any_orthonormal_pair();
         let turned = if half.is_forward { normal } else { -normal };
-        // The offset keeps round angles away from where the steps and the circle break.
+        // Angles are rounded to steps, so that coincident faces tie. The odd offset keeps common
+        // angles, such as 0 and 90 degrees, away from the edge of a step and from where 2π wraps.
         let angle = ((turned.dot(y).atan2(turned.dot(x)) + 7.123_456).rem_euclid(TAU) * 1e5) as u32;
-        // Faces in one place touch front to front, and of two alike the earlier is paired.
+        // Of coincident faces that run opposite ways, the forward one sorts first, so that the two
+        // are taken as touching solids and not as a solid with no volume. Of those that run the same
+        // way, the earliest sorts next to the wedge, and is the one that gets paired.
         Some((
             angle,
             !half.is_forward,
@@ -109,7 +114,7 @@ fn pairs_round_solid<'a>(
             half,
         ))
     };
-    let mut round: Vec<_> = halves.filter_map(place).collect();
+    let mut round: Vec<_> = halves.filter_map(sort_key).collect();
     round.sort_unstable();
     let neighbours =
         (0..round.len()).map(move |index| (round[index].3, round[(index + 1) % round.len()].3));

@@ -1,12 +1,15 @@
-//! The closed parts of meshes, and which points they enclose.
+//! The closed parts of meshes, called shells, and which points they enclose, by winding number.
 
 use glam::{DVec3, Vec3Swizzles};
 
 use super::fragment::Fragment;
 use super::parts::{self, Part};
 use super::soup::{Facet, Soup};
-use crate::compile::geometry::{Aabb, Bvh, Scale, Winding};
-use crate::compile::{Body, Summary, Warning};
+use crate::compile::geometry::{Aabb, Bvh, Winding};
+use crate::compile::report::Summary;
+use crate::compile::tolerance::{JITTER, Tolerances};
+use crate::format::ContentFlags;
+use crate::scene::{Body, Warning};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShellId(u32);
@@ -50,7 +53,7 @@ pub struct Shells {
 
 /// Winding numbers at a point: +1 for each object round it, and -1 for each cavity or room.
 #[derive(Clone, Copy, Default)]
-pub struct Enclosure {
+pub struct WindingNumbers {
     pub rooms: i32,
     pub others: i32,
 }
@@ -59,13 +62,13 @@ impl Shells {
     pub fn find(
         soup: &Soup<'_>,
         brush_faces: &[Fragment],
-        scale: Scale,
+        tolerances: &Tolerances,
         summary: &mut Summary,
         warnings: &mut Vec<Warning>,
     ) -> Self {
         let (mut shells, mut closed, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
         for part in parts::find(soup) {
-            if let Some(shell) = measure(&part, soup, scale) {
+            if let Some(shell) = measure(&part, soup, tolerances) {
                 let id = ShellId(shells.len() as u32);
                 triangles.extend(part.facets.iter().map(|facet| (soup.triangle(facet), id)));
                 shells.push(shell);
@@ -82,11 +85,11 @@ impl Shells {
             triangles,
             has_rooms: false,
             has_cavities: false,
-            jitter: DVec3::new(31.7, 53.3, 71.9) * scale.noise,
+            jitter: DVec3::from(JITTER) * tolerances.noise,
         };
-        this.sort_inward_shells(&closed, soup, scale);
+        this.sort_inward_shells(&closed, soup, tolerances);
         if this.shells.iter().any(|shell| shell.kind == Kind::Room)
-            && !this.rooms_hold_the_level(soup, brush_faces, scale)
+            && !this.rooms_hold_the_level(soup, brush_faces, tolerances)
         {
             this.shells
                 .iter_mut()
@@ -102,7 +105,7 @@ impl Shells {
             }
             part.facets
                 .iter()
-                .for_each(|facet| this.of_facet[facet.number as usize] = Some(ShellId(number)));
+                .for_each(|facet| this.of_facet[facet.id.0 as usize] = Some(ShellId(number)));
             summary.closed_parts += 1;
             summary.rooms += usize::from(shell.kind == Kind::Room);
         }
@@ -112,7 +115,7 @@ impl Shells {
     }
 
     /// Every inward shell starts as a room. This finds those that are not.
-    fn sort_inward_shells(&mut self, parts: &[Part<'_>], soup: &Soup<'_>, scale: Scale) {
+    fn sort_inward_shells(&mut self, parts: &[Part<'_>], soup: &Soup<'_>, tolerances: &Tolerances) {
         for (number, part) in parts.iter().enumerate() {
             let shell = &self.shells[number];
             if shell.kind != Kind::Room {
@@ -122,13 +125,13 @@ impl Shells {
                 let could_hold = |_, outer: &Shell| {
                     is_outer(outer.volume)
                         && outer.volume.abs() > shell.volume.abs()
-                        && outer.bounds.grown(scale.on_plane).contains(&shell.bounds)
+                        && outer.bounds.grown(tolerances.epsilon).contains(&shell.bounds)
                 };
                 part.facets.iter().filter_map(|facet| Some((facet, facet.plane?.normal))).all(
                     |(facet, inward)| {
                         let centre = soup.triangle(facet).into_iter().sum::<DVec3>() / 3.0;
-                        let Enclosure { rooms, others } =
-                            self.enclosure(centre + inward * scale.on_plane, could_hold);
+                        let WindingNumbers { rooms, others } =
+                            self.winding_numbers(centre + inward * tolerances.epsilon, could_hold);
                         rooms + others != 0
                     },
                 )
@@ -147,7 +150,7 @@ impl Shells {
         &self,
         soup: &Soup<'_>,
         brush_faces: &[Fragment],
-        scale: Scale,
+        tolerances: &Tolerances,
     ) -> bool {
         let facets = soup.facets.iter().map(|facet| Winding::from_iter(soup.triangle(facet)));
         let (mut inside, mut all) = (0.0, 0.0);
@@ -155,7 +158,7 @@ impl Shells {
             let (area, front) =
                 (face.area_normal().length(), face.area_normal().normalize_or_zero());
             let is_inside = self
-                .enclosure(face.centre() + front * scale.on_plane, |_, shell| {
+                .winding_numbers(face.centre() + front * tolerances.epsilon, |_, shell| {
                     shell.kind == Kind::Room
                 })
                 .rooms
@@ -169,12 +172,17 @@ impl Shells {
         self.shells.len()
     }
 
+    /// What is inside any of them.
+    pub fn contents(&self) -> ContentFlags {
+        if self.shells.is_empty() { ContentFlags::NONE } else { ContentFlags::SOLID }
+    }
+
     pub fn get(&self, id: ShellId) -> &Shell {
         &self.shells[id.0 as usize]
     }
 
     pub fn shell_of(&self, facet: &Facet) -> Option<ShellId> {
-        self.of_facet[facet.number as usize]
+        self.of_facet[facet.id.0 as usize]
     }
 
     pub fn triangles_near(&self, region: &Aabb, mut visit: impl FnMut(&[DVec3; 3], ShellId)) {
@@ -193,28 +201,32 @@ impl Shells {
         touches
     }
 
-    pub fn is_solid(&self, Enclosure { rooms, others }: Enclosure) -> bool {
+    pub fn is_solid(&self, WindingNumbers { rooms, others }: WindingNumbers) -> bool {
         others + i32::from(self.has_rooms && rooms >= 0) > 0
     }
 
     /// Counts the crossings of a ray along +x with the shells that `counts` accepts.
-    pub fn enclosure(&self, point: DVec3, counts: impl Fn(ShellId, &Shell) -> bool) -> Enclosure {
+    pub fn winding_numbers(
+        &self,
+        point: DVec3,
+        counts: impl Fn(ShellId, &Shell) -> bool,
+    ) -> WindingNumbers {
         let point = point + self.jitter;
-        let mut enclosure = Enclosure::default();
+        let mut numbers = WindingNumbers::default();
         self.triangles_near(
             &Aabb { min: point, max: point.with_x(f64::INFINITY) },
             |triangle, id| match self.get(id) {
                 shell if shell.kind == Kind::InsideOut || !counts(id, shell) => {}
-                Shell { kind: Kind::Room, .. } => enclosure.rooms += crossing(triangle, point),
-                _ => enclosure.others += crossing(triangle, point),
+                Shell { kind: Kind::Room, .. } => numbers.rooms += crossing(triangle, point),
+                _ => numbers.others += crossing(triangle, point),
             },
         );
-        enclosure
+        numbers
     }
 }
 
 /// None unless the part is closed and has a volume: two faces back to back have none.
-fn measure(part: &Part<'_>, soup: &Soup<'_>, scale: Scale) -> Option<Shell> {
+fn measure(part: &Part<'_>, soup: &Soup<'_>, tolerances: &Tolerances) -> Option<Shell> {
     if part.open_edges > 0 || part.facets.iter().any(|facet| soup.body(facet) == Body::Sheet) {
         return None;
     }
@@ -228,7 +240,7 @@ fn measure(part: &Part<'_>, soup: &Soup<'_>, scale: Scale) -> Option<Shell> {
     }
     let kind = if volume > 0.0 { Kind::Object } else { Kind::Room };
     let is_opaque = part.facets.iter().all(|facet| soup.is_opaque(facet));
-    (volume.abs() > area * scale.on_plane / 4.0).then_some(Shell {
+    (volume.abs() > area * tolerances.flat_shell).then_some(Shell {
         kind,
         is_opaque,
         bounds,

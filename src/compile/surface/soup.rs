@@ -3,24 +3,27 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::attributes::{AttributeTable, Attributes};
 use super::fragment::Fragment;
-use super::paint::{Paint, Paints};
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
-use crate::compile::{
-    Body, CompileError, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning,
-};
+use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
+use crate::scene::{Body, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning};
 
 pub struct Soup<'a> {
+    meshes: &'a [Mesh],
     scene: &'a Scene,
     points: Vec<DVec3>,
     pub facets: Vec<Facet>,
 }
 
+/// An index into the soup's facets.
+#[derive(Clone, Copy)]
+pub struct FacetId(pub u32);
+
 /// A triangle with three different corners.
 pub struct Facet {
-    /// Its index among the soup's facets.
-    pub number: u32,
+    pub id: FacetId,
     /// Indices of welded points.
     pub corners: [u32; 3],
     /// None when the corners are in line. It has no face then, but may still close a part.
@@ -38,14 +41,19 @@ impl Facet {
 }
 
 impl<'a> Soup<'a> {
-    pub fn gather(scene: &'a Scene, warnings: &mut Vec<Warning>) -> Result<Self, CompileError> {
-        let count = scene.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+    pub fn gather(
+        meshes: &'a [Mesh],
+        scene: &'a Scene,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, CompileError> {
+        let count = meshes.iter().map(|mesh| mesh.triangles.len()).sum();
         if count > MAX_TRIANGLES {
             return Err(CompileError::TooManyTriangles(count));
         }
-        let mut soup = Self { scene, points: Vec::new(), facets: Vec::with_capacity(count) };
+        let mut soup =
+            Self { meshes, scene, points: Vec::new(), facets: Vec::with_capacity(count) };
         let mut welded = FxHashMap::default();
-        for (mesh, mesh_number) in scene.meshes.iter().zip(0..) {
+        for (mesh, mesh_number) in meshes.iter().zip(0..) {
             let place = || mesh.place.or_numbered("mesh", mesh_number as usize);
             let mut weld = |position: [f32; 3]| {
                 // Adding zero makes -0 and 0 one position.
@@ -89,16 +97,19 @@ impl<'a> Soup<'a> {
     fn add(&mut self, corners: [u32; 3], mesh: u32, triangle: u32) {
         let [a, b, c] = corners.map(|corner| self.point(corner));
         let normal = (b - a).cross(c - a);
-        // A normal this short is all rounding, and has no direction to speak of.
-        let has_area = normal.length() > 1e-12 * a.distance(b) * a.distance(c);
+        let has_area = normal.length() > DEGENERATE_SINE * a.distance(b) * a.distance(c);
         let plane = Plane::through(a, normal).filter(|_| has_area);
         self.facets.push(Facet {
-            number: self.facets.len() as u32,
+            id: FacetId(self.facets.len() as u32),
             corners,
             plane,
             mesh,
             triangle,
         });
+    }
+
+    pub fn facet(&self, id: FacetId) -> &Facet {
+        &self.facets[id.0 as usize]
     }
 
     pub fn point(&self, corner: u32) -> DVec3 {
@@ -133,20 +144,20 @@ impl<'a> Soup<'a> {
         &self,
         facet: &Facet,
         planes: &mut Planes,
-        paints: &mut Paints,
+        table: &mut AttributeTable,
     ) -> Option<Fragment> {
         let (mesh, triangle) = self.source(facet);
         let winding = Winding::from_iter(self.triangle(facet));
         let plane = planes.intern(facet.plane?, &winding);
-        let paint = mesh.drawn.then(|| {
+        let attributes = mesh.drawn.then(|| {
             let vertices = triangle.corners.map(|corner| &mesh.vertices[corner as usize]);
-            paints.intern(Paint::of_triangle(vertices, triangle.material), plane, &winding)
+            table.intern(Attributes::of_triangle(vertices, triangle.material), plane, &winding)
         });
-        Some(Fragment::new(winding, plane, paint))
+        Some(Fragment::new(winding, plane, attributes))
     }
 
     fn source(&self, facet: &Facet) -> (&'a Mesh, &'a Triangle) {
-        let mesh = &self.scene.meshes[facet.mesh as usize];
+        let mesh = &self.meshes[facet.mesh as usize];
         (mesh, &mesh.triangles[facet.triangle as usize])
     }
 }

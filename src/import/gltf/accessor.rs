@@ -6,9 +6,9 @@ use percent_encoding::percent_decode_str;
 use std::{array, borrow::Cow, cell::OnceCell, path::Path};
 
 use super::schema::{Root, fault, follow};
-use crate::compile::MAX_TRIANGLES;
 use crate::import::text::quote;
 use crate::import::{ImportError, files};
+use crate::scene::MAX_TRIANGLES;
 
 /// The longest accessor with no buffer view. Nothing in the file backs its count.
 const MAX_UNBACKED: usize = 1 << 20;

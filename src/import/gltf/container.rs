@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schema::Root;
-use crate::compile::Place;
 use crate::import::{ImportError, text};
+use crate::scene::Place;
 
 #[derive(BinRead)]
 #[br(little, magic = b"glTF")]

@@ -12,7 +12,7 @@ use std::{borrow::Cow, path::Path};
 use super::materials::{Colours, Materials};
 use super::text::quote;
 use super::{ImportError, TriangleBudget, transform};
-use crate::compile::{Place, Scene, Warning};
+use crate::scene::{Place, Scene, Warning};
 use accessor::Data;
 use schema::{Material, Root, fault};
 

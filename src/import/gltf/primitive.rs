@@ -4,9 +4,9 @@ use glam::{DAffine2, DVec2};
 
 use super::accessor::Data;
 use super::schema::{Primitive, Root, TextureUse, follow};
-use crate::compile::{Mesh, Place, Triangle};
 use crate::format::{MaterialId, Vertex};
 use crate::import::ImportError;
+use crate::scene::{Mesh, Place, Triangle};
 
 #[derive(Clone, Copy)]
 enum Topology {

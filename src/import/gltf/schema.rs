@@ -4,8 +4,8 @@
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-use crate::compile::Place;
 use crate::import::ImportError;
+use crate::scene::Place;
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::syntax::Entity;
-use crate::compile::Place;
 use crate::import::ImportError;
 use crate::import::transform::inherit;
+use crate::scene::Place;
 
 /// For each entity, whether it is in an omitted layer, directly or through groups.
 pub fn omitted(entities: &[Entity<'_>]) -> Result<Vec<bool>, ImportError> {

@@ -3,9 +3,9 @@
 
 use std::borrow::Cow;
 
-use crate::compile::Place;
 use crate::import::ImportError;
 use crate::import::text::{number, quote};
+use crate::scene::Place;
 
 /// How far along a line to look when deciding whether a backslash escapes a quote.
 const LOOKAHEAD: usize = 1024;

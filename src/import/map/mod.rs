@@ -17,7 +17,7 @@ pub use game::{Game, TextureKind};
 pub use syntax::Dialect;
 
 use super::{ImportError, MapSummary, Options, text};
-use crate::compile::{Scene, Substance, Warning};
+use crate::scene::{Scene, Substance, Warning};
 use world::World;
 
 pub(super) fn read(

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use super::lexer::Lexer;
 use super::projection;
 use super::syntax::{Brush, Dialect, Document, Entity, Face, Flags, Mapping, NameId, Patch};
-use crate::compile::{MAX_SIDES, Place, Warning};
 use crate::import::ImportError;
+use crate::scene::{MAX_SIDES, Place, Warning};
 
 const ROUND: [u8; 2] = *b"()";
 const SQUARE: [u8; 2] = *b"[]";

@@ -4,9 +4,9 @@ use glam::DVec3;
 use std::array;
 
 use super::syntax::Patch;
-use crate::compile::{Mesh, Triangle};
 use crate::format::{MaterialId, Vertex};
 use crate::import::smoothing::corner_normals;
+use crate::scene::{Mesh, Triangle};
 
 /// How far the triangles may stray from a curve, in the map's units.
 const MAX_SAG: f64 = 1.0;

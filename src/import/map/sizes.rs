@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::wad;
-use crate::compile::Place;
 use crate::import::{ImportError, files};
+use crate::scene::Place;
 
 const IMAGE_EXTENSIONS: [&str; 10] =
     ["png", "tga", "jpg", "jpeg", "bmp", "dds", "ktx2", "webp", "gif", "wal"];

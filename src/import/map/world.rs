@@ -6,11 +6,11 @@ use super::game::{Game, Surface, TextureKind};
 use super::sizes::Sizes;
 use super::syntax::{self, Entity, Face, Mapping, NameId, Patch};
 use super::{matches_pattern, patch, projection};
-use crate::compile::{Body, Brush, Mesh, Place, Scene, Side, Substance, Texturing, Warning};
 use crate::format::MaterialId;
 use crate::import::materials::{Colours, Materials};
 use crate::import::text::{number, quote};
 use crate::import::{ImportError, Options, TriangleBudget};
+use crate::scene::{Body, Brush, Mesh, Place, Scene, Side, Substance, Texturing, Warning};
 
 /// Taken for a texture whose image is not at hand.
 const DEFAULT_SIZE: [f64; 2] = [64.0; 2];

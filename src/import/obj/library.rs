@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
 
 use super::lines::{split_word, statements, unquote, words};
-use crate::compile::{Place, Warning};
 use crate::import::files::read_side_file;
 use crate::import::materials::Colours;
 use crate::import::text::{normalise, number, quote};
+use crate::scene::{Place, Warning};
 
 #[derive(Default)]
 pub struct Definition {

@@ -12,8 +12,8 @@ use super::materials::{Colours, Materials};
 use super::smoothing::corner_normals;
 use super::text::{normalise, number, quote};
 use super::{ImportError, TriangleBudget};
-use crate::compile::{MAX_COORDINATE, Mesh, Place, Scene, Triangle, Warning};
 use crate::format::{MaterialId, Vertex};
+use crate::scene::{MAX_COORDINATE, Mesh, Place, Scene, Triangle, Warning};
 use library::Library;
 use lines::{statements, words};
 

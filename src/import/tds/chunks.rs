@@ -2,8 +2,8 @@
 
 use binrw::{BinRead, NullString, io::Cursor};
 
-use crate::compile::Place;
 use crate::import::ImportError;
+use crate::scene::Place;
 
 pub mod id {
     pub const MAIN: u16 = 0x4D4D;

@@ -4,9 +4,9 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::chunks::{Chunk, NodeHeader, Record, Track, id};
-use crate::compile::Place;
 use crate::import::ImportError;
 use crate::import::transform::inherit;
+use crate::scene::Place;
 
 pub struct Node {
     /// The mesh that it is an instance of, if it is an object's node.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::materials::Materials;
 use super::{ImportError, TriangleBudget, transform};
-use crate::compile::{Mesh, Place, Scene, Warning};
+use crate::scene::{Mesh, Place, Scene, Warning};
 use chunks::{Chunk, id};
 use material::Material;
 use object::Object;

@@ -4,11 +4,11 @@ use glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::chunks::{Chunk, Counted, Face, MaterialGroup, id};
-use crate::compile::{Mesh, Place, Triangle, Warning};
 use crate::format::{MaterialId, Vertex};
 use crate::import::ImportError;
 use crate::import::smoothing::corner_normals;
 use crate::import::text::quote;
+use crate::scene::{Mesh, Place, Triangle, Warning};
 
 #[derive(Default)]
 pub struct Object {

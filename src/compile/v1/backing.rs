@@ -6,11 +6,12 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::solid::Convex;
-use super::soup::{Facet, Soup};
-use crate::compile::geometry::{Aabb, Plane, Scale, Winding};
+use crate::compile::geometry::{Aabb, Plane, Winding};
+use crate::compile::surface::{Convex, Facet, FacetId, Soup};
+use crate::compile::tolerance::Tolerances;
+use crate::format::ContentFlags;
 
-/// The least cosine between a face's normal and its chart's direction, and so the least share of
+/// The least cosine between a face's normal and its chart's direction, and so the least fraction of
 /// the thickness that lies square behind the face.
 const CHART_COSINE: f64 = 0.8;
 
@@ -22,7 +23,13 @@ pub struct Backing {
 }
 
 impl Backing {
-    pub fn behind(facets: &[&Facet], soup: &Soup<'_>, thickness: f64, scale: Scale) -> Self {
+    pub fn behind(
+        ids: &[FacetId],
+        soup: &Soup<'_>,
+        thickness: f64,
+        tolerances: &Tolerances,
+    ) -> Self {
+        let facets = &ids.iter().map(|&id| soup.facet(id)).collect::<Vec<_>>();
         let neighbours = neighbours(facets);
         let directions = chart_directions(facets, &neighbours, soup);
         let mut backing = Self::default();
@@ -38,7 +45,7 @@ impl Backing {
             for (edge, other) in neighbours[number].into_iter().enumerate() {
                 if let Some(other) = other.filter(|&other| other > number) {
                     let ends = [triangle[edge], triangle[(edge + 1) % 3]];
-                    backing.seal(ends, [depth, -thickness * directions[other]], scale);
+                    backing.seal(ends, [depth, -thickness * directions[other]], tolerances);
                 }
             }
         }
@@ -47,10 +54,15 @@ impl Backing {
 
     /// Where two charts part behind an edge, a ray could slip through the edge itself. A wedge
     /// fills the gap, and runs on a little to fill that behind the corner of a room too.
-    fn seal(&mut self, [from, to]: [DVec3; 2], [ours, theirs]: [DVec3; 2], scale: Scale) {
+    fn seal(
+        &mut self,
+        [from, to]: [DVec3; 2],
+        [ours, theirs]: [DVec3; 2],
+        tolerances: &Tolerances,
+    ) {
         let along = (to - from).normalize();
         let gap = ours.cross(along).normalize_or_zero().dot(theirs);
-        if gap > 4.0 * scale.on_plane {
+        if gap > tolerances.probe {
             let overrun = along * ours.length() / 4.0;
             let start = from - overrun;
             let triangle = [start, start + ours / 2.0, start + theirs / 2.0];
@@ -79,7 +91,7 @@ impl Backing {
         let bounds = Aabb::of_boxes(faces.iter().map(|face| face.0.bounds()));
         let walls = faces.into_iter().zip(&planes).zip(hidden).filter(|(_, is_hidden)| !is_hidden);
         self.walls.extend(walls.map(|(((winding, _), plane), _)| (winding, *plane)));
-        self.solids.push(Convex { planes, bounds });
+        self.solids.push(Convex { planes, bounds, contents: ContentFlags::SOLID });
     }
 }
 

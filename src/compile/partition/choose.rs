@@ -1,18 +1,19 @@
-//! Picks the plane to split by.
+//! Picks the plane to split by, with the surface area heuristic.
 //!
 //! A plane costs the fragments on each side, weighted by the chance that a ray goes there, plus a
-//! price for each fragment that it cuts and for being a polygon of its own.
+//! price for each fragment that it cuts and for lying in no face.
 
 use glam::DVec3;
 use smallvec::SmallVec;
 
 use crate::compile::geometry::{Aabb, Plane, Position};
-use crate::compile::surface::{Fragment, Level};
+use crate::compile::surface::{Fragment, Planes};
+use crate::compile::tolerance::Tolerances;
 
 /// The price of cutting a fragment in two.
 const CUT: f64 = 1.0;
-/// The price of an undrawn splitter.
-const UNDRAWN: f64 = 1.5;
+/// The price of a plane that no fragment lies in.
+const FREE_PLANE: f64 = 1.5;
 /// How much the number of fragments on a side counts towards its weight, beside its surface.
 const BALANCE: f64 = 0.05;
 /// Between these depths the weight moves wholly to balance, which bounds the depth.
@@ -24,7 +25,7 @@ const AXIAL_SAMPLE: usize = 192;
 const OBLIQUE_SAMPLE: usize = 48;
 /// How many of the largest faces are tried.
 const LARGEST: usize = 8;
-/// When the best plane leaves more than this share on one side, planes through edges are tried.
+/// When the best plane leaves more than this fraction on one side, planes through edges are tried.
 const LOPSIDED: f64 = 0.85;
 const EDGE_TRIALS_FROM: usize = 24;
 
@@ -37,43 +38,50 @@ pub enum Choice {
 
 /// How many fragments are on each side of a plane, scaled up from a sample.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Counts {
     front: f64,
     back: f64,
     across: f64,
 }
 
-struct Contest<'a> {
+struct Search<'a> {
     fragments: &'a [Fragment],
     bounds: &'a Aabb,
-    level: &'a Level,
+    planes: &'a Planes,
+    tolerances: &'a Tolerances,
     balance: f64,
-    best: (f64, Choice, Tally),
+    best: (f64, Choice, Counts),
 }
 
 /// `fragments` is not empty, and `bounds` is the box round the region that they are in.
-pub fn choose(fragments: &[Fragment], bounds: &Aabb, depth: usize, level: &Level) -> Choice {
+pub fn choose(
+    fragments: &[Fragment],
+    bounds: &Aabb,
+    depth: usize,
+    planes: &Planes,
+    tolerances: &Tolerances,
+) -> Choice {
     if fragments.len() == 1 {
         return Choice::Face(0);
     }
     let deepness = depth.clamp(DEEP[0], DEEP[1]) - DEEP[0];
     let balance = BALANCE + (1.0 - BALANCE) * deepness as f64 / (DEEP[1] - DEEP[0]) as f64;
-    let best = (f64::INFINITY, Choice::Face(0), Tally::default());
-    let mut contest = Contest { fragments, bounds, level, balance, best };
-    contest.try_largest_faces();
+    let best = (f64::INFINITY, Choice::Face(0), Counts::default());
+    let mut search = Search { fragments, bounds, planes, tolerances, balance, best };
+    search.try_largest_faces();
     if fragments.len() > FEW {
-        (0..3).for_each(|axis| contest.try_along(axis));
+        (0..3).for_each(|axis| search.try_along(axis));
     }
-    let Tally { front, back, across } = contest.best.2;
+    let Counts { front, back, across } = search.best.2;
     if fragments.len() >= EDGE_TRIALS_FROM
         && front.max(back) + across > LOPSIDED * fragments.len() as f64
     {
-        contest.try_edges();
+        search.try_edges();
     }
-    contest.best.1
+    search.best.1
 }
 
-impl<'a> Contest<'a> {
+impl<'a> Search<'a> {
     /// Evenly spaced fragments with their indices, and how many each stands for.
     fn sample(&self, most: usize) -> (impl Iterator<Item = (usize, &'a Fragment)> + use<'a>, f64) {
         let (count, stride) = (self.fragments.len(), self.fragments.len().div_ceil(most));
@@ -83,10 +91,10 @@ impl<'a> Contest<'a> {
         )
     }
 
-    /// `areas` are the shares of the region's surface that its two sides have.
+    /// `areas` are the fractions of the region's surface that its two sides have.
     #[inline]
-    fn enter(&mut self, choice: Choice, tally: Tally, areas: [f64; 2]) {
-        let Tally { front, back, across } = tally;
+    fn consider(&mut self, choice: Choice, counts: Counts, areas: [f64; 2]) {
+        let Counts { front, back, across } = counts;
         let count = self.fragments.len() as f64;
         let side = |fragments: f64, area: f64| {
             fragments * ((1.0 - self.balance) * area + self.balance * fragments / count)
@@ -94,35 +102,35 @@ impl<'a> Contest<'a> {
         let mut cost =
             side(front + across, areas[0]) + side(back + across, areas[1]) + CUT * across;
         if matches!(choice, Choice::Free(_)) {
-            cost += UNDRAWN;
+            cost += FREE_PLANE;
             // It places no fragment, so it must make real headway or the tree would never end.
             if cost > 0.95 * count {
                 return;
             }
         }
         if cost < self.best.0 {
-            self.best = (cost, choice, tally);
+            self.best = (cost, choice, counts);
         }
     }
 
     fn try_plane(&mut self, plane: &Plane, choice: Choice) {
         let (sample, weight) = self.sample(OBLIQUE_SAMPLE);
-        let mut tally = Tally::default();
+        let mut counts = Counts::default();
         for (_, fragment) in sample {
-            match fragment.position(plane, self.level.scale.on_plane) {
-                Position::Front => tally.front += weight,
-                Position::Back => tally.back += weight,
-                Position::Across => tally.across += weight,
+            match fragment.position(plane, self.tolerances.epsilon) {
+                Position::Front => counts.front += weight,
+                Position::Back => counts.back += weight,
+                Position::Across => counts.across += weight,
                 Position::On => {}
             }
         }
-        let (low, high) = plane.span_of_box(self.bounds);
+        let (low, high) = plane.range_over_box(self.bounds);
         let behind = if high > low { (-low / (high - low)).clamp(0.0, 1.0) } else { 0.5 };
         let section = self.section(plane.normal.abs().max_position());
-        self.enter(choice, tally, areas(behind, section));
+        self.consider(choice, counts, areas(behind, section));
     }
 
-    /// The share of the region's surface that both halves have after any cut across `axis`.
+    /// The fraction of the region's surface that both halves have after any cut across `axis`.
     fn section(&self, axis: usize) -> f64 {
         let size = self.bounds.size();
         let faces = DVec3::new(size.y * size.z, size.z * size.x, size.x * size.y);
@@ -143,19 +151,19 @@ impl<'a> Contest<'a> {
             }
         }
         for index in largest {
-            self.try_plane(self.level.planes.exact(fragments[index].plane), Choice::Face(index));
+            self.try_plane(self.planes.get(fragments[index].plane), Choice::Face(index));
         }
     }
 
-    /// Tries every level on `axis` at which a fragment starts or ends, in one sweep.
+    /// Tries every coordinate on `axis` at which a fragment starts or ends, in one sweep.
     fn try_along(&mut self, axis: usize) {
-        let slack = self.level.scale.on_plane;
+        let (slack, margin) = (self.tolerances.epsilon, self.tolerances.free_plane_margin);
         let (sample, weight) = self.sample(AXIAL_SAMPLE);
         let mut starts = SmallVec::<[f64; AXIAL_SAMPLE]>::new();
         let mut ends = SmallVec::<[f64; AXIAL_SAMPLE]>::new();
         let mut flat = SmallVec::<[(f64, usize); AXIAL_SAMPLE]>::new();
         for (index, Fragment { bounds, plane, .. }) in sample {
-            if self.level.planes.exact(*plane).axis() == Some(axis) {
+            if self.planes.get(*plane).axis() == Some(axis) {
                 flat.push((bounds.min[axis], index));
             } else {
                 starts.push(bounds.min[axis]);
@@ -183,18 +191,18 @@ impl<'a> Contest<'a> {
             passed += flat[passed..].iter().take_while(|face| face.0 <= at + slack).count();
             let choice = match flat[passed_before..passed].first() {
                 Some(&(_, index)) => Choice::Face(index),
-                None if at > low + 8.0 * slack && at < high - 8.0 * slack => {
+                None if at > low + margin && at < high - margin => {
                     Choice::Free(Plane { normal: DVec3::AXES[axis], distance: at })
                 }
                 None => continue,
             };
-            let tally = Tally {
+            let counts = Counts {
                 front: (starts.len() - started_before + flat.len() - passed) as f64 * weight,
                 back: (ended + passed_before) as f64 * weight,
                 across: started_before.saturating_sub(ended) as f64 * weight,
             };
             let behind = if high > low { ((at - low) / (high - low)).clamp(0.0, 1.0) } else { 0.5 };
-            self.enter(choice, tally, areas(behind, section));
+            self.consider(choice, counts, areas(behind, section));
         }
     }
 
@@ -205,7 +213,7 @@ impl<'a> Contest<'a> {
                 .winding
                 .edges()
                 .max_by(|a, b| a.0.distance_squared(a.1).total_cmp(&b.0.distance_squared(b.1)));
-            let normal = self.level.planes.exact(fragment.plane).normal;
+            let normal = self.planes.get(fragment.plane).normal;
             if let Some(plane) =
                 longest.and_then(|(from, to)| Plane::through(from, (to - from).cross(normal)))
             {
@@ -219,5 +227,5 @@ impl<'a> Contest<'a> {
 }
 
 fn areas(behind: f64, section: f64) -> [f64; 2] {
-    [1.0 - behind, behind].map(|share| section + (1.0 - section) * share)
+    [1.0 - behind, behind].map(|fraction| section + (1.0 - section) * fraction)
 }

@@ -1,4 +1,4 @@
-//! Normals and texture coordinates as functions of position, so that cutting and merging faces
+//! Vertex attributes (normals and texture coordinates) as affine functions of position, so that cutting and merging faces
 //! need only move points.
 
 use glam::{DVec3, DVec4, Vec3};
@@ -7,21 +7,21 @@ use smallvec::SmallVec;
 use std::{array, num::NonZeroU32};
 
 use super::planes::PlaneId;
-use crate::compile::Texturing;
+use crate::compile::tolerance::{SAME_ATTRIBUTES, ZERO_ATTRIBUTE};
 use crate::format::{MaterialId, Vertex};
+use crate::scene::Texturing;
 
 /// The normal's three components, then `u` and `v`.
 const CHANNELS: usize = 5;
-/// How many earlier paints of a plane a face is compared with.
+/// How many earlier entries of a plane a face is compared with.
 const RECENT: usize = 6;
-/// How closely a paint must give a corner's values to serve for it.
-const AGREEMENT: f64 = 2e-7;
 
-/// Fragments with the same paint may be merged.
+/// Fragments in one plane that have the same one may be merged.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PaintId(NonZeroU32);
+pub struct AttributesId(NonZeroU32);
 
-pub struct Paint {
+/// A face's material, and its attributes at any point.
+pub struct Attributes {
     pub material: Option<MaterialId>,
     origin: DVec3,
     values: [f64; CHANNELS],
@@ -29,12 +29,12 @@ pub struct Paint {
 }
 
 #[derive(Default)]
-pub struct Paints {
-    paints: Vec<Paint>,
-    recent: FxHashMap<(PlaneId, Option<MaterialId>), SmallVec<[PaintId; 4]>>,
+pub struct AttributeTable {
+    entries: Vec<Attributes>,
+    recent: FxHashMap<(PlaneId, Option<MaterialId>), SmallVec<[AttributesId; 4]>>,
 }
 
-impl Paint {
+impl Attributes {
     pub fn of_side(texturing: &Texturing, normal: DVec3) -> Self {
         let [u, v] = texturing.projection.map(DVec4::from);
         Self {
@@ -74,7 +74,7 @@ impl Paint {
     /// The vertex at `point`, which is stored as `position`.
     pub fn vertex(&self, point: DVec3, position: Vec3, face_normal: DVec3) -> Vertex {
         let [x, y, z, u, v] =
-            self.at(point).map(|value| if value.abs() < 1e-12 { 0.0 } else { value });
+            self.at(point).map(|value| if value.abs() < ZERO_ATTRIBUTE { 0.0 } else { value });
         let normal = DVec3::new(x, y, z).normalize_or(face_normal).as_vec3();
         let uv = [u as f32, v as f32].map(|value| if value.is_finite() { value } else { 0.0 });
         Vertex::new(position.into(), normal.into(), uv)
@@ -82,32 +82,37 @@ impl Paint {
 
     fn agrees(&self, other: &Self, point: DVec3) -> bool {
         let mut pairs = self.at(point).into_iter().zip(other.at(point));
-        pairs.all(|(ours, theirs)| (ours - theirs).abs() <= AGREEMENT * (1.0 + ours.abs()))
+        pairs.all(|(ours, theirs)| (ours - theirs).abs() <= SAME_ATTRIBUTES * (1.0 + ours.abs()))
     }
 }
 
-impl Paints {
-    /// Finds an earlier paint that gives the same values at `corners`, or adds this one.
-    pub fn intern(&mut self, paint: Paint, plane: PlaneId, corners: &[DVec3]) -> PaintId {
-        let recent = self.recent.entry((plane, paint.material)).or_default();
-        let serves = |id: &&PaintId| {
-            corners.iter().all(|&corner| paint.agrees(&self.paints[id.index()], corner))
+impl AttributeTable {
+    /// Finds an earlier entry that gives the same values at `corners`, or adds this one.
+    pub fn intern(
+        &mut self,
+        attributes: Attributes,
+        plane: PlaneId,
+        corners: &[DVec3],
+    ) -> AttributesId {
+        let recent = self.recent.entry((plane, attributes.material)).or_default();
+        let serves = |id: &&AttributesId| {
+            corners.iter().all(|&corner| attributes.agrees(&self.entries[id.index()], corner))
         };
         if let Some(&id) = recent.iter().rev().take(RECENT).find(serves) {
             return id;
         }
-        let id = PaintId(NonZeroU32::MIN.saturating_add(self.paints.len() as u32));
-        self.paints.push(paint);
+        let id = AttributesId(NonZeroU32::MIN.saturating_add(self.entries.len() as u32));
+        self.entries.push(attributes);
         recent.push(id);
         id
     }
 
-    pub fn get(&self, id: PaintId) -> &Paint {
-        &self.paints[id.index()]
+    pub fn get(&self, id: AttributesId) -> &Attributes {
+        &self.entries[id.index()]
     }
 }
 
-impl PaintId {
+impl AttributesId {
     fn index(self) -> usize {
         self.0.get() as usize - 1
     }

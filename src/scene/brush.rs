@@ -1,27 +1,5 @@
-//! The compiler's input. Importers fill it in, and so can a program that makes levels.
-
-use super::Place;
-use crate::format::{Material, MaterialId, Vertex};
-
-/// Level geometry, in any axes and units.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Scene {
-    /// Convex solids. Where faces of two coincide, the later one is drawn.
-    pub brushes: Vec<Brush>,
-    /// Triangle meshes. Parts that share edges are one part, even across meshes.
-    pub meshes: Vec<Mesh>,
-    /// What faces refer to. Those that no drawn polygon uses are left out of the map.
-    pub materials: Vec<Material>,
-}
-
-impl Scene {
-    /// Adds a material, and returns what faces call it.
-    pub fn add_material(&mut self, material: Material) -> MaterialId {
-        self.materials.push(material);
-        MaterialId(self.materials.len() as u32 - 1)
-    }
-}
+use super::place::Place;
+use crate::format::MaterialId;
 
 /// A convex solid: the space behind all of its sides.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,12 +56,12 @@ impl Brush {
 
     /// An opaque box, drawn on all sides, with a texture that repeats every 64 units.
     pub fn cuboid(min: [f64; 3], max: [f64; 3], material: Option<MaterialId>) -> Self {
-        let side = |axis: usize, sign: f64, level: f64| {
+        let side = |axis: usize, sign: f64, coordinate: f64| {
             let normal = std::array::from_fn(|other| if other == axis { sign } else { 0.0 });
             let mut projection = [[0.0; 4]; 2];
             projection[0][usize::from(axis == 0)] = 1.0 / 64.0;
             projection[1][if axis == 2 { 1 } else { 2 }] = -1.0 / 64.0;
-            Side::new(normal, sign * level, Some(Texturing::new(material, projection)))
+            Side::new(normal, sign * coordinate, Some(Texturing::new(material, projection)))
         };
         Self::new(
             (0..3)
@@ -104,58 +82,5 @@ impl Texturing {
     /// A texturing from its parts.
     pub const fn new(material: Option<MaterialId>, projection: [[f64; 4]; 2]) -> Self {
         Self { material, projection }
-    }
-}
-
-/// Triangles that share vertices.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Mesh {
-    /// The corners. One with a zero normal takes the normal of each triangle that uses it.
-    pub vertices: Vec<Vertex>,
-    /// The faces.
-    pub triangles: Vec<Triangle>,
-    /// What is solid.
-    pub body: Body,
-    /// Whether the faces are drawn.
-    pub drawn: bool,
-    /// Where it came from, for warnings.
-    pub place: Place,
-}
-
-/// A face of a mesh. Seen from the front, its corners run anticlockwise in right-handed axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Triangle {
-    /// Indices into the mesh's vertices.
-    pub corners: [u32; 3],
-    /// One of the scene's materials.
-    pub material: Option<MaterialId>,
-}
-
-/// What is solid in a mesh.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Body {
-    /// All that is behind a closed part, and a thin backing behind the faces of an open one.
-    #[default]
-    Enclosed,
-    /// A thin backing behind each face, even if the mesh is closed.
-    Sheet,
-    /// Nothing.
-    Passable,
-}
-
-impl Mesh {
-    /// A drawn mesh with an [enclosed](Body::Enclosed) body.
-    pub fn new(vertices: Vec<Vertex>, triangles: Vec<Triangle>) -> Self {
-        Self { vertices, triangles, body: Body::Enclosed, drawn: true, place: Place::Unknown }
-    }
-}
-
-impl Triangle {
-    /// A triangle from its parts.
-    pub const fn new(corners: [u32; 3], material: Option<MaterialId>) -> Self {
-        Self { corners, material }
     }
 }

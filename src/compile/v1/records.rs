@@ -5,21 +5,20 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::draft::{Branch, Draft, Splitter};
-use super::label::Label;
+use super::polygon::{NodePolygon, rounded};
 use crate::Map;
-use crate::compile::CompileError;
-use crate::compile::surface::Level;
+use crate::compile::partition::{Branch, Draft};
+use crate::compile::report::CompileError;
+use crate::compile::surface::Surface;
 use crate::format::{
     Child, Leaf, LeafId, Material, MaterialId, Node, NodeId, Polygon, PolygonId, Vertex,
 };
 
-pub fn emit(
-    mut draft: Draft,
-    level: &Level,
+pub fn write(
+    draft: &Draft<NodePolygon>,
+    surface: &Surface<'_>,
     materials: &[Material],
 ) -> Result<Map<'static>, CompileError> {
-    draft.prune();
     let mut nodes: Vec<Node> = Vec::new();
     let mut leaves = Vec::new();
     let mut splitters = Vec::new();
@@ -31,7 +30,7 @@ pub fn emit(
     while let Some((branch, parent)) = pending.pop() {
         let child = match branch {
             Branch::Leaf(label) => {
-                let leaf = if label == Label::Solid { Leaf::SOLID } else { Leaf::EMPTY };
+                let leaf = if label.preferred().is_empty() { Leaf::EMPTY } else { Leaf::SOLID };
                 if !leaves.contains(&leaf) {
                     leaves.push(leaf);
                 }
@@ -41,15 +40,15 @@ pub fn emit(
                 let node = &draft.nodes[number as usize];
                 let next = PolygonId(splitters.len() as u32);
                 let polygon = match &node.splitter {
-                    Splitter::Drawn(_) => next,
-                    Splitter::Undrawn(corners) => *undrawn
+                    NodePolygon::Drawn(_) => next,
+                    NodePolygon::Undrawn(corners) => *undrawn
                         .entry(corners.map(|c| c.to_array().map(f32::to_bits)))
                         .or_insert(next),
                 };
                 if polygon == next {
                     splitters.push(&node.splitter);
                 }
-                if let Some(material) = material_of(&node.splitter, level) {
+                if let Some(material) = material_of(&node.splitter, surface) {
                     is_used[material.index()] = true;
                 }
                 pending.extend([1, 0].map(|side| (node.children[side], Some((nodes.len(), side)))));
@@ -73,37 +72,38 @@ pub fn emit(
         kept.extend(is_used.then_some(*material));
     }
     let polygons: Vec<_> =
-        splitters.par_iter().map(|splitter| polygon(splitter, level, &new_ids)).collect();
+        splitters.par_iter().map(|splitter| polygon(splitter, surface, &new_ids)).collect();
     Map::new(nodes, leaves, polygons, kept).map_err(|fault| match fault.rule() {
         crate::Rule::LumpBounds => CompileError::TooLarge,
         _ => CompileError::Invalid(fault),
     })
 }
 
-fn material_of(splitter: &Splitter, level: &Level) -> Option<MaterialId> {
+fn material_of(splitter: &NodePolygon, surface: &Surface<'_>) -> Option<MaterialId> {
     match splitter {
-        Splitter::Drawn(fragment) => level.paints.get(fragment.paint?).material,
-        Splitter::Undrawn(_) => None,
+        NodePolygon::Drawn(fragment) => surface.attributes.get(fragment.attributes?).material,
+        NodePolygon::Undrawn(_) => None,
     }
 }
 
-fn polygon(splitter: &Splitter, level: &Level, new_ids: &[MaterialId]) -> Polygon {
+fn polygon(splitter: &NodePolygon, surface: &Surface<'_>, new_ids: &[MaterialId]) -> Polygon {
     let bare = |position: Vec3| Vertex::at(position.into());
     let polygon = match splitter {
-        Splitter::Undrawn(corners) => Polygon::undrawn(&corners.map(bare)),
-        Splitter::Drawn(fragment) => {
-            let paint = fragment.paint.map(|paint| level.paints.get(paint));
-            let normal = level.planes.exact(fragment.plane).normal;
-            let corners = fragment.winding.points().zip(fragment.rounded(level.scale));
+        NodePolygon::Undrawn(corners) => Polygon::undrawn(&corners.map(bare)),
+        NodePolygon::Drawn(fragment) => {
+            let attributes =
+                fragment.attributes.map(|attributes| surface.attributes.get(attributes));
+            let normal = surface.planes.get(fragment.plane).normal;
+            let corners = fragment.winding.points().zip(rounded(fragment, &surface.tolerances));
             let vertices: SmallVec<[Vertex; Polygon::MAX_VERTICES]> = corners
                 .map(|(point, position)| {
-                    paint.map_or_else(
+                    attributes.map_or_else(
                         || bare(position),
-                        |paint| paint.vertex(point, position, normal),
+                        |attributes| attributes.vertex(point, position, normal),
                     )
                 })
                 .collect();
-            Polygon::drawn(&vertices, material_of(splitter, level).map(|id| new_ids[id.index()]))
+            Polygon::drawn(&vertices, material_of(splitter, surface).map(|id| new_ids[id.index()]))
         }
     };
     polygon.expect("fragments are kept to a size that can be stored")

@@ -1,36 +1,34 @@
-//! From the planes of a brush to its faces.
+//! From the planes of a brush to its faces: a large square in each plane is clipped by the others.
 
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::solid::Convex;
+use super::occupancy::Convex;
 use crate::compile::geometry::{Aabb, Plane, Position, Winding};
-use crate::compile::{
-    Brush, CompileError, MAX_COORDINATE, MAX_SIDES, Scene, Substance, Texturing, Warning,
-};
+use crate::compile::report::CompileError;
+use crate::compile::tolerance::{BRUSH_NOISE, REPEATED_SIDE, START_SQUARE, TWIN_SIDES};
+use crate::format::ContentFlags;
+use crate::scene::{Brush, MAX_COORDINATE, MAX_SIDES, Scene, Substance, Texturing, Warning};
 
-/// A face starts as a square this many times as large as the distance to the farthest plane.
-/// A brush that reaches half as far is open.
-const START_SIZE: f64 = 1e5;
-/// The rounding of cutting that square down, as a share of the same distance.
-const NOISE: f64 = 1e-10;
-
-pub struct Hull<'a> {
-    pub faces: Vec<HullFace<'a>>,
+pub struct Polyhedron<'a> {
+    pub faces: Vec<Face<'a>>,
     pub bounds: Aabb,
     pub substance: Substance,
+    pub contents: ContentFlags,
 }
 
-pub struct HullFace<'a> {
+pub struct Face<'a> {
     pub plane: Plane,
     pub winding: Winding,
     pub texturing: Option<&'a Texturing>,
 }
 
-impl Hull<'_> {
-    /// With the source's own planes. Those that stand for them would move a sharp edge far.
-    pub fn solid(&self) -> Option<Convex> {
-        (self.substance != Substance::Passable).then(|| Convex {
+impl Polyhedron<'_> {
+    /// Uses the brush's exact planes, not the deduplicated ones: where two planes meet at a shallow
+    /// angle, a tiny change in either moves their edge a long way.
+    pub fn volume(&self) -> Option<Convex> {
+        (!self.contents.is_empty()).then(|| Convex {
+            contents: self.contents,
             planes: self.faces.iter().map(|face| face.plane).collect(),
             bounds: self.bounds,
         })
@@ -38,32 +36,39 @@ impl Hull<'_> {
 }
 
 pub fn build_all<'a>(
-    scene: &'a Scene,
+    brushes: &'a [Brush],
+    scene: &Scene,
+    contents_of: fn(&Brush) -> ContentFlags,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Hull<'a>>, CompileError> {
-    let built: Vec<_> = scene.brushes.par_iter().map(build).collect();
-    let mut hulls = Vec::with_capacity(built.len());
-    for (number, (brush, (hull, complaints))) in scene.brushes.iter().zip(built).enumerate() {
+) -> Result<Vec<Polyhedron<'a>>, CompileError> {
+    let built: Vec<_> = brushes.par_iter().map(|brush| build(brush, contents_of(brush))).collect();
+    let mut polyhedra = Vec::with_capacity(built.len());
+    for (number, (brush, (polyhedron, complaints))) in brushes.iter().zip(built).enumerate() {
         let place = || brush.place.or_numbered("brush", number);
         let mut materials = brush.sides.iter().filter_map(|side| side.texturing?.material);
         if materials.any(|material| material.index() >= scene.materials.len()) {
             return Err(CompileError::UnknownMaterial(place()));
         }
         warnings.extend(complaints.into_iter().map(|complaint| Warning::new(place(), complaint)));
-        hulls.extend(hull);
+        polyhedra.extend(polyhedron);
     }
-    Ok(hulls)
+    Ok(polyhedra)
 }
 
-fn build(brush: &Brush) -> (Option<Hull<'_>>, Vec<String>) {
+fn build(brush: &Brush, contents: ContentFlags) -> (Option<Polyhedron<'_>>, Vec<String>) {
     let mut complaints = Vec::new();
-    let hull = try_build(brush, &mut complaints);
-    complaints
-        .extend(hull.as_ref().err().map(|fault| format!("the brush {fault}; it is left out")));
-    (hull.ok(), complaints)
+    let polyhedron = try_build(brush, contents, &mut complaints);
+    complaints.extend(
+        polyhedron.as_ref().err().map(|fault| format!("the brush {fault}; it is left out")),
+    );
+    (polyhedron.ok(), complaints)
 }
 
-fn try_build<'a>(brush: &'a Brush, complaints: &mut Vec<String>) -> Result<Hull<'a>, &'static str> {
+fn try_build<'a>(
+    brush: &'a Brush,
+    contents: ContentFlags,
+    complaints: &mut Vec<String>,
+) -> Result<Polyhedron<'a>, &'static str> {
     if brush.sides.len() > MAX_SIDES {
         return Err("has more than 4096 sides");
     }
@@ -73,8 +78,8 @@ fn try_build<'a>(brush: &'a Brush, complaints: &mut Vec<String>) -> Result<Hull<
         let plane =
             Plane { normal: DVec3::from(side.normal) / length, distance: side.distance / length };
         let repeats = |(other, _): &(Plane, _)| {
-            other.normal.abs_diff_eq(plane.normal, 1e-12)
-                && (other.distance - plane.distance).abs() <= 1e-12 * plane.distance.abs()
+            other.normal.abs_diff_eq(plane.normal, REPEATED_SIDE)
+                && (other.distance - plane.distance).abs() <= REPEATED_SIDE * plane.distance.abs()
         };
         if !plane.normal.is_normalized() || plane.distance.is_nan() {
             complaints.push(format!("side {number} of the brush has no plane; it is left out"));
@@ -90,31 +95,31 @@ fn try_build<'a>(brush: &'a Brush, complaints: &mut Vec<String>) -> Result<Hull<
     }
 
     let reach = sides.iter().map(|(plane, _)| plane.distance.abs()).fold(0.0, f64::max);
-    let (start, noise) = (Aabb::at(DVec3::ZERO).grown(START_SIZE * reach), NOISE * reach);
+    let (start, noise) = (Aabb::at(DVec3::ZERO).grown(START_SQUARE * reach), BRUSH_NOISE * reach);
     // Planes along an axis cut exactly, so they go first, while the square is large.
     let mut cutters: Vec<_> = sides.iter().map(|side| side.0).enumerate().collect();
     cutters.sort_by_key(|(_, plane)| plane.axis().is_none());
-    let mut faces: Vec<HullFace<'_>> = Vec::with_capacity(sides.len());
+    let mut faces: Vec<Face<'_>> = Vec::with_capacity(sides.len());
     for (number, &(plane, texturing)) in sides.iter().enumerate() {
         let others = cutters.iter().filter(|(other, _)| *other != number).map(|cutter| cutter.1);
         let Some(winding) = Winding::covering(&plane, &start).behind(others, noise) else {
             continue;
         };
         // Of two planes too close to tell apart, each keeps the whole face.
-        let is_twin = |face: &HullFace<'_>| {
-            face.plane.normal.dot(plane.normal) > 0.999_999
+        let is_twin = |face: &Face<'_>| {
+            face.plane.normal.dot(plane.normal) > TWIN_SIDES
                 && winding.position(&face.plane, noise) == Position::On
                 && face.winding.position(&plane, noise) == Position::On
         };
         if winding.width() > noise && !faces.iter().any(is_twin) {
-            let winding = winding.points().map(|point| tidy(point, noise)).collect();
-            faces.push(HullFace { plane, winding, texturing });
+            let winding = winding.points().map(|point| snap_to_grid(point, noise)).collect();
+            faces.push(Face { plane, winding, texturing });
         }
     }
 
     let bounds = Aabb::of_boxes(faces.iter().map(|face| face.winding.bounds()));
     let farthest = bounds.max.max(-bounds.min).max_element();
-    if sides.len() < 4 || farthest > 0.5 * START_SIZE * reach {
+    if sides.len() < 4 || farthest > 0.5 * START_SQUARE * reach {
         return Err("is open, as its sides do not enclose it");
     }
     if farthest > MAX_COORDINATE {
@@ -123,11 +128,11 @@ fn try_build<'a>(brush: &'a Brush, complaints: &mut Vec<String>) -> Result<Hull<
     if faces.len() < 4 {
         return Err("is flat or has no inside");
     }
-    Ok(Hull { faces, bounds, substance: brush.substance })
+    Ok(Polyhedron { faces, bounds, substance: brush.substance, contents })
 }
 
 /// Puts a corner back on the editor's grid when only rounding has moved it off.
-fn tidy(point: DVec3, noise: f64) -> DVec3 {
+fn snap_to_grid(point: DVec3, noise: f64) -> DVec3 {
     // Adding this and taking it away rounds to a multiple of 1/256.
     const SHIFT: f64 = 1.5 * (1_u64 << 44) as f64;
     let on_grid = (point + SHIFT) - SHIFT;

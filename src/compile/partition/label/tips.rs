@@ -1,0 +1,149 @@
+//! The sharp corners of a cell.
+//!
+//! Where two planes meet at a slight angle, a tiny change in either moves their edge a long way.
+//! The walls end where the source's edge is, so they do not stop the cell from running on:
+//!
+//! ```text
+//!   A solid wedge runs on into the air:       An empty crack runs on into solid:
+//!
+//!   #####------......____ cell                      ######################
+//!   ###########>  |       >                   ------......____  ####|#####  cell
+//!   #####------''''''                         ------''''''    > ####|#####
+//!           walls end  cut off here                 ###### filled from here on
+//! ```
+//!
+//! So the source is asked near each tip as well. A wedge is cut off just past its walls, and the
+//! narrow end of a crack is filled.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::nearby::NearbyWalls;
+use crate::compile::geometry::{Cell, Plane};
+use crate::compile::partition::leaf::{Label, Verdict};
+use crate::compile::partition::model::{Partitioner, Splitter};
+use crate::compile::tolerance::Tolerances;
+use crate::format::ContentFlags;
+
+/// The corners of a cell that are too far from its core for the core to answer for them.
+pub struct Tips {
+    pub points: SmallVec<[DVec3; 16]>,
+    pub centre: DVec3,
+    pub has_core: bool,
+}
+
+impl Tips {
+    pub fn of(cell: &Cell, tolerances: &Tolerances) -> Self {
+        let centre = cell.centre();
+        let radius = nearest_plane(cell, centre).1;
+        let has_core = radius > tolerances.fringe;
+        let is_tip =
+            |&corner: &DVec3| !has_core || !is_near_core(corner, cell, centre, radius, tolerances);
+        Self { points: cell.points().filter(is_tip).collect(), centre, has_core }
+    }
+
+    /// Whether the source has `contents` near every tip.
+    pub fn agree_with(&self, contents: ContentFlags, model: &Partitioner<'_>) -> bool {
+        let near = |tip: &DVec3| tip.move_towards(self.centre, model.tolerances.corner_reach);
+        self.points.iter().all(|tip| model.contents_at(near(tip)) == contents)
+    }
+}
+
+/// Checks the label of a cell that no wall divides against its tips, and the middles of the edges
+/// between them.
+pub(in crate::compile::partition) fn check_tips(
+    cell: &Cell,
+    mut label: Label,
+    nearby: &NearbyWalls<'_>,
+    model: &Partitioner<'_>,
+) -> Verdict {
+    let Tips { points: tips, centre, .. } = Tips::of(cell, &model.tolerances);
+    let half_reach = model.tolerances.corner_reach / 2.0;
+    let sharp_edges = cell.edges().filter(|(from, to)| tips.contains(from) && tips.contains(to));
+    for tip in tips.iter().copied().chain(sharp_edges.map(|(from, to)| from.midpoint(to))) {
+        let probe = tip.move_towards(centre, half_reach);
+        let needed = model.contents_at(probe);
+        // Beside a surface, either label is within the accuracy.
+        if label == Label::only(needed)
+            || nearby.contents_beside(probe).flatten().any(|side| side != needed)
+        {
+            continue;
+        }
+        let remedy = match nearby.offset(probe) {
+            _ if label.allows(needed) => Some(Verdict::Uniform(Label::only(needed))),
+            Some(offset) if offset.length() > half_reach => Plane::through(probe - offset, offset)
+                .and_then(|bevel| divide(cell, bevel.shifted(half_reach / 2.0), model)),
+            _ if !label.preferred().contains(needed) => {
+                fill_crack(cell, probe, needed, nearby, model)
+            }
+            _ => None,
+        };
+        match remedy {
+            Some(Verdict::Uniform(better)) => label = better,
+            Some(division) => return division,
+            None => {}
+        }
+    }
+    Verdict::Uniform(label)
+}
+
+/// Fills a crack as far as it is within `crack_filling` of one of its walls. Cutting it off where
+/// the walls end would not do: inside glass, buried faces are kept, and go on past the crack's `end`.
+fn fill_crack(
+    cell: &Cell,
+    end: DVec3,
+    filling: ContentFlags,
+    nearby: &NearbyWalls<'_>,
+    model: &Partitioner<'_>,
+) -> Option<Verdict> {
+    let Tolerances { crack_filling, epsilon, corner_reach, .. } = model.tolerances;
+    let mut walls: SmallVec<[_; 8]> = nearby.planes_touching(end).collect();
+    let is_all_filling = |wall: &&Plane| {
+        cell.points().all(|corner| wall.signed_distance(corner).abs() <= crack_filling + epsilon)
+    };
+    let is_near = |point| nearby.clearance(point) <= corner_reach;
+    if walls.iter().any(is_all_filling) && cell.points().chain([cell.centre()]).all(is_near) {
+        return Some(Verdict::Uniform(Label::only(filling)));
+    }
+    // An oblique wall is tried first, so that a floor stays exactly where it is.
+    walls.sort_by_key(|wall| wall.axis().is_some());
+    walls.iter().find_map(|wall| divide(cell, wall.shifted(crack_filling), model))
+}
+
+/// None unless the plane, as it is stored, passes through the cell.
+fn divide(cell: &Cell, plane: Plane, model: &Partitioner<'_>) -> Option<Verdict> {
+    model.divides(Splitter::Free(plane), cell).then_some(Verdict::Divide(Splitter::Free(plane)))
+}
+
+/// The normal of the plane that `point` is least far behind, and how far that is.
+fn nearest_plane(cell: &Cell, point: DVec3) -> (DVec3, f64) {
+    let depths = cell.planes().iter().map(|plane| (plane.normal, -plane.signed_distance(point)));
+    depths.fold(
+        (DVec3::ZERO, f64::INFINITY),
+        |least, next| if next.1 < least.1 { next } else { least },
+    )
+}
+
+/// Whether a corner is within `corner_reach` of the core. The centre is `radius` from the nearest plane.
+fn is_near_core(
+    corner: DVec3,
+    cell: &Cell,
+    centre: DVec3,
+    radius: f64,
+    tolerances: &Tolerances,
+) -> bool {
+    let (fringe, reach) = (tolerances.fringe, tolerances.corner_reach);
+    // The way to the centre is in the core after `fringe / radius` of its length.
+    if corner.distance_squared(centre) * fringe * fringe <= (reach * radius).powi(2) {
+        return true;
+    }
+    // Otherwise look for a shorter way, by stepping off the nearest plane a few times.
+    let mut point = corner;
+    for _ in 0..8 {
+        match nearest_plane(cell, point) {
+            (_, depth) if depth >= fringe => return point.distance(corner) <= reach,
+            (outward, depth) => point -= outward * (2.0 * fringe - depth),
+        }
+    }
+    false
+}

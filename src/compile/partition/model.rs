@@ -1,0 +1,76 @@
+//! All that the partition knows of the model that it builds a tree for.
+
+use glam::DVec3;
+
+use crate::compile::geometry::{Aabb, Bvh, Cell, Plane};
+use crate::compile::surface::{Fragment, Occupancy, PlaneId, Planes, Surface};
+use crate::compile::tolerance::Tolerances;
+use crate::format::ContentFlags;
+
+/// The empty margin round the model, as a fraction of its size. A leaf that reaches past it also
+/// reaches into it, and so gets the label of the outside.
+const MARGIN: f64 = 0.01;
+
+/// A plane to split by.
+#[derive(Clone, Copy)]
+pub enum Splitter {
+    /// That of some faces.
+    Face(PlaneId),
+    /// One that no face lies in.
+    Free(Plane),
+}
+
+/// How a version of the format rounds a plane. Cells are cut by the rounded plane, so that the
+/// compiler and a reader have the same cells.
+pub trait StoredPlanes: Sync {
+    fn plane(&self, splitter: Splitter) -> Plane;
+}
+
+pub struct Partitioner<'a> {
+    pub tolerances: Tolerances,
+    pub planes: &'a Planes,
+    pub(super) stored: &'a dyn StoredPlanes,
+    pub(super) occupancy: Occupancy,
+    /// The walls as they were before the tree cut them, and an index to them.
+    pub(super) walls: Vec<Fragment>,
+    pub(super) wall_index: Bvh,
+    /// Whether faces may have been buried, which can leave gaps of a few roundings between the walls.
+    pub(super) has_gaps: bool,
+    bounds: Aabb,
+}
+
+impl<'a> Partitioner<'a> {
+    pub fn new(
+        surface: &'a Surface<'_>,
+        occupancy: impl FnOnce() -> Occupancy + Send,
+        walls: &[Fragment],
+        stored: &'a dyn StoredPlanes,
+    ) -> Self {
+        let boxes = || walls.iter().map(|wall| wall.bounds);
+        let (wall_index, occupancy) = rayon::join(|| Bvh::new(boxes()), occupancy);
+        Self {
+            tolerances: surface.tolerances,
+            planes: &surface.planes,
+            stored,
+            occupancy,
+            walls: walls.to_vec(),
+            wall_index,
+            has_gaps: surface.has_gaps,
+            bounds: Aabb::of_boxes(boxes()).union(surface.bounds),
+        }
+    }
+
+    /// The cell of the root.
+    pub fn whole_cell(&self) -> Cell {
+        Cell::from_box(&self.bounds.grown(MARGIN * self.tolerances.size))
+    }
+
+    /// Whether a plane, as it is stored, leaves more than a sliver of the cell on each side.
+    pub(super) fn divides(&self, splitter: Splitter, cell: &Cell) -> bool {
+        cell.overhang(&self.stored.plane(splitter)) > self.tolerances.sliver
+    }
+
+    pub(super) fn contents_at(&self, point: DVec3) -> ContentFlags {
+        self.occupancy.contents_at(point)
+    }
+}

@@ -1,0 +1,55 @@
+use super::place::Place;
+use crate::format::{MaterialId, Vertex};
+
+/// Triangles that share vertices.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// The corners. One with a zero normal takes the normal of each triangle that uses it.
+    pub vertices: Vec<Vertex>,
+    /// The faces.
+    pub triangles: Vec<Triangle>,
+    /// What is solid.
+    pub body: Body,
+    /// Whether the faces are drawn.
+    pub drawn: bool,
+    /// Where it came from, for warnings.
+    pub place: Place,
+}
+
+/// A face of a mesh. Seen from the front, its corners run anticlockwise in right-handed axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Triangle {
+    /// Indices into the mesh's vertices.
+    pub corners: [u32; 3],
+    /// One of the scene's materials.
+    pub material: Option<MaterialId>,
+}
+
+/// What is solid in a mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Body {
+    /// All that is behind a closed part, and a thin backing behind the faces of an open one.
+    #[default]
+    Enclosed,
+    /// A thin backing behind each face, even if the mesh is closed.
+    Sheet,
+    /// Nothing.
+    Passable,
+}
+
+impl Mesh {
+    /// A drawn mesh with an [enclosed](Body::Enclosed) body.
+    pub fn new(vertices: Vec<Vertex>, triangles: Vec<Triangle>) -> Self {
+        Self { vertices, triangles, body: Body::Enclosed, drawn: true, place: Place::Unknown }
+    }
+}
+
+impl Triangle {
+    /// A triangle from its parts.
+    pub const fn new(corners: [u32; 3], material: Option<MaterialId>) -> Self {
+        Self { corners, material }
+    }
+}
