@@ -1,0 +1,95 @@
+//! Holds every build to the files that release 0.1.0 wrote, and to its answers about them.
+//!
+//! Each `files/NAME.absp` is stored with that release's output for `info --json`, `dump --json` and
+//! `query --json < NAME.queries.txt`. They are evidence: never write them again with a later build.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Deserializer, Value, json};
+
+/// Compiled from `quake.map`, `quake3.map`, `tetra.3ds` and `prism.obj` in `fuzz/seeds`.
+const NAMES: [&str; 4] = ["brushes", "patch", "closed", "open"];
+
+fn stored(name: &str, ending: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/released/files/{name}.{ending}"))
+}
+
+/// One value, or one to a line, as an array.
+fn parse(json: &[u8]) -> Value {
+    let values: Vec<Value> =
+        Deserializer::from_slice(json).into_iter().map(Result::unwrap).collect();
+    assert!(!values.is_empty());
+    values.into()
+}
+
+/// The paths at which `now` has lost or changed something. An object may gain keys.
+fn changes(path: &str, released: &Value, now: &Value) -> Vec<String> {
+    match (released, now) {
+        (Value::Object(released), Value::Object(now)) => (released.iter())
+            .flat_map(|(key, released)| match now.get(key) {
+                Some(now) => changes(&format!("{path}.{key}"), released, now),
+                None => vec![format!("{path}.{key} is gone")],
+            })
+            .collect(),
+        (Value::Array(released), Value::Array(now)) if released.len() == now.len() => {
+            let pairs = released.iter().zip(now).enumerate();
+            pairs.flat_map(|(i, (was, is))| changes(&format!("{path}[{i}]"), was, is)).collect()
+        }
+        _ if released == now => Vec::new(),
+        _ => vec![format!("{path} was {released}, and is {now}")],
+    }
+}
+
+#[track_caller]
+fn assert_unchanged(command: &str, name: &str, input: Stdio, ending: &str) {
+    let output = Command::new(env!("CARGO_BIN_EXE_absp"))
+        .args([command, "--json"])
+        .arg(stored(name, "absp"))
+        .stdin(input)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+    let released = parse(&fs::read(stored(name, ending)).unwrap());
+    let changes = changes(&format!("{name}.{ending}"), &released, &parse(&output.stdout));
+    assert!(changes.is_empty(), "{}", changes.join("\n"));
+}
+
+#[test]
+fn info_says_what_it_said() {
+    for name in NAMES {
+        assert_unchanged("info", name, Stdio::null(), "info.json");
+    }
+}
+
+#[test]
+fn dump_says_what_it_said() {
+    for name in NAMES {
+        assert_unchanged("dump", name, Stdio::null(), "dump.json");
+    }
+}
+
+#[test]
+fn queries_get_the_answers_that_they_got() {
+    for name in NAMES {
+        let queries = File::open(stored(name, "queries.txt")).unwrap();
+        assert_unchanged("query", name, queries.into(), "answers.jsonl");
+    }
+}
+
+#[test]
+fn only_an_added_key_is_no_change() {
+    let released = json!({"a": [{"b": 1, "c": null}]});
+    let count = |now: Value| changes("$", &released, &now).len();
+    assert_eq!(count(json!({"a": [{"b": 1, "c": null, "new": 2}], "new": 3})), 0);
+    for now in [
+        json!({"a": [{"b": 2, "c": null}]}),
+        json!({"a": [{"b": 1.0, "c": null}]}),
+        json!({"a": [{"b": 1}]}),
+        json!({"a": [{"b": 1, "c": null}, {}]}),
+        json!({"a": []}),
+    ] {
+        assert_eq!(count(now), 1);
+    }
+}
