@@ -9,6 +9,7 @@ use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::{random_mixed_scene, random_scene};
 use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::scene_text;
 use crate::scenes::shapes::cuboid;
 use crate::scenes::vector::V;
 use crate::{assert_none_wrong, assert_sound, brush_scene, build, mesh_scene};
@@ -51,22 +52,44 @@ proptest! {
     }
 }
 
-/// The choices that a fuzzer made, one digit each.
-fn replay(choices: &str) -> impl FnMut(usize) -> usize {
-    let mut choices = choices.bytes().map(|digit| usize::from(digit - b'0'));
-    move |_| choices.next().unwrap_or(0)
+/// A scene that once went wrong, from the folder `scenes`.
+fn stored(name: &str) -> Scene {
+    let path = format!("{}/tests/geometry/scenes/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    scene_text::read(&std::fs::read_to_string(path).unwrap())
 }
 
 #[track_caller]
-fn audit_brushes(choices: &str) {
-    let scene = random_scene(&mut replay(choices));
+fn audit_brushes(name: &str) {
+    let scene = stored(name);
     audit(&scene, &of_brushes(&scene), LEAVES_ONLY, 0..40);
 }
 
 #[track_caller]
-fn audit_mixed(choices: &str) {
-    let (scene, reference) = random_mixed_scene(&mut replay(choices));
-    audit(&scene, &reference, LEAVES_ONLY, 0..40);
+fn audit_mixed(name: &str) {
+    let scene = stored(name);
+    let inside = match &scene.meshes[..] {
+        [first, ..] if first.body == absp::compile::Body::Sheet => Inside::Nothing,
+        _ if Reference::of_scene(&scene, Inside::Room)
+            .bounds
+            .windows(2)
+            .any(|b| b[1][0] - b[0][0] > 799.0) =>
+        {
+            Inside::Room
+        }
+        _ => Inside::Objects,
+    };
+    audit(&scene, &Reference::of_scene(&scene, inside).with_knives(), LEAVES_ONLY, 0..40);
+}
+
+#[test]
+fn a_random_scene_comes_back_exactly_from_its_text() {
+    let mut random = Random(3);
+    for _ in 0..50 {
+        let brushes = random_scene(&mut |count| random.below(count));
+        for scene in [brushes, random_mixed_scene(&mut |count| random.below(count)).0] {
+            assert_eq!(scene_text::read(&scene_text::write(&scene)), scene);
+        }
+    }
 }
 
 #[test]
@@ -80,9 +103,8 @@ fn the_probes_find_a_sliver_that_random_points_miss() {
 /// Thin cells that hug a face buried in glass, and boxes that graze or start far away.
 #[test]
 fn scenes_that_are_known_to_be_hard() {
-    for seed in [1011, 1136, 1660, 1932, 10857] {
-        let mut random = Random(seed);
-        let scene = random_scene(&mut |count| random.below(count));
+    for (number, seed) in (1..).zip([1011, 1136, 1660, 1932, 10857]) {
+        let scene = stored(&format!("hard-{number}"));
         for (points, rays, boxes) in [(3000, 2000, 600), (300, 200, 60)] {
             audit(&scene, &of_brushes(&scene), Questions { points, rays, boxes }, seed..seed + 1);
         }
@@ -91,63 +113,50 @@ fn scenes_that_are_known_to_be_hard() {
 
 #[test]
 fn copies_of_a_face_are_not_merged_into_one_outline() {
-    audit_brushes(
-        "32082331121235300310322213311112555220322213333311112515251503003333311112555255522213333\
-        311112555255522213333311112555255",
-    );
+    audit_brushes("copied-faces");
 }
 
 #[test]
 fn the_tip_of_a_thin_wedge_does_not_stick_out_of_its_brush() {
-    let choices = "071222222202222222225222222222022222222000222222222022222432110000";
-    let scene = random_scene(&mut replay(choices));
+    let scene = stored("thin-wedge");
     let ray = [[47.856_552, -35.753_53, -1.300_168_9], [-14.928_365, -35.753_22, -1.300_366]];
     assert_eq!(judge_ray(&scene, ray), Ok(()));
 }
 
 #[test]
 fn a_narrowing_crack_does_not_run_on_into_solid() {
-    let scene = random_scene(&mut replay("030572331100502452313001"));
+    let scene = stored("narrowing-crack");
     assert_eq!(judge_ray(&scene, [[48.0, 31.800_48, -16.0], [48.0, -510.503_6, 0.0]]), Ok(()));
     // In glass, where the faces go on past the end of the crack.
-    audit_brushes(
-        "1126464201005101664310107047227511311211112022743034106241363322412325220212022125511011\
-        004050202477414125421003110023",
-    );
-    audit_brushes(
-        "2718122122104230327442022131114182242022121106213351433301455262151207213011010311121412\
-        220241012002720527421410022353171140024120525202412332331123010002232333",
-    );
+    audit_brushes("crack-in-glass-1");
+    audit_brushes("crack-in-glass-2");
 }
 
 #[test]
 fn a_crack_is_filled_only_where_it_is_narrow() {
-    audit_brushes(
-        "1118237420106034475204004021014231311422031043343332004227343213112035230506012232642412\
-        552201316003264533200614614230031133025002026734411545200240",
-    );
+    audit_brushes("partly-narrow-crack");
 }
 
 #[test]
 fn a_knife_edge_does_not_run_on_into_the_air() {
-    audit_mixed("0000015704362302");
+    audit_mixed("knife");
     // Its flat side is at a level that an `f32` cannot hold.
-    audit_mixed("0100000000002402");
+    audit_mixed("knife-between-floats");
     // Two copies of it, which have no crack between them to fill.
-    audit_mixed("001240004441240200044412402000444124020004111210200011111101");
+    audit_mixed("twin-knives");
 }
 
 #[test]
 fn a_hairline_crack_between_meshes_does_not_hollow_them_out() {
-    audit_mixed("027047262227205642542161133036032624367363120232045531261334");
+    audit_mixed("hairline-crack");
 }
 
 #[test]
 fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
-    audit_mixed("0042470410002351111333500511113335235517041000351111333523117");
+    audit_mixed("twin-meshes");
     // Three, of which each gives way to the next.
-    audit_mixed("0261104244432250273121122113203414040150452");
-    audit_mixed("2311421501100037717104021000260348041006074142215371411320132236346343712733");
+    audit_mixed("triplet-meshes-1");
+    audit_mixed("triplet-meshes-2");
     // Two copies of a cube, one tilted so that they part by about what counts as one surface.
     for step in 1..60 {
         let tilt = f64::from(step) * 4e-8;
@@ -168,8 +177,8 @@ fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
 
 #[test]
 fn backings_that_run_through_each_other_are_not_carved_where_they_are_sunk() {
-    let choices = "3331355140182327502001303024140207205555500082055228888882188888";
-    let (scene, reference) = random_mixed_scene(&mut replay(choices));
+    let scene = stored("crossing-backings");
+    let reference = Reference::of_scene(&scene, Inside::Nothing);
     assert!(build(&scene).nodes().len() < 5000);
     audit(&scene, &reference, NO_BOXES, 0..1);
 }

@@ -9,5 +9,6 @@ pub mod plain_reader;
 pub mod random;
 pub mod random_scene;
 pub mod reference;
+pub mod scene_text;
 pub mod shapes;
 pub mod vector;
