@@ -1,12 +1,9 @@
 //! What must hold for any input.
 
-use absp::compile::{self, CompileError, Scene};
+use absp::compile::{self, CompileError};
 use absp::import::{self, Format};
 use absp::{Map, ReadError, Severity};
 use std::io::Cursor;
-
-use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
-use crate::scenes::reference::Reference;
 
 /// All readers agree, `check` agrees with them, and what they accept is encoded stably.
 pub fn read_every_way(bytes: &[u8]) -> Option<Map<'_>> {
@@ -72,13 +69,4 @@ pub fn import_and_compile(bytes: &[u8], format: Format, options: &import::Option
 pub fn choices(bytes: &[u8]) -> impl FnMut(usize) -> usize {
     let mut bytes = bytes.iter();
     move |count| bytes.next().map_or(0, |&byte| usize::from(byte) % count)
-}
-
-/// A scene compiles to a file with no fault, whose leaves and answers agree with brute force.
-pub fn compile_and_audit(scene: &Scene, reference: &Reference, questions: Questions, seed: u64) {
-    let file = compile::compile(scene, &compile::Options::default()).unwrap().map.to_bytes();
-    assert_eq!(absp::check(&file), []);
-    let mut wrong = wrong_leaves(&file, reference, seed);
-    wrong.extend(wrong_answers(&file, reference, questions, seed));
-    assert!(wrong.is_empty(), "{wrong:#?}");
 }

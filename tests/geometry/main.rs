@@ -17,6 +17,7 @@ mod traces;
 use absp::Map;
 use absp::compile::{Brush, Options, Scene, compile};
 use absp::import;
+use scenes::audit::{assert_none_wrong, assert_sound};
 use scenes::vector::{V, norm};
 
 /// Compiles with no warning to a file with no fault, in which each drawn polygon splits once.
@@ -26,16 +27,6 @@ fn build(scene: &Scene) -> Map<'static> {
     assert_eq!(compiled.warnings, []);
     assert_sound(&compiled.map);
     compiled.map
-}
-
-#[track_caller]
-fn assert_sound(map: &Map<'_>) {
-    assert_eq!(map.as_raw().check(), []);
-    let mut uses = vec![0; map.polygons().len()];
-    map.nodes().iter().for_each(|node| uses[node.polygon().index()] += 1);
-    assert!(
-        map.polygons().iter().zip(uses).all(|(polygon, uses)| !polygon.is_drawn() || uses == 1)
-    );
 }
 
 fn brush_scene(brushes: impl IntoIterator<Item = Brush>) -> Scene {
@@ -61,14 +52,4 @@ fn drawn_area(map: &Map<'_>) -> f64 {
         .filter(|polygon| polygon.is_drawn())
         .map(|polygon| norm(polygon.plane_normal()) / 2.0)
         .sum()
-}
-
-#[track_caller]
-fn assert_none_wrong(wrong: &[String]) {
-    assert!(
-        wrong.is_empty(),
-        "{} wrong, such as:\n{}",
-        wrong.len(),
-        wrong[..wrong.len().min(8)].join("\n")
-    );
 }

@@ -5,25 +5,14 @@ use absp::query::Tree;
 use proptest::prelude::*;
 
 use crate::records::seeded::seeded;
-use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
+use crate::scenes::audit::{Questions, compile_and_audit, wrong_leaves};
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::{random_mixed_scene, random_scene};
 use crate::scenes::reference::{Inside, Reference};
 use crate::scenes::scene_text;
 use crate::scenes::shapes::cuboid;
 use crate::scenes::vector::V;
-use crate::{assert_none_wrong, assert_sound, brush_scene, build, mesh_scene};
-
-#[track_caller]
-fn audit(scene: &Scene, reference: &Reference, questions: Questions, seeds: std::ops::Range<u64>) {
-    let map = compile(scene, &Options::default()).unwrap().map;
-    assert_sound(&map);
-    let file = map.to_bytes();
-    for seed in seeds {
-        assert_none_wrong(&wrong_leaves(&file, reference, seed));
-        assert_none_wrong(&wrong_answers(&file, reference, questions, seed));
-    }
-}
+use crate::{brush_scene, build, mesh_scene};
 
 fn of_brushes(scene: &Scene) -> Reference {
     Reference::of_scene(scene, Inside::Nothing)
@@ -41,14 +30,14 @@ proptest! {
     fn random_brushes_agree_with_brute_force(seed in 0..u64::MAX) {
         let mut random = Random(seed);
         let scene = random_scene(&mut |count| random.below(count));
-        audit(&scene, &of_brushes(&scene), WITH_BOXES, seed..seed + 1);
+        compile_and_audit(&scene, &of_brushes(&scene), WITH_BOXES, seed..seed + 1);
     }
 
     #[test]
     fn random_meshes_and_knives_agree_with_brute_force(seed in 0..u64::MAX) {
         let mut random = Random(seed);
         let (scene, reference) = random_mixed_scene(&mut |count| random.below(count));
-        audit(&scene, &reference, NO_BOXES, seed..seed + 1);
+        compile_and_audit(&scene, &reference, NO_BOXES, seed..seed + 1);
     }
 }
 
@@ -61,7 +50,7 @@ fn stored(name: &str) -> Scene {
 #[track_caller]
 fn audit_brushes(name: &str) {
     let scene = stored(name);
-    audit(&scene, &of_brushes(&scene), LEAVES_ONLY, 0..40);
+    compile_and_audit(&scene, &of_brushes(&scene), LEAVES_ONLY, 0..40);
 }
 
 #[track_caller]
@@ -78,7 +67,12 @@ fn audit_mixed(name: &str) {
         }
         _ => Inside::Objects,
     };
-    audit(&scene, &Reference::of_scene(&scene, inside).with_knives(), LEAVES_ONLY, 0..40);
+    compile_and_audit(
+        &scene,
+        &Reference::of_scene(&scene, inside).with_knives(),
+        LEAVES_ONLY,
+        0..40,
+    );
 }
 
 #[test]
@@ -106,7 +100,12 @@ fn scenes_that_are_known_to_be_hard() {
     for (number, seed) in (1..).zip([1011, 1136, 1660, 1932, 10857]) {
         let scene = stored(&format!("hard-{number}"));
         for (points, rays, boxes) in [(3000, 2000, 600), (300, 200, 60)] {
-            audit(&scene, &of_brushes(&scene), Questions { points, rays, boxes }, seed..seed + 1);
+            compile_and_audit(
+                &scene,
+                &of_brushes(&scene),
+                Questions { points, rays, boxes },
+                seed..seed + 1,
+            );
         }
     }
 }
@@ -180,7 +179,7 @@ fn backings_that_run_through_each_other_are_not_carved_where_they_are_sunk() {
     let scene = stored("crossing-backings");
     let reference = Reference::of_scene(&scene, Inside::Nothing);
     assert!(build(&scene).nodes().len() < 5000);
-    audit(&scene, &reference, NO_BOXES, 0..1);
+    compile_and_audit(&scene, &reference, NO_BOXES, 0..1);
 }
 
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {

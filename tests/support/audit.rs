@@ -3,12 +3,15 @@
 //! A third of the questions are anywhere, a third on an editor's grid, and a third in the plane of
 //! one of the file's polygons, where slivers hide.
 
+use absp::compile::{Options, Scene, compile};
 use absp::{Map, query::Tree};
+use std::ops::Range;
 
 use super::leaf_probes::leaf_probes;
 use super::plain_reader::PlainReader;
 use super::random::Random;
 use super::reference::Reference;
+use super::scene_text;
 use super::vector::{V, add, mul, narrow, norm, sub, wide};
 
 #[derive(Clone, Copy)]
@@ -25,6 +28,50 @@ struct Audit<'a> {
     tree: Tree<'a>,
     random: Random,
     size: f64,
+}
+
+/// A scene compiles to a sound file, whose leaves and answers agree with brute force. If they do
+/// not, the scene is printed, ready to be stored.
+#[track_caller]
+pub fn compile_and_audit(
+    scene: &Scene,
+    reference: &Reference,
+    questions: Questions,
+    seeds: Range<u64>,
+) {
+    let map = compile(scene, &Options::default()).unwrap().map;
+    assert_sound(&map);
+    let file = map.to_bytes();
+    assert_eq!(absp::check(&file), []);
+    for seed in seeds {
+        let mut wrong = wrong_leaves(&file, reference, seed);
+        wrong.extend(wrong_answers(&file, reference, questions, seed));
+        if !wrong.is_empty() {
+            eprintln!("# Questions from the seed {seed}\n{}", scene_text::write(scene));
+        }
+        assert_none_wrong(&wrong);
+    }
+}
+
+/// No fault, and each drawn polygon splits once.
+#[track_caller]
+pub fn assert_sound(map: &Map<'_>) {
+    assert_eq!(map.as_raw().check(), []);
+    let mut uses = vec![0; map.polygons().len()];
+    map.nodes().iter().for_each(|node| uses[node.polygon().index()] += 1);
+    assert!(
+        map.polygons().iter().zip(uses).all(|(polygon, uses)| !polygon.is_drawn() || uses == 1)
+    );
+}
+
+#[track_caller]
+pub fn assert_none_wrong(wrong: &[String]) {
+    assert!(
+        wrong.is_empty(),
+        "{} wrong, such as:\n{}",
+        wrong.len(),
+        wrong[..wrong.len().min(8)].join("\n")
+    );
 }
 
 pub fn wrong_answers(
