@@ -1,7 +1,7 @@
 //! Every query, export and picture, on any valid map with any floats.
 #![no_main]
 
-use absp::export::{self, Picture, View};
+use absp::export::{self, Picture, RenderError, View};
 use absp::query::{Buffers, Frustum, Hit, Tree};
 use absp::{Map, UpAxis};
 use absp_fuzz::maps::{point, valid_map};
@@ -51,16 +51,14 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
         1 => export::write_glb(tree.map(), UpAxis::Z, std::io::sink()).unwrap(),
         2 => export::write_obj(tree.map(), UpAxis::Y, "a.mtl", std::io::sink()).unwrap(),
         3..6 => {
-            let view = [
-                View::Overview,
-                View::Camera { eye: start, look: end },
-                View::Slice { height: half[0] },
+            let (view, is_usable) = [
+                (View::Overview, true),
+                (View::Camera { eye: start, look: end }, is_finite(&[start, end]) && start != end),
+                (View::Slice { height: half[0] }, half[0].is_finite()),
             ][usize::from(extra - 3)];
-            assert!(
-                Picture::render(&tree, view, UpAxis::Z, [4, 3])
-                    .iter()
-                    .all(|picture| picture.rgb().len() == 36)
-            );
+            let bytes =
+                Picture::render(&tree, view, UpAxis::Z, [4, 3]).map(|picture| picture.rgb().len());
+            assert_eq!(bytes, if is_usable { Ok(36) } else { Err(RenderError::View) }, "{view:?}");
         }
         _ => {}
     }
