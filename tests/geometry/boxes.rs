@@ -6,7 +6,7 @@ use absp::query::Tree;
 
 use crate::records::outside::folder;
 use crate::scenes::random::Random;
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::scenes::vector::{V, add, dot, mul, narrow, norm, sub, wide};
 use crate::{brush_scene, build, sample_level};
 
@@ -92,7 +92,7 @@ fn a_box_slides_along_a_crease_and_stops_in_a_corner() {
 /// Walks at random under gravity. After each step the box is out of the brushes, and it was not
 /// held back by a surface that is not there.
 fn walk(scene: &Scene, start: [f32; 3], steps: usize) {
-    let (tree, reference) = (Tree::new(build(scene)), Reference::of_scene(scene, Inside::Nothing));
+    let (tree, reference) = (Tree::new(build(scene)), Reference::of_scene(scene));
     let (mut random, half) = (Random(5), wide(PLAYER));
     let (mut position, mut velocity, mut on_level_ground, mut free_steps) =
         (start, [0.0; 3], false, 0);

@@ -9,7 +9,7 @@ use std::{num::NonZeroUsize, sync::Mutex};
 
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::scenes::vector::{V, dot};
 use crate::{assert_none_wrong, brush_scene, build, drawn_area, sample_level};
 
@@ -36,10 +36,8 @@ fn the_sample_level_agrees_with_brute_force() {
 
 #[test]
 fn the_audit_notices_each_kind_of_wrong_answer() {
-    let reference = Reference::of_scene(
-        &brush_scene([cube([0.0; 3], 64.0), cube([80.0; 3], 64.0)]),
-        Inside::Nothing,
-    );
+    let reference =
+        Reference::of_scene(&brush_scene([cube([0.0; 3], 64.0), cube([80.0; 3], 64.0)]));
     let file = build(&brush_scene([cube([1.0; 3], 64.0), cube([80.0; 3], 64.0)])).to_bytes();
     let wrong =
         wrong_answers(&file, &reference, Questions { points: 3000, rays: 3000, boxes: 3000 }, 1);
@@ -111,13 +109,8 @@ fn a_many_sided_cone_far_from_the_origin_stays_closed() {
     let base = f64::from(sides) * 256.0 * 256.0 * (std::f64::consts::PI / f64::from(sides)).tan();
     assert!((drawn_area(&map) / (base * (1.0 + 5.0_f64.sqrt())) - 1.0).abs() < 1e-3);
     assert!(map.depth() < 64, "{}", map.depth());
-    let questions = Questions { points: 150, rays: 60, boxes: 0 };
-    assert_none_wrong(&wrong_answers(
-        &map.to_bytes(),
-        &Reference::of_scene(&scene, Inside::Nothing),
-        questions,
-        1,
-    ));
+    let questions = Questions { points: 150, rays: 60, boxes: 30 };
+    assert_none_wrong(&wrong_answers(&map.to_bytes(), &Reference::of_scene(&scene), questions, 1));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use absp::{Map, UpAxis};
 
 use crate::records::fixtures::{room, tiny};
 use crate::scenes::audit::{Questions, wrong_answers};
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::scenes::shapes::{cone, sphere};
 use crate::scenes::vector::mul;
 use crate::{assert_none_wrong, build, mesh_scene};
@@ -29,7 +29,7 @@ pub fn assert_same_solid_after_export(map: &Map<'_>, reference: &Reference) {
         assert_none_wrong(&wrong_answers(
             &again.map.to_bytes(),
             reference,
-            Questions { points: 600, rays: 300, boxes: 0 },
+            Questions { points: 600, rays: 300, boxes: 100 },
             1,
         ));
     }
@@ -41,10 +41,7 @@ fn a_closed_mesh_comes_back_as_the_same_solid() {
         .into_iter()
         .map(|triangle| triangle.map(|p| mul(p, 1.0 + 0.3 * (5.0 * p[0] + 3.0 * p[2]).sin())));
     for scene in [mesh_scene(lumpy), mesh_scene(cone(40, 1.0))] {
-        assert_same_solid_after_export(
-            &build(&scene),
-            &Reference::of_scene(&scene, Inside::Objects),
-        );
+        assert_same_solid_after_export(&build(&scene), &Reference::of_scene(&scene));
     }
 }
 

@@ -6,8 +6,9 @@ use std::{fs, path::Path};
 
 use crate::records::outside::levels;
 use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
+use crate::scenes::parts::{Kind, Part};
 use crate::scenes::random::Random;
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::{assert_none_wrong, assert_sound, drawn_area, quake_brushes};
 
 /// Looking into every leaf takes time by the square of the triangles.
@@ -32,7 +33,7 @@ fn audit(
     compiled.map.save(&stored).unwrap();
     let file = fs::read(stored).unwrap();
     let mut wrong = wrong_answers(&file, reference, questions, 1);
-    if reference.triangles.len() <= MOST_TRIANGLES_PROBED {
+    if reference.triangles().count() <= MOST_TRIANGLES_PROBED {
         wrong.extend(wrong_leaves(&file, reference, 1));
     }
     let (name, depth) = (path.file_name().unwrap().display(), compiled.map.depth());
@@ -53,22 +54,10 @@ fn maps_agree_with_their_brushes() {
         let (scene, compiled) = compile_level(&path);
         let reference = match path.file_name().unwrap().to_string_lossy().starts_with("lq_") {
             true => quake_brushes::reference(&String::from_utf8_lossy(&fs::read(&path).unwrap())),
-            false => Reference::of_scene(&scene, Inside::Nothing),
+            false => Reference::of_scene(&scene),
         };
         let questions = Questions { points: 100_000, rays: 10_000, boxes: 10_000 };
         wrong.extend(audit(&path, &compiled, &reference, questions));
-        // Boxes are judged against brushes alone, so a level with patches is tried without too.
-        if !scene.meshes.is_empty() {
-            let mut brushes = scene;
-            brushes.meshes.clear();
-            let compiled = compile(&brushes, &Options::default()).unwrap();
-            wrong.extend(audit(
-                &path,
-                &compiled,
-                &Reference::of_scene(&brushes, Inside::Nothing),
-                questions,
-            ));
-        }
     }
     assert_none_wrong(&wrong);
 }
@@ -79,25 +68,22 @@ fn meshes_agree_with_their_triangles() {
     let mut wrong = Vec::new();
     for path in ["3ds", "obj", "gltf"].into_iter().flat_map(levels) {
         let (scene, compiled) = compile_level(&path);
-        let summary = &compiled.summary;
-        let inside = match (summary.closed_parts, summary.open_parts, summary.rooms) {
-            (0, ..) => Inside::Nothing,
-            (_, 0, 0) => Inside::Objects,
-            (_, 0, _) => Inside::Room,
-            _ => Inside::Unknown,
-        };
-        let reference = Reference::of_scene(&scene, inside);
+        let reference = Reference::of_scene(&scene);
         wrong.extend(audit(
             &path,
             &compiled,
             &reference,
-            Questions { points: 10_000, rays: 10_000, boxes: 0 },
+            Questions { points: 10_000, rays: 10_000, boxes: 10_000 },
         ));
-        if summary.closed_parts == 1 && summary.open_parts == 0 {
+        let is_closed = |part: &&Part| !matches!(part.kind, Kind::Open | Kind::Flat);
+        let closed = reference.parts.iter().filter(is_closed).count();
+        let is_one_solid = closed == 1 && reference.parts.len() == 1;
+        if is_one_solid {
             crate::export::assert_same_solid_after_export(&compiled.map, &reference);
         }
-        if summary.closed_parts <= 1 && (summary.closed_parts == 0 || summary.open_parts == 0) {
-            let source: f64 = reference.triangles.iter().map(|triangle| triangle.area()).sum();
+        // Then nothing can be buried.
+        if is_one_solid || closed == 0 {
+            let source: f64 = reference.triangles().map(|triangle| triangle.area()).sum();
             let drawn = drawn_area(&compiled.map);
             wrong.extend(
                 ((drawn / source - 1.0).abs() > 1e-5)

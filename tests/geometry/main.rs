@@ -9,6 +9,7 @@ mod pictures;
 mod quake_brushes;
 #[path = "../support/records.rs"]
 mod records;
+mod reference;
 #[path = "../support/scenes.rs"]
 mod scenes;
 mod slivers;

@@ -8,31 +8,22 @@ use proptest::prelude::*;
 use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::scenes::shapes::{cone, cuboid, flipped, quad, sphere, terrain};
 use crate::scenes::vector::{V, add, dot, mul, narrow, norm, sub, unit, wide};
 use crate::{assert_none_wrong, build, drawn_area, mesh_scene};
 
 #[track_caller]
-fn audited(scene: &Scene, inside: Inside) -> Map<'static> {
+fn audited(scene: &Scene) -> Map<'static> {
     let map = build(scene);
-    let questions = Questions { points: 600, rays: 600, boxes: 0 };
-    assert_none_wrong(&wrong_answers(
-        &map.to_bytes(),
-        &Reference::of_scene(scene, inside),
-        questions,
-        1,
-    ));
+    let questions = Questions { points: 600, rays: 600, boxes: 200 };
+    assert_none_wrong(&wrong_answers(&map.to_bytes(), &Reference::of_scene(scene), questions, 1));
     map
 }
 
 #[track_caller]
 fn assert_drawn_whole(map: &Map<'_>, scene: &Scene) {
-    let source: f64 = Reference::of_scene(scene, Inside::Unknown)
-        .triangles
-        .iter()
-        .map(|triangle| triangle.area())
-        .sum();
+    let source: f64 = Reference::of_scene(scene).triangles().map(|triangle| triangle.area()).sum();
     assert!((drawn_area(map) / source - 1.0).abs() < 1e-5, "{} of {source}", drawn_area(map));
 }
 
@@ -55,14 +46,14 @@ proptest! {
             let (centre, wave) = (random.within([[0.0; 3], [2.0; 3]]), mul(random.direction(), 5.0));
             moved(sphere(random.below(3)), |point| add(centre, mul(point, 1.0 + 0.3 * dot(point, wave).sin())))
         };
-        audited(&mesh_scene((0..3).flat_map(lump)), Inside::Objects);
+        audited(&mesh_scene((0..3).flat_map(lump)));
     }
 
     #[test]
     fn loose_triangles_stop_rays_and_nothing_else_does(seed: u64) {
         let mut random = Random(seed);
         let scene = mesh_scene((0..24).map(|_| [(); 3].map(|()| random.within([[0.0; 3], [4.0; 3]]).map(f64::round))));
-        audited(&scene, Inside::Nothing);
+        audited(&scene);
     }
 }
 
@@ -70,7 +61,7 @@ proptest! {
 fn finely_divided_convex_shapes_stay_shallow() {
     for triangles in [sphere(4), cone(600, 2.0), cone(300, 0.01)] {
         let (count, scene) = (triangles.len(), mesh_scene(triangles));
-        let map = audited(&scene, Inside::Objects);
+        let map = audited(&scene);
         assert_drawn_whole(&map, &scene);
         assert!(
             map.depth() < 64 && map.polygons().len() < 4 * count,
@@ -90,7 +81,7 @@ fn thin_slabs_at_slight_angles_are_solid() {
         })
     };
     let scene = mesh_scene((0..12).flat_map(slab));
-    assert_drawn_whole(&audited(&scene, Inside::Objects), &scene);
+    assert_drawn_whole(&audited(&scene), &scene);
 }
 
 #[test]
@@ -99,7 +90,7 @@ fn triangles_with_no_area_do_not_open_a_part() {
     let [a, b, c] = triangles.pop().unwrap();
     let middle = mul(add(a, b), 0.5);
     triangles.extend([[a, middle, c], [middle, b, c], [a, b, middle], [a, a, c]]);
-    let map = audited(&mesh_scene(triangles), Inside::Objects);
+    let map = audited(&mesh_scene(triangles));
     assert_eq!((drawn_area(&map), solid_at(map, [[1.0; 3]])), (24.0, [true]));
 }
 
@@ -108,7 +99,7 @@ fn an_inward_shell_is_a_room_with_solid_furniture() {
     let scene = mesh_scene(
         [flipped(cuboid([0.0; 3], [10.0; 3])), cuboid([2.0, 2.0, 0.0], [4.0, 4.0, 2.0])].concat(),
     );
-    let map = audited(&scene, Inside::Room);
+    let map = audited(&scene);
     assert_eq!(drawn_area(&map), 600.0 + 16.0, "the underside and the floor below it are buried");
     assert_eq!(solid_at(map, [[-99.0; 3], [8.0; 3], [3.0, 3.0, 1.0]]), [true, false, true]);
 }
@@ -130,10 +121,9 @@ fn overlapping_rooms_are_one_room() {
 
 #[test]
 fn a_cavity_does_not_make_the_outside_solid() {
-    let map = audited(
-        &mesh_scene([cuboid([0.0; 3], [6.0; 3]), flipped(cuboid([1.0; 3], [5.0; 3]))].concat()),
-        Inside::Objects,
-    );
+    let map = audited(&mesh_scene(
+        [cuboid([0.0; 3], [6.0; 3]), flipped(cuboid([1.0; 3], [5.0; 3]))].concat(),
+    ));
     assert_eq!(solid_at(map, [[-1.0; 3], [0.5; 3], [3.0; 3]]), [false, true, false]);
 }
 
@@ -180,7 +170,7 @@ fn a_heap_of_overlapping_parts_keeps_only_its_outside() {
             add(centre, [x + lean[0] * y, y + lean[1] * z, z + lean[2] * x])
         })
     };
-    let map = audited(&mesh_scene((0..60).flat_map(|_| rock())), Inside::Objects);
+    let map = audited(&mesh_scene((0..60).flat_map(|_| rock())));
     assert!(drawn_area(&map) < 150.0, "{}", drawn_area(&map));
 }
 
@@ -197,9 +187,9 @@ fn a_part_that_passes_through_itself_still_stops_rays() {
 fn overlapping_parts_and_brushes_draw_only_their_union() {
     let mut scene =
         mesh_scene([cuboid([0.0; 3], [2.0; 3]), cuboid([1.0, 0.0, 0.0], [3.0, 2.0, 2.0])].concat());
-    assert_eq!(drawn_area(&audited(&scene, Inside::Objects)), 32.0);
+    assert_eq!(drawn_area(&audited(&scene)), 32.0);
     scene.brushes.push(Brush::cuboid([2.5, 0.5, 0.5], [4.0, 1.5, 1.5], None));
-    assert_eq!(drawn_area(&audited(&scene, Inside::Objects)), 36.0);
+    assert_eq!(drawn_area(&audited(&scene)), 36.0);
 }
 
 #[test]
@@ -230,7 +220,7 @@ fn faces_back_to_back_still_stop_rays() {
 #[test]
 fn no_ray_slips_through_an_edge_or_a_corner_of_an_open_mesh() {
     let scene = mesh_scene(terrain(12, |x, y| 2.0 * (1.7 * x).sin() * (1.3 * y).cos()));
-    let map = audited(&scene, Inside::Nothing);
+    let map = audited(&scene);
     assert_drawn_whole(&map, &scene);
     let tree = Tree::new(map);
     for [x, y] in

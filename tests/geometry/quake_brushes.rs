@@ -1,7 +1,7 @@
 //! The brushes of a Quake level as TrenchBroom saves it, read without the importer.
 
 use crate::scenes::brute_brush::BruteBrush;
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::scenes::vector::{V, cross, dot, sub};
 
 pub fn reference(text: &str) -> Reference {
@@ -37,5 +37,5 @@ pub fn reference(text: &str) -> Reference {
             _ => {}
         }
     }
-    Reference::new(solid, Vec::new(), Inside::Nothing, &passable)
+    Reference::new(solid, &[], &[], &passable)
 }

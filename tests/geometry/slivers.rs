@@ -8,19 +8,13 @@ use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, compile_and_audit, wrong_leaves};
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::{random_mixed_scene, random_scene};
-use crate::scenes::reference::{Inside, Reference};
+use crate::scenes::reference::Reference;
 use crate::scenes::scene_text;
 use crate::scenes::shapes::cuboid;
 use crate::scenes::vector::V;
 use crate::{brush_scene, build, mesh_scene};
 
-fn of_brushes(scene: &Scene) -> Reference {
-    Reference::of_scene(scene, Inside::Nothing)
-}
-
-const WITH_BOXES: Questions = Questions { points: 600, rays: 300, boxes: 150 };
-/// A box would feel the last of a knife's edge, which is too thin to store.
-const NO_BOXES: Questions = Questions { boxes: 0, ..WITH_BOXES };
+const QUESTIONS: Questions = Questions { points: 600, rays: 300, boxes: 150 };
 const LEAVES_ONLY: Questions = Questions { points: 0, rays: 0, boxes: 0 };
 
 proptest! {
@@ -30,14 +24,15 @@ proptest! {
     fn random_brushes_agree_with_brute_force(seed in 0..u64::MAX) {
         let mut random = Random(seed);
         let scene = random_scene(&mut |count| random.below(count));
-        compile_and_audit(&scene, &of_brushes(&scene), WITH_BOXES, seed..seed + 1);
+        compile_and_audit(&scene, &Reference::of_scene(&scene), QUESTIONS, seed..seed + 1);
     }
 
     #[test]
     fn random_meshes_and_knives_agree_with_brute_force(seed in 0..u64::MAX) {
         let mut random = Random(seed);
-        let (scene, reference) = random_mixed_scene(&mut |count| random.below(count));
-        compile_and_audit(&scene, &reference, NO_BOXES, seed..seed + 1);
+        let scene = random_mixed_scene(&mut |count| random.below(count));
+        let reference = Reference::of_scene(&scene).excusing_knife_edges();
+        compile_and_audit(&scene, &reference, QUESTIONS, seed..seed + 1);
     }
 }
 
@@ -48,31 +43,9 @@ fn stored(name: &str) -> Scene {
 }
 
 #[track_caller]
-fn audit_brushes(name: &str) {
+fn audit_leaves(name: &str) {
     let scene = stored(name);
-    compile_and_audit(&scene, &of_brushes(&scene), LEAVES_ONLY, 0..40);
-}
-
-#[track_caller]
-fn audit_mixed(name: &str) {
-    let scene = stored(name);
-    let inside = match &scene.meshes[..] {
-        [first, ..] if first.body == absp::compile::Body::Sheet => Inside::Nothing,
-        _ if Reference::of_scene(&scene, Inside::Room)
-            .bounds
-            .windows(2)
-            .any(|b| b[1][0] - b[0][0] > 799.0) =>
-        {
-            Inside::Room
-        }
-        _ => Inside::Objects,
-    };
-    compile_and_audit(
-        &scene,
-        &Reference::of_scene(&scene, inside).with_knives(),
-        LEAVES_ONLY,
-        0..40,
-    );
+    compile_and_audit(&scene, &Reference::of_scene(&scene), LEAVES_ONLY, 0..40);
 }
 
 #[test]
@@ -80,7 +53,7 @@ fn a_random_scene_comes_back_exactly_from_its_text() {
     let mut random = Random(3);
     for _ in 0..50 {
         let brushes = random_scene(&mut |count| random.below(count));
-        for scene in [brushes, random_mixed_scene(&mut |count| random.below(count)).0] {
+        for scene in [brushes, random_mixed_scene(&mut |count| random.below(count))] {
             assert_eq!(scene_text::read(&scene_text::write(&scene)), scene);
         }
     }
@@ -89,7 +62,7 @@ fn a_random_scene_comes_back_exactly_from_its_text() {
 #[test]
 fn the_probes_find_a_sliver_that_random_points_miss() {
     let block = |low, high| absp::compile::Brush::cuboid([low, 0.0, 0.0], [high, 64.0, 64.0], None);
-    let reference = of_brushes(&brush_scene([block(0.0, 64.0)]));
+    let reference = Reference::of_scene(&brush_scene([block(0.0, 64.0)]));
     let cracked = build(&brush_scene([block(0.0, 21.3), block(21.3002, 64.0)])).to_bytes();
     assert!(wrong_leaves(&cracked, &reference, 1).iter().any(|wrong| wrong.contains("[21.300")));
 }
@@ -102,7 +75,7 @@ fn scenes_that_are_known_to_be_hard() {
         for (points, rays, boxes) in [(3000, 2000, 600), (300, 200, 60)] {
             compile_and_audit(
                 &scene,
-                &of_brushes(&scene),
+                &Reference::of_scene(&scene),
                 Questions { points, rays, boxes },
                 seed..seed + 1,
             );
@@ -112,7 +85,7 @@ fn scenes_that_are_known_to_be_hard() {
 
 #[test]
 fn copies_of_a_face_are_not_merged_into_one_outline() {
-    audit_brushes("copied-faces");
+    audit_leaves("copied-faces");
 }
 
 #[test]
@@ -127,35 +100,35 @@ fn a_narrowing_crack_does_not_run_on_into_solid() {
     let scene = stored("narrowing-crack");
     assert_eq!(judge_ray(&scene, [[48.0, 31.800_48, -16.0], [48.0, -510.503_6, 0.0]]), Ok(()));
     // In glass, where the faces go on past the end of the crack.
-    audit_brushes("crack-in-glass-1");
-    audit_brushes("crack-in-glass-2");
+    audit_leaves("crack-in-glass-1");
+    audit_leaves("crack-in-glass-2");
 }
 
 #[test]
 fn a_crack_is_filled_only_where_it_is_narrow() {
-    audit_brushes("partly-narrow-crack");
+    audit_leaves("partly-narrow-crack");
 }
 
 #[test]
 fn a_knife_edge_does_not_run_on_into_the_air() {
-    audit_mixed("knife");
+    audit_leaves("knife");
     // Its flat side is at a level that an `f32` cannot hold.
-    audit_mixed("knife-between-floats");
+    audit_leaves("knife-between-floats");
     // Two copies of it, which have no crack between them to fill.
-    audit_mixed("twin-knives");
+    audit_leaves("twin-knives");
 }
 
 #[test]
 fn a_hairline_crack_between_meshes_does_not_hollow_them_out() {
-    audit_mixed("hairline-crack");
+    audit_leaves("hairline-crack");
 }
 
 #[test]
 fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
-    audit_mixed("twin-meshes");
+    audit_leaves("twin-meshes");
     // Three, of which each gives way to the next.
-    audit_mixed("triplet-meshes-1");
-    audit_mixed("triplet-meshes-2");
+    audit_leaves("triplet-meshes-1");
+    audit_leaves("triplet-meshes-2");
     // Two copies of a cube, one tilted so that they part by about what counts as one surface.
     for step in 1..60 {
         let tilt = f64::from(step) * 4e-8;
@@ -177,13 +150,18 @@ fn meshes_that_nearly_coincide_do_not_both_lose_a_face() {
 #[test]
 fn backings_that_run_through_each_other_are_not_carved_where_they_are_sunk() {
     let scene = stored("crossing-backings");
-    let reference = Reference::of_scene(&scene, Inside::Nothing);
+    let reference = Reference::of_scene(&scene);
     assert!(build(&scene).nodes().len() < 5000);
-    compile_and_audit(&scene, &reference, NO_BOXES, 0..1);
+    compile_and_audit(&scene, &reference, QUESTIONS, 0..1);
 }
 
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {
     let tree = Tree::new(compile(scene, &Options::default()).unwrap().map);
     let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());
-    of_brushes(scene).judge_trace(start.map(f64::from), end.map(f64::from), [0.0; 3], fraction)
+    Reference::of_scene(scene).judge_trace(
+        start.map(f64::from),
+        end.map(f64::from),
+        [0.0; 3],
+        fraction,
+    )
 }

@@ -18,7 +18,6 @@ use super::vector::{V, add, mul, narrow, norm, sub, wide};
 pub struct Questions {
     pub points: usize,
     pub rays: usize,
-    /// Asked only of scenes that are all brushes.
     pub boxes: usize,
 }
 
@@ -87,9 +86,7 @@ pub fn wrong_answers(
     let mut wrong = Vec::new();
     wrong.extend((0..questions.points).filter_map(|number| audit.point(number).err()));
     wrong.extend((0..questions.rays).filter_map(|number| audit.ray(number).err()));
-    if reference.triangles.is_empty() {
-        wrong.extend((0..questions.boxes).filter_map(|number| audit.sweep(number).err()));
-    }
+    wrong.extend((0..questions.boxes).filter_map(|number| audit.sweep(number).err()));
     wrong
 }
 
@@ -170,14 +167,14 @@ impl Audit<'_> {
         let [start, end] = self.trace(number, [0.0; 3]);
         let ours =
             self.tree.cast_ray(narrow(start), narrow(end)).map(|hit| f64::from(hit.fraction));
-        [("a plain reader", self.plain.cast(start, end)), ("ours", ours)].into_iter().try_for_each(
-            |(reader, fraction)| {
-                let verdict = self.reference.judge_trace(start, end, [0.0; 3], fraction);
-                verdict.map_err(|fault| {
-                    format!("ray {start:?} to {end:?}: for {reader}, at {fraction:?}, it {fault}")
-                })
-            },
-        )
+        let mut answers = vec![("a plain reader", self.plain.cast(start, end)), ("ours", ours)];
+        answers.dedup_by_key(|answer| answer.1);
+        answers.into_iter().try_for_each(|(reader, fraction)| {
+            let verdict = self.reference.judge_trace(start, end, [0.0; 3], fraction);
+            verdict.map_err(|fault| {
+                format!("ray {start:?} to {end:?}: for {reader}, at {fraction:?}, it {fault}")
+            })
+        })
     }
 
     fn sweep(&mut self, number: usize) -> Result<(), String> {

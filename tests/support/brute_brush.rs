@@ -1,6 +1,7 @@
 //! One convex brush, by brute force: corners from every three planes, and separating axes.
 
-use super::vector::{V, add, bounds, cross, dot, mul, norm, sub, unit};
+use super::brute_triangle::BruteTriangle;
+use super::vector::{V, add, bounds, cross, dot, mean, mul, norm, sub, unit};
 
 pub struct BruteBrush {
     pub corners: Vec<V>,
@@ -61,6 +62,43 @@ impl BruteBrush {
             limits,
             planes,
         })
+    }
+
+    /// With every side moved in. None if nothing is left.
+    pub fn shrunk(&self, by: f64) -> Option<Self> {
+        let planes = self.planes.iter().map(|&(normal, distance)| (normal, distance - by));
+        Self::new(&planes.collect::<Vec<_>>())
+    }
+
+    fn corners_on(&self, (normal, distance): (V, f64)) -> Vec<V> {
+        let is_on = |&corner: &V| distance - dot(normal, corner) <= 1e-9 * (norm(corner) + 1.0);
+        self.corners.iter().copied().filter(is_on).collect()
+    }
+
+    /// Its surface, as a fan round the middle of each side.
+    pub fn faces(&self) -> Vec<BruteTriangle> {
+        let mut faces = Vec::new();
+        for &plane in &self.planes {
+            let mut ring = self.corners_on(plane);
+            let Some(&first) = ring.first() else { continue };
+            let middle = mean(&ring);
+            let angle = |&corner: &V| {
+                let (from, to) = (sub(first, middle), sub(corner, middle));
+                dot(plane.0, cross(from, to)).atan2(dot(from, to))
+            };
+            ring.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+            let edges = ring.iter().zip(ring.iter().cycle().skip(1));
+            faces.extend(edges.filter_map(|(&from, &to)| BruteTriangle::new([middle, from, to])));
+        }
+        faces
+    }
+
+    /// Whether two sides that share a corner are within `angle` of lying back to back.
+    pub fn has_edge_sharper_than(&self, angle: f64) -> bool {
+        let meet =
+            |a, b| self.corners_on(a).iter().any(|corner| self.corners_on(b).contains(corner));
+        let is_sharp = |a: (V, f64), b: (V, f64)| -dot(a.0, b.0) > angle.cos() && meet(a, b);
+        self.planes.iter().any(|&a| self.planes.iter().any(|&b| is_sharp(a, b)))
     }
 
     /// The fractions between which a moving box meets the brush, when that is grown by `grow`.

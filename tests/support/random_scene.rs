@@ -3,7 +3,6 @@
 use absp::compile::{Body, Brush, Mesh, Scene, Side, Substance};
 use absp::format::Material;
 
-use super::reference::{Inside, Reference};
 use super::shapes::{cone, cuboid, flipped, mesh_of, sphere, terrain};
 use super::vector::{V, add, cross, dot, mul, narrow, norm, sub, unit, wide};
 
@@ -51,13 +50,25 @@ pub fn random_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
     scene
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    /// Closed meshes in the open.
+    Objects,
+    /// The same inside a room.
+    Room,
+    /// Closed and open meshes, all of them sheets.
+    Sheets,
+    /// Closed and open meshes, each solid as its shape says.
+    Mixed,
+}
+
 /// Meshes, closed or open, and brushes with a knife's edge.
-pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Reference) {
+pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
     let mut scene = Scene::default();
-    let inside = [Inside::Objects, Inside::Objects, Inside::Room, Inside::Nothing][choose(4)];
+    let setting = [Setting::Objects, Setting::Mixed, Setting::Room, Setting::Sheets][choose(4)];
     let origin = ORIGINS[choose(4)];
     let common_turn = turn(choose);
-    if inside == Inside::Room {
+    if setting == Setting::Room {
         let walls = flipped(cuboid([-400.0; 3], [400.0; 3])).into_iter();
         scene.meshes.push(mesh_of(walls.map(|wall| wall.map(|p| add(origin, common_turn(p))))));
     }
@@ -65,7 +76,11 @@ pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Ref
         let [low, mut size] = place(choose);
         let own_turn = turn(choose);
         let origin = add(origin, [NUDGES[choose(5)]; 3]);
-        let shape = match choose(if inside == Inside::Nothing { 8 } else { 6 }) {
+        let shape = match choose(if matches!(setting, Setting::Sheets | Setting::Mixed) {
+            8
+        } else {
+            6
+        }) {
             0 => {
                 let mut brush = Brush::cuboid(low, add(low, size), None);
                 let normal =
@@ -93,18 +108,17 @@ pub fn random_mixed_scene(choose: &mut dyn FnMut(usize) -> usize) -> (Scene, Ref
         let moved =
             |p: V| add(origin, common_turn(own_turn([0, 1, 2].map(|i| low[i] + size[i] * p[i]))));
         let mut mesh = mesh_of(shape.into_iter().map(|triangle| triangle.map(moved)));
-        mesh.body = if inside == Inside::Nothing { Body::Sheet } else { Body::Enclosed };
+        mesh.body = if setting == Setting::Sheets { Body::Sheet } else { Body::Enclosed };
         mesh.drawn = choose(8) != 7;
         scene.meshes.push(mesh);
     }
-    let (first, count) = (usize::from(inside == Inside::Room), scene.meshes.len());
+    let (first, count) = (usize::from(setting == Setting::Room), scene.meshes.len());
     for _ in 0..choose(3).min(count - first) {
         let original = &scene.meshes[first + choose(count - first)];
         let twin = twin(original, norm(origin) + 200.0, choose);
         scene.meshes.push(twin);
     }
-    let reference = Reference::of_scene(&scene, inside).with_knives();
-    (scene, reference)
+    scene
 }
 
 /// A copy that is moved and warped by a few roundings of a level of that `size`.

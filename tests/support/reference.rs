@@ -4,55 +4,50 @@ use absp::compile::{Body, Scene, Substance};
 
 use super::brute_brush::{self, BruteBrush};
 use super::brute_triangle::BruteTriangle;
-use super::vector::{V, add, bounds, boxes_meet, lerp, mul, wide};
+use super::parts::{self, Kind, Part};
+use super::vector::{V, add, bounds, boxes_meet, lerp, mul, sub, wide};
 
-/// What the triangles enclose.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Inside {
-    /// They are closed, and solid is where the winding number is positive.
-    Objects,
-    /// The same, with 1 added for the solid outside a room.
-    Room,
-    /// They are open, and only their backing is solid.
-    Nothing,
-    /// Some parts are closed and some open, so points are not judged.
-    Unknown,
-}
+/// A backing is at least this share of its thickness deep.
+const LEAST_DEPTH: f64 = 0.8;
+/// To be that deep, it leans sideways by no more than this share of its depth.
+const MOST_LEAN: f64 = 0.75;
+const POINT: V = [0.0; 3];
 
 pub struct Reference {
     pub brushes: Vec<BruteBrush>,
-    pub triangles: Vec<BruteTriangle>,
-    pub inside: Inside,
+    pub parts: Vec<Part>,
     pub bounds: [V; 2],
     pub tolerance: f64,
-    /// The default backing.
+    /// Of the backing behind open parts.
     thickness: f64,
-    /// Whether a closed mesh may be lost where it is thinner than a fifth of the tolerance.
-    has_knives: bool,
+    /// The parts that may be lost where they are thinner than a fifth of the tolerance.
+    knives: Vec<usize>,
+    /// The same for brushes, each with what is left when a tenth is taken off every side.
+    blunted: Vec<(usize, Option<BruteBrush>)>,
 }
 
-const POINT: V = [0.0; 3];
-
 impl Reference {
+    /// `passable` points count only towards the level's size.
     pub fn new(
         brushes: Vec<BruteBrush>,
-        triangles: Vec<BruteTriangle>,
-        inside: Inside,
+        enclosing: &[[V; 3]],
+        sheets: &[[V; 3]],
         passable: &[V],
     ) -> Self {
-        let boxes = brushes
-            .iter()
-            .map(|brush| brush.bounds)
-            .chain(triangles.iter().map(|triangle| triangle.bounds));
+        let triangles = enclosing.iter().chain(sheets).copied().filter_map(BruteTriangle::new);
+        let boxes = brushes.iter().map(|brush| brush.bounds).chain(triangles.map(|t| t.bounds));
         let [low, high] = bounds(boxes.flatten().chain(passable.iter().copied()));
         let size = (0..3).map(|i| (high[i] - low[i]).max(high[i]).max(-low[i])).fold(0.0, f64::max);
-        let thickness =
-            if matches!(inside, Inside::Nothing | Inside::Unknown) { size / 1000.0 } else { 0.0 };
-        let (bounds, tolerance) = ([low, high], 1e-5 * size);
-        Self { brushes, triangles, inside, bounds, tolerance, thickness, has_knives: false }
+        let (tolerance, thickness) = (1e-5 * size, 1e-3 * size);
+        let brush_faces: Vec<_> = (brushes.iter().flat_map(BruteBrush::faces))
+            .map(|face| (face.area(), add(face.centre(), mul(face.normal, tolerance / 10.0))))
+            .collect();
+        let parts = parts::find(enclosing, sheets, &brush_faces, tolerance);
+        let (knives, blunted) = Default::default();
+        Self { brushes, parts, bounds: [low, high], tolerance, thickness, knives, blunted }
     }
 
-    pub fn of_scene(scene: &Scene, inside: Inside) -> Self {
+    pub fn of_scene(scene: &Scene) -> Self {
         let (mut brushes, mut passable) = (Vec::new(), Vec::new());
         for brush in &scene.brushes {
             let planes: Vec<_> =
@@ -64,72 +59,120 @@ impl Reference {
                 brute => brushes.extend(brute),
             }
         }
-        let meshes = scene.meshes.iter().filter(|mesh| mesh.body != Body::Passable);
-        let triangles = meshes.flat_map(|mesh| {
-            mesh.triangles.iter().map(|triangle| {
-                triangle.corners.map(|corner| wide(mesh.vertices[corner as usize].position))
-            })
-        });
-        Self::new(brushes, triangles.filter_map(BruteTriangle::new).collect(), inside, &passable)
+        let triangles = |body: Body| -> Vec<_> {
+            let meshes = scene.meshes.iter().filter(|mesh| mesh.body == body);
+            let triangles = meshes.flat_map(|mesh| {
+                mesh.triangles.iter().map(|triangle| {
+                    triangle.corners.map(|corner| wide(mesh.vertices[corner as usize].position))
+                })
+            });
+            triangles.collect()
+        };
+        passable.extend(triangles(Body::Passable).as_flattened());
+        Self::new(brushes, &triangles(Body::Enclosed), &triangles(Body::Sheet), &passable)
     }
 
-    /// For scenes whose edges are so sharp that the last of them is too thin to store.
-    pub fn with_knives(self) -> Self {
-        Self { has_knives: true, ..self }
+    /// In place of the default backing. With zero, open parts stop traces and hold no solid.
+    pub fn with_thickness(self, thickness: f64) -> Self {
+        Self { thickness, ..self }
     }
 
-    fn brushes_near(&self, start: V, end: V, half: V) -> impl Iterator<Item = &BruteBrush> {
-        let [low, high] = bounds([start, end]);
-        let region = [add(low, mul(half, -1.0)), add(high, half)];
-        self.brushes
-            .iter()
-            .filter(move |brush| boxes_meet(&brush.bounds, &region, 2.0 * self.tolerance))
+    /// Lets each solid that has a knife's edge lose the last of it, which is too thin to store.
+    /// Other solids are judged as strictly as before.
+    pub fn excusing_knife_edges(self) -> Self {
+        let knives = (0..self.parts.len()).filter(|&i| self.parts[i].has_knife_edge()).collect();
+        let blunted = (self.brushes.iter().enumerate())
+            .filter(|(_, brush)| brush.has_edge_sharper_than(parts::KNIFE_ANGLE))
+            .map(|(index, brush)| (index, brush.shrunk(self.tolerance / 10.0)))
+            .collect();
+        Self { knives, blunted, ..self }
     }
 
-    fn is_near_triangle(&self, point: V, reach: f64) -> bool {
-        self.triangles
-            .iter()
-            .any(|t| boxes_meet(&t.bounds, &[point; 2], reach) && t.distance(point) <= reach)
+    pub fn triangles(&self) -> impl Iterator<Item = &BruteTriangle> {
+        self.parts.iter().flat_map(|part| &part.triangles)
+    }
+
+    /// The triangles that are near a region or have backing near it, with the index of their part.
+    fn triangles_near(&self, region: [V; 2]) -> impl Iterator<Item = (usize, &BruteTriangle)> {
+        let reach = self.thickness + 2.0 * self.tolerance;
+        let is_near = move |bounds: &[V; 2]| boxes_meet(bounds, &region, reach);
+        let parts = self.parts.iter().enumerate().filter(move |(_, part)| is_near(&part.bounds));
+        parts.flat_map(move |(index, part)| {
+            part.triangles.iter().filter(move |t| is_near(&t.bounds)).map(move |t| (index, t))
+        })
+    }
+
+    fn brushes_near(&self, region: [V; 2]) -> impl Iterator<Item = (usize, &BruteBrush)> {
+        let brushes = self.brushes.iter().enumerate();
+        brushes.filter(move |(_, brush)| boxes_meet(&brush.bounds, &region, 2.0 * self.tolerance))
     }
 
     /// Whether a box comes within `grow` of a brush.
     pub fn meets_brush(&self, centre: V, half: V, grow: f64) -> bool {
-        self.brushes_near(centre, centre, half).any(|brush| brush.meets(centre, half, grow))
+        self.brushes_near(swept(centre, centre, half))
+            .any(|(_, brush)| brush.meets(centre, half, grow))
+    }
+
+    /// Whether a box or a point is within the tolerance of a brush, of a triangle, or of where a
+    /// backing may be: behind an open face, and no farther from it than the thickness.
+    fn may_touch(&self, centre: V, half: V) -> bool {
+        let touches = |(part, triangle): (usize, &BruteTriangle)| {
+            let is_backed = matches!(self.parts[part].kind, Kind::Open | Kind::Flat);
+            let depth = if is_backed { self.thickness } else { 0.0 };
+            if half == POINT {
+                triangle.height(centre) <= self.tolerance
+                    && triangle.distance(centre) <= depth + self.tolerance
+            } else {
+                triangle.span(centre, centre, half, depth, self.tolerance).is_some()
+            }
+        };
+        self.meets_brush(centre, half, self.tolerance)
+            || self.triangles_near(swept(centre, centre, half)).any(touches)
     }
 
     /// Whether all round a point is in brushes, so that a seam between two counts as solid.
     fn is_deep_in_brushes(&self, point: V) -> bool {
-        let near: Vec<_> = self
-            .brushes_near(point, point, POINT)
+        let near: Vec<_> = (self.brushes_near([point; 2]).map(|(_, brush)| brush))
             .filter(|brush| brush.meets(point, POINT, 2.0 * self.tolerance))
             .collect();
         brute_brush::cover_cube(&near, point, self.tolerance)
     }
 
-    /// Whether a point is solid; none if it is so near a surface that either answer will do.
+    /// Whether a point is where a face's backing must be, whichever way that leans.
+    fn is_deep_in_backing(&self, part: usize, triangle: &BruteTriangle, point: V) -> bool {
+        let depth = -triangle.height(point);
+        self.parts[part].kind == Kind::Open
+            && (self.tolerance..LEAST_DEPTH * self.thickness - self.tolerance).contains(&depth)
+            && triangle.inset(point) > MOST_LEAN * (depth + self.tolerance) + self.tolerance
+    }
+
+    /// Whether a point is solid; none if either answer will do, near a surface or in a backing's rim.
     pub fn contents(&self, point: V) -> Option<bool> {
-        if self.is_deep_in_brushes(point) {
+        let near = || self.triangles_near([point; 2]);
+        if self.is_deep_in_brushes(point)
+            || near().any(|(part, triangle)| self.is_deep_in_backing(part, triangle, point))
+        {
             return Some(true);
         }
-        if self.meets_brush(point, POINT, self.tolerance)
-            || self.is_near_triangle(point, self.tolerance + self.thickness)
-        {
-            return None;
+        let is_on_closed_part = near().any(|(part, triangle)| {
+            self.parts[part].kind != Kind::Open && triangle.distance(point) <= self.tolerance
+        });
+        if !is_on_closed_part && self.is_enclosed(point) {
+            return Some(true);
         }
-        self.is_enclosed(point)
+        (!self.may_touch(point, POINT)).then_some(false)
     }
 
-    fn is_enclosed(&self, point: V) -> Option<bool> {
-        let winding = || self.triangles.iter().map(|triangle| triangle.winding(point)).sum::<f64>();
-        match self.inside {
-            Inside::Objects => Some(winding() > 0.5),
-            Inside::Room => Some(winding() > -0.5),
-            Inside::Nothing => Some(false),
-            Inside::Unknown => None,
-        }
+    /// Whether a point is in an object and not in its cavity, or is outside every room.
+    fn is_enclosed(&self, point: V) -> bool {
+        let of = |kind: Kind| self.parts.iter().filter(move |part| part.kind == kind);
+        let is_outside_rooms =
+            of(Kind::Room).next().is_some() && of(Kind::Room).all(|room| room.winding(point) >= 0);
+        let objects = of(Kind::Object).chain(of(Kind::Cavity)).map(|part| part.winding(point));
+        objects.sum::<i32>() + i32::from(is_outside_rooms) > 0
     }
 
-    /// Judges the fraction at which a ray, or a box among brushes alone, is said to stop.
+    /// Judges the fraction at which a box is said to stop. A ray is a box of no size.
     pub fn judge_trace(
         &self,
         start: V,
@@ -137,45 +180,82 @@ impl Reference {
         half: V,
         fraction: Option<f64>,
     ) -> Result<(), &'static str> {
-        let stop = lerp(start, end, fraction.unwrap_or(1.0));
-        if fraction == Some(0.0) && half == POINT {
-            return if self.contents(start) == Some(false) {
-                Err("starts in solid that is not there")
-            } else {
-                Ok(())
-            };
+        if fraction == Some(0.0) {
+            let is_clear = !self.may_touch(start, half) && !self.is_enclosed(start);
+            return if is_clear { Err("starts in solid that is not there") } else { Ok(()) };
         }
-        if fraction.is_some()
-            && !self.meets_brush(stop, half, self.tolerance)
-            && !self.is_near_triangle(stop, self.tolerance + self.thickness)
-        {
+        let stop = lerp(start, end, fraction.unwrap_or(1.0));
+        if fraction.is_some() && !self.may_touch(stop, half) {
             return Err("stops where there is no surface");
         }
-        if fraction == Some(0.0) {
-            return Ok(());
-        }
-        let passes = |brush: &BruteBrush| {
-            let is_deep = |(enter, leave): (f64, f64)| {
-                self.is_deep_in_brushes(lerp(start, stop, enter.midpoint(leave)))
-            };
-            brush.span(start, stop, half, -self.tolerance).is_some()
-                || brush.span(start, stop, POINT, self.tolerance * 1e-6).is_some_and(is_deep)
-        };
-        if self.brushes_near(start, stop, half).any(passes) {
+        let region = swept(start, stop, half);
+        if self.brushes_near(region).any(|(index, _)| self.passes_brush(index, start, stop, half)) {
             return Err("passes through a brush");
         }
-        let region = bounds([start, stop]);
-        let is_passed = |triangle: &BruteTriangle| {
-            let is_too_thin = |point: V| {
-                let behind = add(point, mul(triangle.normal, -self.tolerance / 5.0));
-                self.inside != Inside::Nothing && self.is_enclosed(behind) == Some(false)
-            };
-            let piercing = triangle.piercing(start, stop, self.tolerance);
-            piercing.is_some_and(|point| !(self.has_knives && is_too_thin(point)))
-        };
-        if self.triangles.iter().any(|t| boxes_meet(&t.bounds, &region, 0.0) && is_passed(t)) {
-            return Err("passes through a triangle");
+        for (part, triangle) in self.triangles_near(region) {
+            if self.passes_triangle(part, triangle, start, stop, half) {
+                return Err("passes through a triangle");
+            }
+            let floor =
+                triangle.crossing(start, stop, 2.0 * self.tolerance - LEAST_DEPTH * self.thickness);
+            if floor.is_some_and(|point| self.is_deep_in_backing(part, triangle, point)) {
+                return Err("passes through a backing");
+            }
+        }
+        // Wholly inside a part, it would meet no triangle.
+        if self.contents(start) == Some(true) {
+            return Err("passes out of the solid that it starts in");
         }
         Ok(())
     }
+
+    fn passes_brush(&self, index: usize, start: V, stop: V, half: V) -> bool {
+        let brush = &self.brushes[index];
+        let sinks_in = match self.blunted.iter().find(|blunted| blunted.0 == index) {
+            Some((_, rest)) => {
+                rest.as_ref().and_then(|rest| rest.span(start, stop, half, -0.9 * self.tolerance))
+            }
+            None => brush.span(start, stop, half, -self.tolerance),
+        };
+        let is_deep = |(enter, leave): (f64, f64)| {
+            self.is_deep_in_brushes(lerp(start, stop, enter.midpoint(leave)))
+        };
+        sinks_in.is_some()
+            || brush.span(start, stop, POINT, self.tolerance * 1e-6).is_some_and(is_deep)
+    }
+
+    fn passes_triangle(
+        &self,
+        part: usize,
+        triangle: &BruteTriangle,
+        start: V,
+        stop: V,
+        half: V,
+    ) -> bool {
+        let least = self.tolerance / 5.0;
+        let is_surface = |point: V| {
+            let is_solid_behind = || self.is_enclosed(add(point, mul(triangle.normal, -least)));
+            if self.knives.contains(&part) {
+                is_solid_behind() && !self.parts[part].is_blade_at(point, least)
+            } else {
+                // Where two rooms or cavities overlap, the walls of each are gone from the other.
+                !matches!(self.parts[part].kind, Kind::Room | Kind::Cavity) || is_solid_behind()
+            }
+        };
+        if triangle.piercing(start, stop, self.tolerance).is_some_and(is_surface) {
+            return true;
+        }
+        triangle.span(start, stop, half, 0.0, -self.tolerance).is_some_and(|(enter, leave)| {
+            [0.5, 0.0, 1.0, 0.25, 0.75].into_iter().any(|share| {
+                let centre = lerp(start, stop, enter + share * (leave - enter));
+                triangle.point_in_box(centre, half).is_some_and(is_surface)
+            })
+        })
+    }
+}
+
+/// The bounds of a moving box.
+fn swept(start: V, end: V, half: V) -> [V; 2] {
+    let [low, high] = bounds([start, end]);
+    [sub(low, half), add(high, half)]
 }

@@ -5,6 +5,7 @@ pub mod audit;
 pub mod brute_brush;
 pub mod brute_triangle;
 pub mod leaf_probes;
+pub mod parts;
 pub mod plain_reader;
 pub mod random;
 pub mod random_scene;

@@ -2,6 +2,8 @@
 
 pub type V = [f64; 3];
 
+pub const AXES: [V; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+
 pub fn add(a: V, b: V) -> V {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
@@ -40,6 +42,10 @@ pub fn wide(a: [f32; 3]) -> V {
 
 pub fn narrow(a: V) -> [f32; 3] {
     a.map(|value| value as f32)
+}
+
+pub fn mean(points: &[V]) -> V {
+    mul(points.iter().copied().fold([0.0; 3], add), 1.0 / points.len() as f64)
 }
 
 /// The lowest and the highest corner.
