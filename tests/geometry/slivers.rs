@@ -155,6 +155,11 @@ fn backings_that_run_through_each_other_are_not_carved_where_they_are_sunk() {
     compile_and_audit(&scene, &reference, QUESTIONS, 0..1);
 }
 
+#[test]
+fn the_seal_between_two_backings_is_not_put_in_front_of_a_sharp_ridge() {
+    audit_leaves("sharp-ridge");
+}
+
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {
     let tree = Tree::new(compile(scene, &Options::default()).unwrap().map);
     let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());

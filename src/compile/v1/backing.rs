@@ -32,6 +32,7 @@ impl Backing {
         let facets = &ids.iter().map(|&id| soup.facet(id)).collect::<Vec<_>>();
         let neighbours = neighbours(facets);
         let directions = chart_directions(facets, &neighbours, soup);
+        let normal = |facet: &Facet| facet.plane.map_or(DVec3::ZERO, |plane| plane.normal);
         let mut backing = Self::default();
         for (number, facet) in facets.iter().enumerate() {
             let (triangle, depth) = (soup.triangle(facet), -thickness * directions[number]);
@@ -45,7 +46,11 @@ impl Backing {
             for (edge, other) in neighbours[number].into_iter().enumerate() {
                 if let Some(other) = other.filter(|&other| other > number) {
                     let ends = [triangle[edge], triangle[(edge + 1) % 3]];
-                    backing.seal(ends, [depth, -thickness * directions[other]], tolerances);
+                    // Behind a sharp ridge the prisms cross, and what lies between them is in front.
+                    let front = normal(facet) + normal(facets[other]);
+                    if (directions[number] + directions[other]).dot(front) > 0.0 {
+                        backing.seal(ends, [depth, -thickness * directions[other]], tolerances);
+                    }
                 }
             }
         }
