@@ -160,6 +160,13 @@ fn the_seal_between_two_backings_is_not_put_in_front_of_a_sharp_ridge() {
     audit_leaves("sharp-ridge");
 }
 
+#[test]
+fn a_thin_wedge_is_not_lost_whole_with_its_edge() {
+    let scene = stored("thin-throughout");
+    let reference = Reference::of_scene(&scene).excusing_knife_edges();
+    compile_and_audit(&scene, &reference, QUESTIONS, 0..4);
+}
+
 fn judge_ray(scene: &Scene, [start, end]: [[f32; 3]; 2]) -> Result<(), &'static str> {
     let tree = Tree::new(compile(scene, &Options::default()).unwrap().map);
     let fraction = tree.cast_ray(start, end).map(|hit| hit.fraction.into());

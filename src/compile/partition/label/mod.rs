@@ -120,6 +120,10 @@ fn ask_at_clear_point(
     let centre = cell.centre();
     let mut best = clearance(centre);
     if best.0 <= model.tolerances.fringe {
+        // The cell of a thin solid runs on past its sharp edge, and is clearest there, in the air.
+        if !thin_contents(model.contents_at(centre), centre, nearby).is_empty() {
+            return None;
+        }
         let others =
             cell.points().flat_map(|corner| [corner.midpoint(centre), corner.lerp(centre, 0.01)]);
         best = others
@@ -133,8 +137,16 @@ fn ask_at_clear_point(
 /// there is of a thin solid, so that both sides lack what it has, it must keep that.
 fn label_of_sliver(centre: DVec3, nearby: &NearbyWalls<'_>, model: &Partitioner<'_>) -> Label {
     let own = model.contents_at(centre);
-    let sides: SmallVec<[_; 8]> = nearby.contents_beside(centre).collect();
-    let thin = sides.iter().fold(ContentFlags::NONE, |thin, &[a, b]| thin | (own - a - b));
-    let other = sides.into_iter().flatten().find(|&side| side != own && side.contains(thin));
+    let thin = thin_contents(own, centre, nearby);
+    let other =
+        nearby.contents_beside(centre).flatten().find(|&side| side != own && side.contains(thin));
     Label::either(own, other.unwrap_or(own))
+}
+
+/// The kinds among a point's `own` that are missing on both sides of some wall that touches it.
+fn thin_contents(own: ContentFlags, point: DVec3, nearby: &NearbyWalls<'_>) -> ContentFlags {
+    if own.is_empty() {
+        return own;
+    }
+    nearby.contents_beside(point).fold(ContentFlags::NONE, |thin, [a, b]| thin | (own - a - b))
 }
