@@ -44,6 +44,8 @@ pub mod export;
 pub mod format;
 #[cfg(feature = "import")]
 pub mod import;
+mod keys;
+pub mod level;
 #[cfg(feature = "query")]
 pub mod query;
 #[cfg(feature = "std")]
@@ -52,20 +54,20 @@ mod replace_file;
 mod scene;
 #[cfg(feature = "text")]
 pub mod text;
-#[cfg(any(feature = "import", feature = "export"))]
 mod up_axis;
 mod v1;
+mod v2;
 mod vector;
 
 #[cfg(feature = "std")]
 pub use container::ReadError;
 pub use container::{Allowed, Fault, Found, Hint, Location, Rule, Severity};
-pub use format::{Bounds, ContentFlags, Version, v1::RawMap};
+pub use format::{Bounds, ContentFlags, Version, v1::RawMap, v2::RawLevel};
+pub use level::Level;
 /// For the `absp` program alone, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use replace_file::replace_file;
-#[cfg(any(feature = "import", feature = "export"))]
 pub use up_axis::UpAxis;
 pub use v1::{Map, check};
 
@@ -77,5 +79,7 @@ mod documents {
     #[doc = include_str!("../docs/engine.md")]
     struct Engine;
     #[doc = include_str!("../spec/absp-v1.md")]
-    struct Specification;
+    struct Version1;
+    #[doc = include_str!("../spec/absp-v2.md")]
+    struct Version2;
 }

@@ -1,6 +1,7 @@
 use core::fmt;
 
-/// Which way is up. A map does not record it: its coordinates are those of its source.
+/// Which way is up. Coordinates are those of a level's source. Version 2 records this, and
+/// version 1 does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum UpAxis {

@@ -8,6 +8,7 @@
 //! |---|---|---|
 //! | An array | `used = FIELD` | Only as many elements as `FIELD` says are used |
 //! | An array of `u8` | `text` | It is a string, padded with NUL |
+//! | A record | `blob` | It is the start and the length of some of the lump of bytes |
 //! | A field | `not_in_article` | We know of no name for it in the article |
 
 use std::{fs, path::Path};
@@ -33,6 +34,7 @@ pub struct Record {
     pub alias: Option<String>,
     pub doc: String,
     pub size: usize,
+    pub is_blob: bool,
     pub fields: Vec<Field>,
 }
 
@@ -131,6 +133,10 @@ impl Format {
         Self { version, lumps: lumps.into_iter().map(lump).collect(), records: reader.records }
     }
 
+    pub fn record(&self, name: &str) -> &Record {
+        self.records.iter().find(|record| record.name == name).unwrap()
+    }
+
     /// What the names of its descriptions start with. Version 1's were released with no number.
     pub fn prefix(&self) -> String {
         if self.version == 1 { "absp".into() } else { format!("absp{}", self.version) }
@@ -203,7 +209,14 @@ impl Reader<'_> {
         }
         assert!(bits % 32 == 0, "the size of {name} is no multiple of 4");
         let doc = paragraphs(&item.attrs).swap_remove(0);
-        Record { name, alias: alias(&item.attrs), doc, size: bits / 8, fields }
+        Record {
+            name,
+            alias: alias(&item.attrs),
+            doc,
+            size: bits / 8,
+            is_blob: spec_attribute(&item.attrs, "blob").is_some(),
+            fields,
+        }
     }
 
     /// `bits` come before it in its record.

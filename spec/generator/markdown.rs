@@ -1,6 +1,6 @@
 //! Fills in the generated parts of a version's specification.
 
-use absp::Rule;
+use absp::{Rule, Version};
 
 use crate::declarations::{Element, Field, Format, Record};
 
@@ -9,9 +9,16 @@ const END: &str = "<!-- end -->";
 /// Replaces what is between each `<!-- generated: NAME -->` and the next `<!-- end -->`.
 /// `listing` is the dump of the worked example.
 pub fn fill(text: &str, format: &Format, listing: &str) -> String {
-    let tables = format.records.iter().map(|record| (record.name.as_str(), record_table(record)));
-    let others = [("rules", rule_table()), ("example", format!("```text\n{listing}```\n"))];
-    tables.chain(others).fold(text.into(), |text, (name, part)| {
+    // The article has a name for nearly everything in version 1, and for nothing after it.
+    let is_the_articles = format.version == 1;
+    let version = [Version::V1, Version::V2][format.version as usize - 1];
+    let lumps = (!is_the_articles).then(|| ("lumps", lump_table(format)));
+    let tables = format
+        .records
+        .iter()
+        .map(|record| (record.name.as_str(), record_table(record, is_the_articles)));
+    let others = [("rules", rule_table(version)), ("example", format!("```text\n{listing}```\n"))];
+    tables.chain(others).chain(lumps).fold(text.into(), |text, (name, part)| {
         let start = format!("<!-- generated: {name} -->");
         let (before, rest) =
             text.split_once(&start).unwrap_or_else(|| panic!("the specification has no {start}"));
@@ -19,19 +26,28 @@ pub fn fill(text: &str, format: &Format, listing: &str) -> String {
     })
 }
 
-fn record_table(record: &Record) -> String {
-    let article = record.alias.as_ref().map(|alias| format!(" The article calls it `{alias}`."));
-    let rows: String = record.fields.iter().map(row).collect();
-    let heading = "| Offset | Size | Type | Name | In the article | Meaning | Range |\n|---|---|---|---|---|---|---|";
+fn lump_table(format: &Format) -> String {
+    let rows = format.lumps.iter().enumerate().map(|(index, lump)| {
+        format!("| {index} | `{}` | `{}` | {} |\n", lump.name, type_of(&lump.element), lump.size)
+    });
     format!(
-        "{} It is {} bytes.{}\n\n{heading}\n{rows}",
-        record.doc,
-        record.size,
-        article.unwrap_or_default()
+        "| Lump | Name | Record | Bytes each |\n|---|---|---|---|\n{}",
+        rows.collect::<String>()
     )
 }
 
-fn row(field: &Field) -> String {
+fn record_table(record: &Record, is_the_articles: bool) -> String {
+    let alias = record.alias.as_ref().filter(|_| is_the_articles);
+    let alias = alias.map(|alias| format!(" The article calls it `{alias}`.")).unwrap_or_default();
+    let rows: String = record.fields.iter().map(|field| row(field, is_the_articles)).collect();
+    let (column, rule) = if is_the_articles { (" In the article |", "---|") } else { ("", "") };
+    let heading = format!(
+        "| Offset | Size | Type | Name |{column} Meaning | Range |\n|---|---|---|---|---|---|{rule}"
+    );
+    format!("{} It is {} bytes.{alias}\n\n{heading}\n{rows}", record.doc, record.size)
+}
+
+fn row(field: &Field, is_the_articles: bool) -> String {
     let Field { name, meaning, range, .. } = field;
     let (offset, size) = match field.element {
         Element::Bits { shift, width } => {
@@ -41,12 +57,13 @@ fn row(field: &Field) -> String {
     };
     let element = type_of(&field.element);
     let count = field.count.map(|count| format!("[{count}]")).unwrap_or_default();
-    let article = match field.is_in_article {
-        true => format!("`{}`", field.alias.as_ref().unwrap_or(name)),
-        false => "-".into(),
+    let article = match (is_the_articles, field.is_in_article) {
+        (true, true) => format!(" `{}` |", field.alias.as_ref().unwrap_or(name)),
+        (true, false) => " - |".into(),
+        (false, _) => String::new(),
     };
     format!(
-        "| {offset} | {size} | `{element}{count}` | `{name}` | {article} | {meaning} | {range} |\n"
+        "| {offset} | {size} | `{element}{count}` | `{name}` |{article} {meaning} | {range} |\n"
     )
 }
 
@@ -58,9 +75,10 @@ fn type_of(element: &Element) -> &str {
     }
 }
 
-fn rule_table() -> String {
-    let rows = Rule::ALL
-        .iter()
-        .map(|rule| format!("| `{rule}` | {} | {} |\n", rule.severity(), rule.text()));
+fn rule_table(version: Version) -> String {
+    let mut rules: Vec<_> = Rule::of(version).collect();
+    rules.sort_by_key(|(rule, _)| std::cmp::Reverse(rule.severity()));
+    let rows =
+        rules.iter().map(|(rule, text)| format!("| `{rule}` | {} | {text} |\n", rule.severity()));
     format!("| Id | Severity | Rule |\n|---|---|---|\n{}", rows.collect::<String>())
 }

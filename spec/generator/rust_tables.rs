@@ -38,7 +38,7 @@ fn tables(format: &Format) -> String {
 fn field(format: &Format, field: &Field) -> String {
     let (kind, repeat) = match (field.count, &field.counter) {
         _ if field.is_text => (format!("Text({})", field.size()), "Once".into()),
-        (None, _) => (kind(format, &field.element), "Once".into()),
+        (None, _) => (kind_in_record(format, &field.element), "Once".into()),
         (Some(count), None) => (kind(format, &field.element), format!("Times({count})")),
         (Some(count), Some(counter)) => {
             (kind(format, &field.element), format!("Slots({count}, {counter:?})"))
@@ -48,6 +48,18 @@ fn field(format: &Format, field: &Field) -> String {
         "    Field {{ name: {:?}, offset: {}, kind: Kind::{kind}, repeat: Repeat::{repeat} }},\n",
         field.name, field.offset
     )
+}
+
+fn kind_in_record(format: &Format, element: &Element) -> String {
+    match element {
+        Element::Record(name) if format.record(name).is_bitfield() => {
+            format!("Flags(&{})", static_name(format, name))
+        }
+        Element::Record(name) if format.record(name).is_blob => {
+            format!("Blob(&{})", static_name(format, name))
+        }
+        _ => kind(format, element),
+    }
 }
 
 fn kind(format: &Format, element: &Element) -> String {

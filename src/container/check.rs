@@ -4,10 +4,11 @@ use alloc::{vec, vec::Vec};
 use core::ops::ControlFlow;
 
 use super::directory::{Directory, check_fits, check_gaps};
-use super::fault::{Fault, Sink, first_fault};
+use super::fault::{Allowed, Fault, Found, Sink, first_fault};
 use super::placement::Placement;
 use super::record::borrow_all;
-use crate::format::table::Lumps;
+use super::rule::Rule;
+use crate::format::{Lump, table::Lumps};
 
 /// The rules for a version's records. `placement` turns a record's number into a byte offset.
 pub(crate) trait Rules<'a>: Lumps<'a> {
@@ -49,6 +50,28 @@ pub(crate) fn check_file<'a, R: Rules<'a>>(bytes: &'a [u8]) -> Vec<Fault> {
         raw.warnings(&placement, sink)?;
         check_gaps(&placement, bytes.len() as u64, sink)
     })
+}
+
+/// Warns of each run of a lump's `count` records that is not among `references`.
+pub(crate) fn report_unused(
+    lump: Lump,
+    count: usize,
+    references: &mut dyn Iterator<Item = usize>,
+    placement: &Placement,
+    sink: Sink<'_>,
+) -> ControlFlow<Fault> {
+    let mut used = vec![false; count];
+    references.filter(|&index| index < count).for_each(|index| used[index] = true);
+    let mut number = 0;
+    for run in used.chunk_by(PartialEq::eq) {
+        if !run[0] {
+            let allowed = Allowed::Condition("only records that something refers to");
+            let location = placement.record(lump, number);
+            sink(Fault::new(Rule::UnusedRecord, location, Found::Unused(run.len()), allowed))?;
+        }
+        number += run.len();
+    }
+    ControlFlow::Continue(())
 }
 
 fn errors_as_written<'a, R: Rules<'a>>(

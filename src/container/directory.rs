@@ -5,12 +5,13 @@ use core::ops::{ControlFlow, Range};
 
 use super::fault::{Allowed, Fault, Found, Sink};
 use super::hint::Hint;
+use super::identity::check_magic_and_version;
 use super::location::{Location, field};
 use super::placement::Placement;
 use super::record::decode;
 use super::rule::Rule;
 use crate::format::table::{Lumps, Table};
-use crate::format::{DirEntry, Lump, MAGIC, MAGIC_REVERSED};
+use crate::format::{DirEntry, Lump, Version};
 
 /// The directory's integers are signed.
 const MAX_FILE_SIZE: u64 = i32::MAX as u64;
@@ -40,20 +41,13 @@ impl Directory {
     /// Refuses a file whose directory means nothing. No other rule can be checked after these.
     pub(crate) fn check_identity(&self) -> Result<(), Fault> {
         let Self { magic, version, file_size, table, .. } = *self;
-        if file_size >= 4 && ![MAGIC, MAGIC_REVERSED].contains(&magic) {
-            let allowed = Allowed::Condition("\"ABSP\" or \"PSBA\"");
-            let fault = Fault::new(Rule::Magic, Location::magic(), Found::Magic(magic), allowed);
-            return Err(fault.with_hint(Hint::from_magic(magic)));
-        }
-        let expected = table.version.number();
-        if file_size >= 8 && version != expected {
-            let allowed = Allowed::range(expected.into(), expected.into());
-            let fault = Fault::new(Rule::Version, Location::version(), version.into(), allowed);
-            return Err(fault.with_hint(Hint::from_version(version, expected)));
-        }
+        check_magic_and_version(magic, version, file_size, &[table.version])?;
         if file_size < table.header_size as u64 {
             let (location, found) = (Location::byte(file_size), Found::Bytes(file_size));
-            let allowed = Allowed::Condition("a header of 40 bytes or more");
+            let allowed = Allowed::Condition(match table.version {
+                Version::V1 => "a header of 40 bytes or more",
+                _ => "a whole header, with its directory",
+            });
             let fault = Fault::new(Rule::HeaderSize, location, found, allowed);
             return Err(fault.with_hint(Hint::from_directory(table.version, &self.entries)));
         }
@@ -194,7 +188,7 @@ mod tests {
     #[test]
     fn records_must_fit_in_two_gibibytes() {
         let fits = |leaves: u64| {
-            let mut placement = Placement::empty(crate::format::Version::V1.table());
+            let mut placement = Placement::empty(Version::V1.table());
             placement.lumps[Lump::Leaves as usize] = 40..40 + 4 * leaves;
             check_fits(&placement, &mut ControlFlow::Break)
         };

@@ -110,6 +110,10 @@ pub enum Found {
     OffPlane,
     /// A vertex at which the outline turns the wrong way.
     Dent,
+    /// A float field of 64 bits.
+    Double(f64),
+    /// A polygon that its model's hierarchy does not lead to.
+    Uncovered,
 }
 
 impl From<i32> for Found {
@@ -130,6 +134,8 @@ impl fmt::Display for Found {
             Self::Unused(count) => write!(f, "{count} unused records in a row"),
             Self::Unreachable => f.write_str("a node with no path from the root"),
             Self::OffPlane => f.write_str("a vertex off the plane"),
+            Self::Double(value) => write!(f, "{value:?}"),
+            Self::Uncovered => f.write_str("a polygon that a search can miss"),
             Self::Dent => f.write_str("a turn the wrong way"),
         }
     }

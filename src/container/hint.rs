@@ -30,10 +30,6 @@ impl Hint {
         }))
     }
 
-    pub(super) fn from_version(found: i32, expected: i32) -> Option<Self> {
-        (found.swap_bytes() == expected).then_some(Self::BigEndian)
-    }
-
     /// With three entries the header is shorter, and a lump starts where our fourth entry is.
     pub(super) fn from_directory(version: Version, entries: &[DirEntry]) -> Option<Self> {
         let short_header = (version.table().header_size - size_of::<DirEntry>()) as i32;

@@ -7,6 +7,7 @@ mod check;
 mod directory;
 mod fault;
 mod hint;
+mod identity;
 mod location;
 mod placement;
 mod read;
@@ -16,7 +17,7 @@ mod rule;
 mod stream;
 mod write;
 
-pub(crate) use check::{Rules, check_file, check_records, validate};
+pub(crate) use check::{Rules, check_file, check_records, report_unused, validate};
 #[cfg(feature = "text")]
 pub(crate) use directory::Directory;
 pub(crate) use fault::Sink;
@@ -27,10 +28,10 @@ pub(crate) use location::field;
 pub(crate) use placement::Placement;
 pub(crate) use read::{from_bytes, salvage};
 #[cfg(feature = "text")]
-pub(crate) use record::{decode_into, encode};
+pub(crate) use record::{decode, decode_into, encode};
 pub use rule::{Rule, Severity};
 #[cfg(feature = "std")]
 pub use stream::ReadError;
 #[cfg(feature = "std")]
-pub(crate) use stream::{from_reader, save, write_to};
+pub(crate) use stream::{from_reader, peek_version, save, write_to};
 pub(crate) use write::to_bytes;

@@ -39,7 +39,7 @@ impl<'a> Source<'a> for (&'a [u8], &Placement) {
 
 /// `bytes` is as long as a `T`.
 #[inline]
-pub(super) fn decode<T: Codec>(bytes: &[u8]) -> T {
+pub(crate) fn decode<T: Codec>(bytes: &[u8]) -> T {
     T::read_le(&mut Remaining(bytes)).expect("any bytes of a record's size decode")
 }
 

@@ -1,5 +1,7 @@
 use core::fmt;
 
+use crate::format::Version;
+
 /// Whether breaking a rule makes a file unreadable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
@@ -28,8 +30,7 @@ macro_rules! rules {
         }
 
         impl Rule {
-            /// Every rule.
-            pub const ALL: &[Self] = &[$(Self::$name),+];
+            const OF_ANY_VERSION: &[Self] = &[$(Self::$name),+];
 
             /// The name of the rule in messages, the specification and the conformance files.
             pub const fn id(self) -> &'static str {
@@ -41,7 +42,7 @@ macro_rules! rules {
                 match self { $(Self::$name => Severity::$severity,)+ }
             }
 
-            /// The rule as the specification words it.
+            /// The rule as the first version that has it words it.
             pub const fn text(self) -> &'static str {
                 match self { $(Self::$name => concat!($($text),+).trim_ascii(),)+ }
             }
@@ -96,6 +97,87 @@ rules! {
     UnusedRecord = "unused-record", Warning;
     /// Every byte belongs to the header or to a lump.
     StrayBytes = "stray-bytes", Warning;
+
+    /// There is at least one model.
+    World = "world", Error;
+    /// There is exactly one record of settings.
+    OneSettings = "one-settings", Error;
+    /// Every `f32` of a node, a BVH node, a model or a cluster is finite.
+    NumberFinite = "number-finite", Error;
+    /// A plane's normal and distance are in the ranges that its record gives.
+    PlaneRange = "plane-range", Error;
+    /// In the bounds of a model or a cluster, no finite `max` is below its finite `min`.
+    BoundsOrder = "bounds-order", Error;
+    /// A span or a blob, even an empty one, ends inside its lump or at its end.
+    RangeBounds = "range-bounds", Error;
+    /// A span or a blob, even an empty one, does not start before the previous one ends.
+    RangeOrder = "range-order", Error;
+    /// A blob starts at a multiple of 4.
+    BlobAlignment = "blob-alignment", Error;
+    /// A cluster's row expands to one bit for each cluster, padded to a byte with zeros.
+    VisibleRow = "visible-row", Error;
+    /// A node's plane is the index of a plane, or -1 to -6.
+    PlaneIndex = "plane-index", Error;
+    /// A leaf's cluster is the index of a cluster, or -1.
+    ClusterIndex = "cluster-index", Error;
+    /// An entity's model is the index of a model, or -1.
+    ModelIndex = "model-index", Error;
+    /// Each cluster polygon is the index of a polygon of model 0.
+    PolygonIndex = "polygon-index", Error;
+    /// A node or a BVH node that is a child comes after its parent.
+    ChildOrder = "child-order", Error;
+    /// A node's contents are the union of its children's.
+    NodeContents = "node-contents", Error;
+    /// A model's sheets are in its hierarchy of sheets, its other drawn polygons are in its
+    /// hierarchy of faces, and none of its polygons is in any other. Each lies inside the model's
+    /// bounds and every box on the way to it. One with no triangles need not be listed.
+    BvhCover = "bvh-cover", Warning;
+}
+
+/// The rules of version 1 that version 2 has too, each with its wording there if that differs.
+const CARRIED_OVER: &[(Rule, Option<&str>)] = &[
+    (Rule::Magic, None),
+    (Rule::Version, Some("The version is 2. This is checked before the directory is read.")),
+    (Rule::HeaderSize, Some("The file holds a whole header.")),
+    (
+        Rule::LumpLength,
+        Some("A lump's length is not negative, and is a multiple of its record size and of 4."),
+    ),
+    (Rule::LumpBounds, None),
+    (Rule::LumpOverlap, None),
+    (
+        Rule::ChildIndex,
+        Some(
+            "Each root and each child is a record that exists, or the value that stands for none.",
+        ),
+    ),
+    (Rule::SingleParent, Some("No node, BVH node or polygon is a root or a child twice.")),
+    (Rule::Reachable, Some("Every node and every BVH node is a root or a child.")),
+    (Rule::VertexFinite, Some("Every float of a vertex is finite.")),
+    (Rule::IndexRange, Some("Each corner of a triangle is the index of a vertex.")),
+    (Rule::MaterialIndex, None),
+    (
+        Rule::UnusedRecord,
+        Some(
+            "Some record refers to each leaf, polygon, material, plane, vertex, triangle, pair and cluster polygon. For a polygon, only a model counts.",
+        ),
+    ),
+    (Rule::StrayBytes, None),
+];
+
+impl Rule {
+    /// Every rule of version 1.
+    pub const ALL: &[Self] = Self::OF_ANY_VERSION.split_at(Self::World as usize).0;
+
+    /// Every rule of a version, with the words that its specification has for it.
+    pub fn of(version: Version) -> impl Iterator<Item = (Self, &'static str)> {
+        let (carried, own) = match version {
+            Version::V1 => (&[][..], Self::ALL),
+            Version::V2 => (CARRIED_OVER, &Self::OF_ANY_VERSION[Self::ALL.len()..]),
+        };
+        let rules = carried.iter().copied().chain(own.iter().map(|&rule| (rule, None)));
+        rules.map(|(rule, text)| (rule, text.unwrap_or(rule.text())))
+    }
 }
 
 impl fmt::Display for Rule {

@@ -6,12 +6,13 @@ use std::{borrow::Cow, path::Path};
 use super::check::Rules;
 use super::directory::Directory;
 use super::fault::{Fault, first_fault};
+use super::identity::IDENTITY_SIZE;
 use super::placement::Placement;
 use super::read::locate;
 use super::record::decode_into;
 use super::write::write_batches;
-use crate::format::Lump;
 use crate::format::table::{Lumps, Record, Source};
+use crate::format::{Lump, Version};
 use crate::replace_file::replace_file;
 
 /// Large enough that a reader needs no buffer, and small enough to stay in the processor's cache.
@@ -41,6 +42,14 @@ pub(crate) fn from_reader<R: Rules<'static>>(mut reader: impl Read + Seek) -> Re
     let raw = R::read(directory.magic, &mut Stream { reader, base, placement })?;
     first_fault(|sink| raw.errors(placement, sink))?;
     Ok(raw)
+}
+
+/// The version of the file that starts at the reader's position, which stays where it is.
+pub(crate) fn peek_version(reader: &mut (impl Read + Seek)) -> Result<Version, ReadError> {
+    let (base, mut start) = (reader.stream_position()?, Vec::new());
+    reader.take(IDENTITY_SIZE as u64).read_to_end(&mut start)?;
+    reader.seek(SeekFrom::Start(base))?;
+    Ok(Version::of(&start)?)
 }
 
 pub(crate) fn write_to<'a>(raw: &impl Lumps<'a>, mut writer: impl Write) -> io::Result<()> {

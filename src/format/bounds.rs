@@ -1,12 +1,22 @@
+use binrw::{BinRead, BinWrite};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
 /// How far from a surface a level may be wrong, as a fraction of its size.
 pub(crate) const TOLERANCE: f64 = 1e-5;
 
 /// A box with its sides along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(BinRead, BinWrite, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[brw(little)]
+#[repr(C)]
 pub struct Bounds {
     /// The lowest coordinate on each axis.
+    ///
+    /// Range: finite.
     pub min: [f32; 3],
     /// The highest coordinate on each axis.
+    ///
+    /// Range: finite, and not below `min`.
     pub max: [f32; 3],
 }
 
@@ -24,6 +34,14 @@ impl Bounds {
     #[inline]
     pub(crate) const fn at(point: [f32; 3]) -> Self {
         Self { min: point, max: point }
+    }
+
+    /// Its `max` is below its `min` if the two do not meet.
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self {
+            min: core::array::from_fn(|axis| self.min[axis].max(other.min[axis])),
+            max: core::array::from_fn(|axis| self.max[axis].min(other.max[axis])),
+        }
     }
 
     /// Plain comparisons are faster than `f32::min`, which also handles NaN.

@@ -2,7 +2,7 @@ use binrw::{BinRead, BinWrite};
 use core::{fmt, ops, str::FromStr};
 use modular_bitfield::bitfield;
 use modular_bitfield::specifiers::{B7, B16};
-use zerocopy::{FromBytes, Immutable, KnownLayout};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// What a place is made of: any set of kinds. With none, it is open air.
 ///
@@ -17,7 +17,7 @@ use zerocopy::{FromBytes, Immutable, KnownLayout};
 /// assert_eq!(mask.names().collect::<Vec<_>>(), ["solid", "water"]);
 /// ```
 #[bitfield(bits = 32)]
-#[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
+#[derive(BinRead, BinWrite, FromBytes, Immutable, IntoBytes, KnownLayout)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]

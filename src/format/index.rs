@@ -14,7 +14,8 @@ macro_rules! record_number {
 
             /// Saturates, so that a number too large to store is refused by validation and never
             /// wraps round to another record.
-            pub(super) fn stored(self) -> i32 {
+            #[allow(dead_code, reason = "not every kind of record is referred to so")]
+            pub(crate) fn stored(self) -> i32 {
                 i32::try_from(self.0).unwrap_or(i32::MAX)
             }
         }
@@ -36,6 +37,15 @@ record_number! {
 record_number! {
     /// The number of a [`Material`](super::Material).
     MaterialId
+}
+record_number! {
+    /// The number of a [`Model`](super::v2::Model).
+    ModelId
+}
+
+impl ModelId {
+    /// The model that every level has.
+    pub const WORLD: Self = Self(0);
 }
 
 /// What one side of a node leads to.

@@ -7,6 +7,8 @@ pub enum Version {
     /// The format of the article: a tree of solid and empty, with a polygon on each node.
     #[default]
     V1 = 1,
+    /// A whole level: contents, models, entities, shared vertices, visibility and extensions.
+    V2 = 2,
 }
 
 impl Version {
@@ -26,12 +28,39 @@ impl fmt::Display for Version {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Lump {
-    /// The [`Node`](super::Node)s.
+    /// The nodes of BSP trees.
     Nodes,
-    /// The [`Leaf`](super::Leaf) records.
+    /// Their leaves.
     Leaves,
-    /// The [`Polygon`](super::Polygon)s.
+    /// The polygons.
     Polygons,
-    /// The [`Material`](super::Material)s.
+    /// The materials. Version 1 has no lump after this.
     Materials,
+    /// The planes that are not along an axis.
+    Planes,
+    /// The vertex buffer.
+    Vertices,
+    /// The index buffer.
+    Triangles,
+    /// The nodes of bounding volume hierarchies.
+    Bvh,
+    /// The models.
+    Models,
+    /// The entities.
+    Entities,
+    /// Their keys and values.
+    Pairs,
+    /// The clusters.
+    Clusters,
+    /// The lists of their polygons.
+    ClusterPolygons,
+    /// The names and places of extension lumps.
+    Extensions,
+    /// What holds for the whole level.
+    Settings,
+    /// The bytes of every blob. It stays last, as JSON needs it after the records that hold blobs.
+    Bytes,
 }
+
+/// The latest version has them all.
+pub(super) const LUMP_COUNT: usize = Lump::Bytes as usize + 1;

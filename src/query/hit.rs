@@ -1,8 +1,9 @@
 use super::math::narrow;
-use crate::format::{MaterialId, PolygonId};
+use super::view::View;
+use crate::format::{ContentFlags, MaterialId, PolygonId};
 use crate::vector::Vector;
 
-/// Where a ray or a moving box first met solid.
+/// Where a ray or a moving box first met something that blocks: in version 1, solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -10,44 +11,47 @@ pub struct Hit {
     pub fraction: f32,
     /// The point reached by the ray, or by the centre of the box.
     pub point: [f32; 3],
-    /// The unit normal at the contact, pointing out of solid; zero when the start is solid.
+    /// The unit normal at the contact, pointing away from what was hit; zero if it blocks the start.
     pub normal: [f32; 3],
-    /// Whether the start was in solid already. The fraction is then 0.
+    /// Whether the start was blocked already. The fraction is then 0.
     pub start_solid: bool,
     /// The drawn polygon at the contact. An invisible wall has none.
     pub polygon: Option<PolygonId>,
     /// The material of that polygon.
     pub material: Option<MaterialId>,
+    /// The kinds that were met there, of those in the mask.
+    pub contents: ContentFlags,
 }
 
 impl Hit {
-    pub(super) const fn stuck_at(start: [f32; 3]) -> Self {
+    pub(super) const fn stuck_at(point: [f32; 3], contents: ContentFlags) -> Self {
         Self {
             fraction: 0.0,
-            point: start,
+            point,
             normal: [0.0; 3],
             start_solid: true,
             polygon: None,
             material: None,
+            contents,
         }
     }
 
     #[inline]
     pub(super) fn new(
+        view: &impl View,
         fraction: f64,
-        point: Vector,
-        normal: Vector,
+        [point, normal]: [Vector; 2],
         polygon: Option<PolygonId>,
-        material: Option<MaterialId>,
+        contents: ContentFlags,
     ) -> Self {
-        let (point, normal) = (narrow(point), narrow(normal));
         Self {
             fraction: fraction as f32 + 0.0,
-            point,
-            normal,
+            point: narrow(point),
+            normal: narrow(normal),
             start_solid: false,
             polygon,
-            material,
+            material: polygon.and_then(|id| view.material(id)),
+            contents,
         }
     }
 }

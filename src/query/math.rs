@@ -17,6 +17,11 @@ pub(super) enum Facing {
     Oblique,
 }
 
+impl Facing {
+    pub(super) const ALONG_AXES: [Self; 6] =
+        [Self::PlusX, Self::PlusY, Self::PlusZ, Self::MinusX, Self::MinusY, Self::MinusZ];
+}
+
 /// How far a vector goes each way along the axes.
 #[inline]
 pub(super) fn each_way<T: Copy + Neg<Output = T>>([x, y, z]: [T; 3]) -> [T; 6] {

@@ -1,7 +1,8 @@
-//! What an engine asks of a map: collision, drawing order and vertex buffers.
+//! What an engine asks of a level: collision, and for version 1 drawing order and vertex buffers.
 //!
-//! Prepare a [`Tree`] once, then share it between threads. Queries take `&self`, and allocate only
-//! on trees that are unusually deep.
+//! A [`Level`](crate::Level) is asked through a [`Collider`]. A [`Map`](crate::Map) of version 1 is
+//! prepared once, as a [`Tree`]. Both can be shared between threads, and queries allocate only on
+//! trees that are unusually deep.
 //!
 //! ```
 //! use absp::{Map, query::Tree};
@@ -27,13 +28,16 @@ mod hit;
 mod math;
 mod point;
 mod ray;
+mod sheet;
 mod slide;
 mod sweep;
 mod tolerance;
 mod v1;
+mod v2;
 mod view;
 
 pub use frustum::Frustum;
 pub use hit::Hit;
 pub use slide::Slide;
 pub use v1::{Batch, Buffers, Contents, DrawOrder, Tree};
+pub use v2::Collider;

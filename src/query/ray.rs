@@ -5,16 +5,19 @@ use smallvec::SmallVec;
 use super::face_search::FaceSearch;
 use super::hit::Hit;
 use super::math::{advance, all_finite, each_way, scale, unit};
+use super::sheet::{Path, Sheet};
 use super::tolerance::{RAY_ALIGNMENT, RAY_TOUCH};
 use super::view::{Link, Plane, View};
+use crate::format::ContentFlags;
 use crate::vector::{Vector, dot, sub, widen};
 
 /// Where a ray went from an open leaf into one that blocks.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) fraction: f64,
+struct Entry {
+    fraction: f64,
     /// The node whose plane was crossed, and the open leaf that was left. None if the ray started here.
     crossing: Option<[Link; 2]>,
+    leaf: Link,
 }
 
 /// The far side of a node, to visit if nothing blocks on the near side.
@@ -27,34 +30,60 @@ struct FarSide {
 
 pub(super) fn cast_ray(view: &impl View, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
     if !all_finite(&[start, end]) {
-        return Some(Hit::stuck_at(start));
+        return Some(Hit::stuck_at(start, ContentFlags::SOLID));
     }
-    Some(first_entry(view, widen(start), widen(end))?.hit(view, start, end))
+    let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
+    let entry = first_entry(view, origin, widen(end));
+    let until = entry.map_or(f64::INFINITY, |entry| entry.fraction);
+    if let Some((fraction, normal, sheet)) = first_sheet(view, origin, widen(end), until) {
+        let contact = [advance(origin, motion, fraction), unit(normal)];
+        return Some(Hit::new(view, fraction, contact, sheet.polygon, sheet.contents));
+    }
+    let Entry { fraction, crossing, leaf } = entry?;
+    let Some((plane, links)) = crossing.and_then(|links| Some((view.split(links[0])?.0, links)))
+    else {
+        return Some(Hit::stuck_at(start, view.contents(leaf)));
+    };
+    let normal = scale(unit(plane.normal()), -dot(plane.normal(), motion).signum());
+    let point = advance(origin, motion, fraction);
+    let search = &mut FaceSearch::new(point, normal, RAY_ALIGNMENT, view.tolerance());
+    let polygon = (view.offer_polygons_beside(&links, search).break_value())
+        .or_else(|| view.offer_all_polygons(search).break_value())
+        .or_else(|| search.runner_up());
+    Some(Hit::new(view, fraction, [point, normal], polygon, view.contents(leaf)))
 }
 
 pub(super) fn line_of_sight(view: &impl View, from: [f32; 3], to: [f32; 3]) -> bool {
-    all_finite(&[from, to]) && first_entry(view, widen(from), widen(to)).is_none()
+    all_finite(&[from, to])
+        && first_entry(view, widen(from), widen(to)).is_none()
+        && first_sheet(view, widen(from), widen(to), f64::INFINITY).is_none()
 }
 
-impl Entry {
-    /// Adds the normal and the polygon.
-    #[inline]
-    pub(super) fn hit(self, view: &impl View, start: [f32; 3], end: [f32; 3]) -> Hit {
-        let crossed = self.crossing.and_then(|links| Some((view.split(links[0])?.0, links)));
-        let Some((plane, links)) = crossed else { return Hit::stuck_at(start) };
-        let motion = sub(widen(end), widen(start));
-        let normal = scale(unit(plane.normal()), -dot(plane.normal(), motion).signum());
-        let point = advance(widen(start), motion, self.fraction);
-        let search = &mut FaceSearch::new(point, normal, RAY_ALIGNMENT, view.tolerance());
-        let polygon = (view.offer_polygons_beside(&links, search).break_value())
-            .or_else(|| view.offer_all_polygons(search).break_value())
-            .or_else(|| search.runner_up());
-        Hit::new(self.fraction, point, normal, polygon, polygon.and_then(|id| view.material(id)))
-    }
+/// The nearest that is pierced before the fraction `before`, with its fraction and its normal.
+#[inline]
+fn first_sheet(
+    view: &impl View,
+    start: Vector,
+    end: Vector,
+    mut before: f64,
+) -> Option<(f64, Vector, Sheet)> {
+    let (mut nearest, until) = (None, before.min(1.0));
+    view.visit_sheets(
+        || Path::new(start, sub(end, start), [0.0; 3], until),
+        |path, sheet| {
+            if let Some((fraction, normal)) =
+                sheet.pierced_by(start, end).filter(|hit| hit.0 < before)
+            {
+                (before, path.until, nearest) =
+                    (fraction, fraction, Some((fraction, normal, sheet)));
+            }
+        },
+    );
+    nearest
 }
 
 #[inline]
-pub(super) fn first_entry(view: &impl View, start: Vector, end: Vector) -> Option<Entry> {
+fn first_entry(view: &impl View, start: Vector, end: Vector) -> Option<Entry> {
     let ways: [_; 6] = core::array::from_fn(|way| [each_way(start)[way], each_way(end)[way]]);
     let mut pending = SmallVec::<[FarSide; 64]>::new();
     let (mut fraction, mut crossing) = (0.0, None);
@@ -90,7 +119,7 @@ pub(super) fn first_entry(view: &impl View, start: Vector, end: Vector) -> Optio
                 link = near;
             }
         }
-        let (blocks, entry) = (view.blocks(link), Entry { fraction, crossing });
+        let (blocks, entry) = (view.blocks(link), Entry { fraction, crossing, leaf: link });
         if blocks && (until - since > RAY_TOUCH * until || crossing.is_none()) {
             return Some(entry);
         }

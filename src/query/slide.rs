@@ -1,11 +1,12 @@
-use super::hit::Hit;
 use super::math::{advance, largest, narrow, scale, unit};
+use super::sweep::{overlaps_box, sweep_box};
 use super::tolerance::{ALONG_SURFACE, SKIN_OF_POSITION, SKIN_OF_SIZE};
+use super::view::View;
 use crate::vector::{Vector, add, cross, dot, sub, widen};
 
 const MAX_CONTACTS: usize = 6;
 
-/// The outcome of [`Tree::move_and_slide`](super::Tree::move_and_slide).
+/// The outcome of `move_and_slide`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slide {
@@ -25,11 +26,11 @@ impl Slide {
 }
 
 /// Quake's slide move: sweep, take from the motion what runs into the surfaces met, and go on.
-/// `sweep` moves the box between two centres, and `overlaps` tests it at one.
 pub(super) fn move_and_slide(
-    [start, end, half_extents]: [[f32; 3]; 3],
-    sweep: impl Fn([f32; 3], [f32; 3]) -> Option<Hit>,
-    overlaps: impl Fn([f32; 3]) -> bool,
+    view: &impl View,
+    start: [f32; 3],
+    end: [f32; 3],
+    half_extents: [f32; 3],
 ) -> Slide {
     let mut slide = Slide {
         position: start,
@@ -37,11 +38,11 @@ pub(super) fn move_and_slide(
         normals: [[0.0; 3]; MAX_CONTACTS],
         contacts: 0,
     };
-    let is_free = |position: &[f32; 3]| !overlaps(*position);
+    let is_free = |position: &[f32; 3]| !overlaps_box(view, *position, half_extents);
     let mut wanted = sub(widen(end), widen(start));
     let mut goal = end;
     while slide.contacts < MAX_CONTACTS {
-        let Some(hit) = sweep(slide.position, goal) else {
+        let Some(hit) = sweep_box(view, slide.position, goal, half_extents) else {
             slide.position = Some(goal).filter(is_free).unwrap_or(slide.position);
             break;
         };

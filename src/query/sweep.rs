@@ -13,10 +13,12 @@ use super::hit::Hit;
 use super::math::{advance, all_finite, each_way, largest, narrow, scale, unit};
 use super::point::leaf_at;
 use super::ray::cast_ray;
+use super::sheet::{Path, Sheet};
 use super::tolerance::{
     AT_START, BESIDE, BOX_ALIGNMENT, CELL_SHRINK, CLEARANCE, FLAT_BOX, GRAZING, SLOP, SOLVER_SLACK,
 };
 use super::view::{Link, Plane, View};
+use crate::format::ContentFlags;
 use crate::vector::{Vector, add, dot, sub, widen};
 
 struct Sweep {
@@ -43,6 +45,12 @@ struct Visit {
     straddled: Option<(Constraint, Link)>,
 }
 
+#[derive(Clone, Copy)]
+enum Obstacle {
+    Leaf(Link),
+    Sheet(Sheet),
+}
+
 type Links = SmallVec<[Link; 64]>;
 
 pub(super) fn sweep_box(
@@ -52,29 +60,43 @@ pub(super) fn sweep_box(
     half: [f32; 3],
 ) -> Option<Hit> {
     if !all_finite(&[start, end, half]) {
-        return Some(Hit::stuck_at(start));
+        return Some(Hit::stuck_at(start, ContentFlags::SOLID));
     }
     if half == [0.0; 3] {
         return cast_ray(view, start, end);
     }
     let sweep = Sweep::new(start, end, half, view.extent());
     let mut nodes = Links::new();
-    let contact = sweep.nearest_contact(view, &mut nodes)?;
+    let (contact, obstacle) = sweep.nearest_contact(view, &mut nodes)?;
+    let contents = match obstacle {
+        Obstacle::Leaf(leaf) => view.contents(leaf),
+        Obstacle::Sheet(sheet) => sheet.contents,
+    };
     if sweep.is_at_start(&contact) && (start == end || overlaps_box(view, start, half)) {
-        return Some(Hit::stuck_at(start));
+        return Some(Hit::stuck_at(start, contents));
     }
     let (travel, normal) = (sweep.undo_slop(view, &contact), unit(contact.normal));
-    let touched = add(sweep.centre_after(contact.travel), contact.offset);
-    let reach = view.tolerance() + largest(sweep.slop);
-    let search = &mut FaceSearch::new(touched, normal, BOX_ALIGNMENT, reach);
-    nodes.reverse();
-    // The point is often on the rim of a polygon, and any that the box touches will do.
-    let polygon = (view.offer_polygons_beside(&nodes, search).break_value())
-        .or_else(|| search.runner_up_that_faces())
-        .or_else(|| view.offer_all_polygons(search).break_value())
-        .or_else(|| search.runner_up());
-    let material = polygon.and_then(|id| view.material(id));
-    Some(Hit::new(travel / sweep.distance, sweep.centre_after(travel), normal, polygon, material))
+    let polygon = match obstacle {
+        Obstacle::Sheet(sheet) => sheet.polygon,
+        Obstacle::Leaf(_) => {
+            let touched = add(sweep.centre_after(contact.travel), contact.offset);
+            let reach = view.tolerance() + largest(sweep.slop);
+            let search = &mut FaceSearch::new(touched, normal, BOX_ALIGNMENT, reach);
+            nodes.reverse();
+            // The point is often on the rim of a polygon, and any that the box touches will do.
+            (view.offer_polygons_beside(&nodes, search).break_value())
+                .or_else(|| search.runner_up_that_faces())
+                .or_else(|| view.offer_all_polygons(search).break_value())
+                .or_else(|| search.runner_up())
+        }
+    };
+    Some(Hit::new(
+        view,
+        travel / sweep.distance,
+        [sweep.centre_after(travel), normal],
+        polygon,
+        contents,
+    ))
 }
 
 pub(super) fn overlaps_box(view: &impl View, centre: [f32; 3], half: [f32; 3]) -> bool {
@@ -130,8 +152,32 @@ impl Sweep {
         }
     }
 
-    /// Leaves in `touched` the nodes whose planes the box straddles at the contact.
-    fn nearest_contact(&self, view: &impl View, touched: &mut Links) -> Option<Contact> {
+    /// Leaves in `touched` the nodes whose planes the box straddles where it meets a leaf.
+    fn nearest_contact(
+        &self,
+        view: &impl View,
+        touched: &mut Links,
+    ) -> Option<(Contact, Obstacle)> {
+        let mut nearest = self.nearest_leaf(view, touched);
+        let until = nearest.as_ref().map_or(self.distance, |(contact, _)| contact.travel);
+        view.visit_sheets(
+            || Path::new(self.origin, self.heading, self.half, until),
+            |path, sheet| {
+                if let Some((travel, normal)) = sheet.met_by(path)
+                    && nearest.as_ref().is_none_or(|(contact, _)| travel < contact.travel)
+                {
+                    path.until = travel;
+                    nearest = Some((
+                        Contact { travel, offset: [0.0; 3], normal },
+                        Obstacle::Sheet(sheet),
+                    ));
+                }
+            },
+        );
+        nearest
+    }
+
+    fn nearest_leaf(&self, view: &impl View, touched: &mut Links) -> Option<(Contact, Obstacle)> {
         let mut constraints = SmallVec::<[Constraint; 64]>::new();
         let mut nodes = Links::new();
         let mut pending = SmallVec::<[Visit; 64]>::new();
@@ -164,10 +210,10 @@ impl Sweep {
                         first_contact(&constraints, self.half, horizon, self.shrink * SOLVER_SLACK)
                 {
                     if self.is_at_start(&contact) {
-                        return Some(contact);
+                        return Some((contact, Obstacle::Leaf(visit.link)));
                     }
                     horizon = contact.travel;
-                    nearest = Some(contact);
+                    nearest = Some((contact, Obstacle::Leaf(visit.link)));
                     touched.clone_from(&nodes);
                 }
                 break;

@@ -17,12 +17,17 @@ pub(super) const SOLVER_SLACK: f64 = 0.25;
 pub(super) const FLAT_BOX: f64 = 2.0;
 /// A box skips a plane only when it clears it by this many [`CELL_SHRINK`]s.
 pub(super) const CLEARANCE: f64 = 4.0;
+/// Boxes and sheets are grown by this much when they are tested, so that nothing slips between two.
+pub(super) const BOX_MARGIN: f64 = 1e-14;
 /// Below this rate, a constraint is parallel to an edge of the simplex as far as binary64 can tell.
 pub(super) const PARALLEL: f64 = 1e-11;
 /// Slight and unequal costs on the box's axes break the ties that could make the simplex cycle.
 pub(super) const TIE_BREAK: Vector = [1.0e-9, 1.3e-9, 1.7e-9];
 /// Contact after less than this fraction of the box's size is at once, and may be an overlap.
 pub(super) const AT_START: f64 = 1e-8;
+/// A box that meets a sheet's face no more than this fraction of the way before it meets an edge
+/// gets the face's normal.
+pub(super) const FACE_PREFERENCE: f64 = 1e-9;
 
 /// A box is shrunk by this much, which is about ten steps of an `f32`. So a box that was placed at
 /// a contact, and rounded, is not inside what it touches.
@@ -51,6 +56,10 @@ const _: () = {
     // Breaking ties must outweigh rounding, and must not be taken for travel.
     assert!(
         PARALLEL < TIE_BREAK[0] && 2.0 * (TIE_BREAK[0] + TIE_BREAK[1] + TIE_BREAK[2]) <= AT_START
+    );
+    // Growing a sheet must outweigh rounding, and must not tip a tie towards an edge.
+    assert!(
+        16.0 * f64::EPSILON < BOX_MARGIN && BOX_MARGIN < FACE_PREFERENCE && FACE_PREFERENCE < SLOP
     );
     // The slop covers the rounding of a position, and stays within the promise of accuracy.
     assert!(

@@ -2,7 +2,8 @@
 
 use super::face_search::{FaceSearch, Outcome};
 use super::math::Facing;
-use crate::format::{MaterialId, PolygonId};
+use super::sheet::{Path, Sheet};
+use crate::format::{ContentFlags, MaterialId, PolygonId};
 use crate::vector::Vector;
 
 /// A node or a leaf. Only the [`View`] that gave it knows what the bits mean.
@@ -27,7 +28,8 @@ pub(super) trait Plane {
     fn signed_distance(&self, point: Vector) -> f64;
 }
 
-/// A BSP tree whose leaves either block a trace or let it through, and the polygons on its surface.
+/// A BSP tree whose leaves either block a trace or let it through, the polygons on its surface,
+/// and any sheets.
 pub(super) trait View {
     type Plane: Plane;
 
@@ -38,8 +40,13 @@ pub(super) trait View {
     fn split(&self, link: Link) -> Option<(Self::Plane, [Link; 2])>;
     /// Whether this is a leaf that blocks.
     fn blocks(&self, link: Link) -> bool;
+    /// The contents of a leaf that make it block.
+    fn contents(&self, leaf: Link) -> ContentFlags;
     /// Roughly the largest coordinate at which anything can be touched.
     fn extent(&self) -> f64;
+
+    /// Visits the sheets that block and are near a path. `visit` may shorten the path.
+    fn visit_sheets(&self, path: impl FnOnce() -> Path, visit: impl FnMut(&mut Path, Sheet));
 
     /// Offers `search` the drawn polygons that are likeliest for a contact beside `links`.
     fn offer_polygons_beside(&self, links: &[Link], search: &mut FaceSearch) -> Outcome;

@@ -2,10 +2,10 @@ use std::io::{self, Write};
 use std::{iter::Peekable, ops::Range, slice};
 
 use super::generated::layout_of;
-use super::layout::{Kind, Record, Repeat, trim_zeros};
-use crate::container::{Directory, Rules, check_file};
-use crate::format::Lump;
-use crate::{Fault, RawMap};
+use super::layout::{Kind, Record, Repeat, Scalar, trim_zeros};
+use crate::container::Directory;
+use crate::format::{Lump, table::Lumps};
+use crate::{Fault, Level, RawLevel, RawMap, Version};
 
 const BYTES_PER_ROW: usize = 16;
 
@@ -15,7 +15,7 @@ const BYTES_PER_ROW: usize = 16;
 pub struct Selection {
     /// Whether to show the header.
     pub header: bool,
-    /// The lumps to show.
+    /// The lumps to show. [`Lump::ALL`] stands for every lump of the file, in either version.
     pub lumps: Vec<Lump>,
     /// The records to show of each.
     pub records: Range<usize>,
@@ -27,21 +27,24 @@ impl Default for Selection {
     }
 }
 
-/// Lists the offset, bytes, name and value of each field, as far as the file goes, and marks each
-/// fault under its field. The layout is for people, and may change.
+/// Lists the offset, bytes, name and value of each field in a file of either version, as far as the
+/// file goes, and marks each fault under its field. The layout is for people, and may change.
 ///
 /// # Errors
 /// The writer's error. A broken file is not one.
 pub fn write_dump(bytes: &[u8], selection: &Selection, mut out: impl Write) -> io::Result<()> {
-    dump::<RawMap<'_>>(bytes, selection, &mut out)
+    match Version::of(bytes) {
+        Ok(Version::V2) => dump::<RawLevel<'_>>(bytes, selection, &mut out),
+        _ => dump::<RawMap<'_>>(bytes, selection, &mut out),
+    }
 }
 
-fn dump<'a, R: Rules<'a>>(
-    file: &'a [u8],
+fn dump<'a, R: Lumps<'a>>(
+    file: &[u8],
     selection: &Selection,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (layout, faults) = (layout_of(R::TABLE.version), check_file::<R>(file));
+    let (layout, faults) = (layout_of(R::TABLE.version), Level::check(file));
     writeln!(out, "{:>8}  {:<35}  {:<40}  value", "offset", "bytes", "field")?;
     let is_whole = *selection == Selection::default();
     let mut dump = Dump { file, out, faults: faults.iter().peekable(), is_whole };
@@ -52,7 +55,7 @@ fn dump<'a, R: Rules<'a>>(
     // Without our magic and version, the directory means nothing.
     if directory.check_identity().is_ok() {
         let mut lumps: Vec<_> = R::TABLE.lumps.iter().zip(directory.entries).collect();
-        lumps.retain(|(lump, _)| selection.lumps.contains(lump));
+        lumps.retain(|(lump, _)| selection.lumps == Lump::ALL || selection.lumps.contains(lump));
         lumps.sort_by_key(|(_, entry)| entry.offset);
         for (&lump, entry) in lumps {
             if let (Ok(start), Ok(length)) =
@@ -89,6 +92,15 @@ impl Dump<'_> {
         place: Range<usize>,
         records: &Range<usize>,
     ) -> io::Result<()> {
+        if lump == Lump::Bytes {
+            let end = records.end.min(place.len());
+            return (records.start..end).step_by(BYTES_PER_ROW).try_for_each(|first| {
+                let last = end.min(first + BYTES_PER_ROW);
+                let row = place.start + first..place.start + last;
+                let text = format!("\"{}\"", self.slice(&row).escape_ascii());
+                self.rows(row, &format!("{lump}[{first}..{last}]"), &text)
+            });
+        }
         let size = kind.size();
         for number in records.start..records.end.min(place.len().div_ceil(size)) {
             let (start, name) = (place.start + number * size, format!("{lump}[{number}]"));
@@ -110,6 +122,10 @@ impl Dump<'_> {
             };
             let used = record.used(field, self.file.get(start..).unwrap_or_default());
             match (field.kind, field.repeat) {
+                (Kind::Record(inner) | Kind::Blob(inner), Repeat::Once) => {
+                    self.record(inner, place(0..1).start, &name)?;
+                }
+                (Kind::Flags(inner), _) => self.flags(inner, place(0..1), &name)?,
                 (Kind::Record(inner), _) => {
                     (0..used).try_for_each(|index| {
                         self.record(inner, place(index..used).start, &format!("{name}[{index}]"))
@@ -140,6 +156,15 @@ impl Dump<'_> {
             .filter_map(|bytes| Some(kind.scalar(bytes)?.to_string()))
             .collect();
         self.rows(place, name, &values.join(" "))
+    }
+
+    fn flags(&mut self, record: &Record, place: Range<usize>, name: &str) -> io::Result<()> {
+        let word = |(flag, value)| match value {
+            Scalar::Flag(_) => String::from(flag),
+            _ => format!("{flag}={value}"),
+        };
+        let words: Vec<_> = record.set_flags(self.slice(&place)).map(word).collect();
+        self.rows(place, name, &if words.is_empty() { "none".into() } else { words.join(" ") })
     }
 
     fn text(&mut self, place: Range<usize>, name: &str) -> io::Result<()> {

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use super::generated::layout_of;
 use super::json_value::{Json, JsonError, Members};
 use super::layout::{Field, Kind, Record, Repeat};
-use crate::container::decode_into;
+use crate::container::{decode_into, encode};
 use crate::encoding::unmarked;
-use crate::format::Lump;
 use crate::format::table::{self, Lumps, Source};
-use crate::{Map, RawMap};
+use crate::format::{Lump, Version};
+use crate::{Level, Map, RawLevel, RawMap};
 
 /// Reads what [`write_json`](super::write_json) writes, and validates it.
 ///
@@ -19,9 +19,31 @@ pub fn from_json(json: &[u8]) -> Result<Map<'static>, JsonError> {
     Ok(Map::try_from(read::<RawMap<'_>>(&unmarked(json))?)?)
 }
 
+/// The same for version 2, from what [`write_level_json`](super::write_level_json) writes.
+///
+/// # Errors
+/// The first fault in the JSON, or the first error in the level that it describes.
+pub fn level_from_json(json: &[u8]) -> Result<Level<'static>, JsonError> {
+    Ok(Level::try_from(read::<RawLevel<'_>>(&unmarked(json))?)?)
+}
+
+/// The version that the JSON form states, and so which of the two functions reads it.
+///
+/// # Errors
+/// When it is not a JSON object, or states no version that this release knows.
+pub fn version_of_json(json: &[u8]) -> Result<Version, JsonError> {
+    let json = unmarked(json);
+    let stated = Json::root(&json)?.members()?.take("version")?;
+    let mut known = [Version::V1, Version::V2].into_iter();
+    known
+        .find(|version| stated.integer("") == Ok(version.number()))
+        .ok_or_else(|| stated.expected("1 or 2"))
+}
+
 fn read<L: Lumps<'static>>(json: &[u8]) -> Result<L, JsonError> {
     let version = L::TABLE.version;
-    let mut reader = Reader { top: Json::root(json)?.members()?, kinds: layout_of(version).lumps };
+    let (top, kinds) = (Json::root(json)?.members()?, layout_of(version).lumps);
+    let mut reader = Reader { top, kinds, blobs: RawLevel::default() };
     let (magic_json, mut magic) = (reader.top.take("magic")?, [0; 4]);
     reader.store(&magic_json, Kind::Text(magic.len()), &mut magic)?;
     let stated = reader.top.take("version")?;
@@ -36,6 +58,8 @@ fn read<L: Lumps<'static>>(json: &[u8]) -> Result<L, JsonError> {
 struct Reader<'a> {
     top: Members<'a>,
     kinds: &'static [Kind],
+    /// Gathers the blobs that are written in their records.
+    blobs: RawLevel<'static>,
 }
 
 impl Source<'static> for Reader<'_> {
@@ -44,6 +68,9 @@ impl Source<'static> for Reader<'_> {
     fn lump<T: table::Record>(&mut self, lump: Lump) -> Result<Cow<'static, [T]>, JsonError> {
         let (json, kind) = (self.top.take(lump.name())?, self.kinds[lump as usize]);
         let mut records = Vec::new();
+        if lump == Lump::Bytes {
+            decode_into(&mut records, &self.blobs.bytes);
+        }
         for element in json.elements()? {
             let mut bytes = vec![0; kind.size()];
             self.store(&element, kind, &mut bytes)?;
@@ -59,6 +86,16 @@ impl Reader<'_> {
     fn store(&mut self, json: &Json<'_>, kind: Kind, bytes: &mut [u8]) -> Result<(), JsonError> {
         let stored = match kind {
             Kind::Record(record) => return self.store_record(json, record, bytes),
+            Kind::Flags(record) => return self.store_flags(json, record, bytes),
+            Kind::Blob(record) if json.is_object() => {
+                return self.store_record(json, record, bytes);
+            }
+            Kind::Blob(_) => {
+                return json.text().map(|text| encode(&self.blobs.push_blob(text), bytes));
+            }
+            Kind::U8 => vec![json.integer("0 to 255")?],
+            Kind::U32 => json.integer::<u32>("0 to 4294967295")?.to_le_bytes().to_vec(),
+            Kind::F64 => json.float::<f64>()?.to_le_bytes().to_vec(),
             Kind::I16 => json.integer::<i16>("an integer of 16 bits")?.to_le_bytes().to_vec(),
             Kind::I32 => json.integer::<i32>("an integer of 32 bits")?.to_le_bytes().to_vec(),
             Kind::F32 => json.float::<f32>()?.to_le_bytes().to_vec(),
@@ -81,6 +118,22 @@ impl Reader<'_> {
         }
         bytes.iter_mut().zip(stored).for_each(|(byte, stored)| *byte |= stored);
         Ok(())
+    }
+
+    /// A member that is left out is zero.
+    fn store_flags(
+        &mut self,
+        json: &Json<'_>,
+        record: &Record,
+        bytes: &mut [u8],
+    ) -> Result<(), JsonError> {
+        let mut members = json.members()?;
+        for field in record.fields {
+            if let Some(member) = members.take_if_there(field.name)? {
+                self.store(&member, field.kind, bytes)?;
+            }
+        }
+        members.finish()
     }
 
     fn store_record(

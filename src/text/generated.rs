@@ -6,6 +6,7 @@ use crate::Version;
 pub fn layout_of(version: Version) -> &'static Layout {
     match version {
         Version::V1 => &V1,
+        Version::V2 => &V2,
     }
 }
 
@@ -56,4 +57,170 @@ static V1_MATERIAL: Record = Record { size: 112, fields: &[
     Field { name: "ambient", offset: 16, kind: Kind::I32, repeat: Repeat::Times(4) },
     Field { name: "specular", offset: 32, kind: Kind::I32, repeat: Repeat::Times(4) },
     Field { name: "texture_name", offset: 48, kind: Kind::Text(64), repeat: Repeat::Once },
+] };
+
+static V2: Layout = Layout { header: &V2_HEADER, lumps: &[
+    Kind::Record(&V2_NODE),
+    Kind::Record(&V2_LEAF),
+    Kind::Record(&V2_POLYGON),
+    Kind::Record(&V2_MATERIAL),
+    Kind::Record(&V2_PLANE),
+    Kind::Record(&V2_VERTEX),
+    Kind::Record(&V2_TRIANGLE),
+    Kind::Record(&V2_BVH_NODE),
+    Kind::Record(&V2_MODEL),
+    Kind::Record(&V2_ENTITY),
+    Kind::Record(&V2_PAIR),
+    Kind::Record(&V2_CLUSTER),
+    Kind::U32,
+    Kind::Record(&V2_EXTENSION),
+    Kind::Record(&V2_SETTINGS),
+    Kind::U8,
+] };
+
+static V2_DIR_ENTRY: Record = Record { size: 8, fields: &[
+    Field { name: "offset", offset: 0, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "length", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
+] };
+
+static V2_HEADER: Record = Record { size: 136, fields: &[
+    Field { name: "magic", offset: 0, kind: Kind::Text(4), repeat: Repeat::Once },
+    Field { name: "version", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "directory", offset: 8, kind: Kind::Record(&V2_DIR_ENTRY), repeat: Repeat::Times(16) },
+] };
+
+static V2_CONTENT_FLAGS: Record = Record { size: 4, fields: &[
+    Field { name: "solid", offset: 0, kind: Kind::Bits { shift: 0, width: 1 }, repeat: Repeat::Once },
+    Field { name: "window", offset: 0, kind: Kind::Bits { shift: 1, width: 1 }, repeat: Repeat::Once },
+    Field { name: "clip", offset: 0, kind: Kind::Bits { shift: 2, width: 1 }, repeat: Repeat::Once },
+    Field { name: "sky", offset: 0, kind: Kind::Bits { shift: 3, width: 1 }, repeat: Repeat::Once },
+    Field { name: "water", offset: 0, kind: Kind::Bits { shift: 4, width: 1 }, repeat: Repeat::Once },
+    Field { name: "slime", offset: 0, kind: Kind::Bits { shift: 5, width: 1 }, repeat: Repeat::Once },
+    Field { name: "lava", offset: 0, kind: Kind::Bits { shift: 6, width: 1 }, repeat: Repeat::Once },
+    Field { name: "ladder", offset: 0, kind: Kind::Bits { shift: 7, width: 1 }, repeat: Repeat::Once },
+    Field { name: "trigger", offset: 0, kind: Kind::Bits { shift: 8, width: 1 }, repeat: Repeat::Once },
+    Field { name: "reserved", offset: 0, kind: Kind::Bits { shift: 9, width: 7 }, repeat: Repeat::Once },
+    Field { name: "game", offset: 0, kind: Kind::Bits { shift: 16, width: 16 }, repeat: Repeat::Once },
+] };
+
+static V2_NODE: Record = Record { size: 20, fields: &[
+    Field { name: "plane", offset: 0, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "distance", offset: 4, kind: Kind::F32, repeat: Repeat::Once },
+    Field { name: "children", offset: 8, kind: Kind::I32, repeat: Repeat::Times(2) },
+    Field { name: "contents", offset: 16, kind: Kind::Flags(&V2_CONTENT_FLAGS), repeat: Repeat::Once },
+] };
+
+static V2_LEAF: Record = Record { size: 8, fields: &[
+    Field { name: "contents", offset: 0, kind: Kind::Flags(&V2_CONTENT_FLAGS), repeat: Repeat::Once },
+    Field { name: "cluster", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
+] };
+
+static V2_SPAN: Record = Record { size: 8, fields: &[
+    Field { name: "start", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "count", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
+] };
+
+static V2_POLYGON_FLAGS: Record = Record { size: 4, fields: &[
+    Field { name: "drawn", offset: 0, kind: Kind::Bits { shift: 0, width: 1 }, repeat: Repeat::Once },
+    Field { name: "reserved", offset: 0, kind: Kind::Bits { shift: 1, width: 31 }, repeat: Repeat::Once },
+] };
+
+static V2_POLYGON: Record = Record { size: 20, fields: &[
+    Field { name: "triangles", offset: 0, kind: Kind::Record(&V2_SPAN), repeat: Repeat::Once },
+    Field { name: "material", offset: 8, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "sheet", offset: 12, kind: Kind::Flags(&V2_CONTENT_FLAGS), repeat: Repeat::Once },
+    Field { name: "flags", offset: 16, kind: Kind::Flags(&V2_POLYGON_FLAGS), repeat: Repeat::Once },
+] };
+
+static V2_BLOB: Record = Record { size: 8, fields: &[
+    Field { name: "start", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "length", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
+] };
+
+static V2_MATERIAL_FLAGS: Record = Record { size: 4, fields: &[
+    Field { name: "cut_out", offset: 0, kind: Kind::Bits { shift: 0, width: 1 }, repeat: Repeat::Once },
+    Field { name: "blended", offset: 0, kind: Kind::Bits { shift: 1, width: 1 }, repeat: Repeat::Once },
+    Field { name: "two_sided", offset: 0, kind: Kind::Bits { shift: 2, width: 1 }, repeat: Repeat::Once },
+    Field { name: "sky", offset: 0, kind: Kind::Bits { shift: 3, width: 1 }, repeat: Repeat::Once },
+    Field { name: "reserved", offset: 0, kind: Kind::Bits { shift: 4, width: 28 }, repeat: Repeat::Once },
+] };
+
+static V2_MATERIAL: Record = Record { size: 32, fields: &[
+    Field { name: "name", offset: 0, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+    Field { name: "image", offset: 8, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+    Field { name: "diffuse", offset: 16, kind: Kind::U8, repeat: Repeat::Times(4) },
+    Field { name: "ambient", offset: 20, kind: Kind::U8, repeat: Repeat::Times(4) },
+    Field { name: "specular", offset: 24, kind: Kind::U8, repeat: Repeat::Times(4) },
+    Field { name: "flags", offset: 28, kind: Kind::Flags(&V2_MATERIAL_FLAGS), repeat: Repeat::Once },
+] };
+
+static V2_PLANE: Record = Record { size: 32, fields: &[
+    Field { name: "normal", offset: 0, kind: Kind::F64, repeat: Repeat::Times(3) },
+    Field { name: "distance", offset: 24, kind: Kind::F64, repeat: Repeat::Once },
+] };
+
+static V2_VERTEX: Record = Record { size: 32, fields: &[
+    Field { name: "position", offset: 0, kind: Kind::F32, repeat: Repeat::Times(3) },
+    Field { name: "normal", offset: 12, kind: Kind::F32, repeat: Repeat::Times(3) },
+    Field { name: "uv", offset: 24, kind: Kind::F32, repeat: Repeat::Times(2) },
+] };
+
+static V2_TRIANGLE: Record = Record { size: 12, fields: &[
+    Field { name: "corners", offset: 0, kind: Kind::U32, repeat: Repeat::Times(3) },
+] };
+
+static V2_BVH_NODE: Record = Record { size: 112, fields: &[
+    Field { name: "min_x", offset: 0, kind: Kind::F32, repeat: Repeat::Times(4) },
+    Field { name: "min_y", offset: 16, kind: Kind::F32, repeat: Repeat::Times(4) },
+    Field { name: "min_z", offset: 32, kind: Kind::F32, repeat: Repeat::Times(4) },
+    Field { name: "max_x", offset: 48, kind: Kind::F32, repeat: Repeat::Times(4) },
+    Field { name: "max_y", offset: 64, kind: Kind::F32, repeat: Repeat::Times(4) },
+    Field { name: "max_z", offset: 80, kind: Kind::F32, repeat: Repeat::Times(4) },
+    Field { name: "children", offset: 96, kind: Kind::I32, repeat: Repeat::Times(4) },
+] };
+
+static V2_BOUNDS: Record = Record { size: 24, fields: &[
+    Field { name: "min", offset: 0, kind: Kind::F32, repeat: Repeat::Times(3) },
+    Field { name: "max", offset: 12, kind: Kind::F32, repeat: Repeat::Times(3) },
+] };
+
+static V2_MODEL: Record = Record { size: 56, fields: &[
+    Field { name: "root", offset: 0, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "polygons", offset: 4, kind: Kind::Record(&V2_SPAN), repeat: Repeat::Once },
+    Field { name: "faces", offset: 12, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "sheets", offset: 16, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "bounds", offset: 20, kind: Kind::Record(&V2_BOUNDS), repeat: Repeat::Once },
+    Field { name: "origin", offset: 44, kind: Kind::F32, repeat: Repeat::Times(3) },
+] };
+
+static V2_ENTITY: Record = Record { size: 12, fields: &[
+    Field { name: "pairs", offset: 0, kind: Kind::Record(&V2_SPAN), repeat: Repeat::Once },
+    Field { name: "model", offset: 8, kind: Kind::I32, repeat: Repeat::Once },
+] };
+
+static V2_PAIR: Record = Record { size: 16, fields: &[
+    Field { name: "key", offset: 0, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+    Field { name: "value", offset: 8, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+] };
+
+static V2_CLUSTER: Record = Record { size: 40, fields: &[
+    Field { name: "bounds", offset: 0, kind: Kind::Record(&V2_BOUNDS), repeat: Repeat::Once },
+    Field { name: "polygons", offset: 24, kind: Kind::Record(&V2_SPAN), repeat: Repeat::Once },
+    Field { name: "visible", offset: 32, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+] };
+
+static V2_EXTENSION: Record = Record { size: 16, fields: &[
+    Field { name: "name", offset: 0, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+    Field { name: "data", offset: 8, kind: Kind::Blob(&V2_BLOB), repeat: Repeat::Once },
+] };
+
+static V2_SETTINGS_FLAGS: Record = Record { size: 4, fields: &[
+    Field { name: "y_up", offset: 0, kind: Kind::Bits { shift: 0, width: 1 }, repeat: Repeat::Once },
+    Field { name: "sealed", offset: 0, kind: Kind::Bits { shift: 1, width: 1 }, repeat: Repeat::Once },
+    Field { name: "reserved", offset: 0, kind: Kind::Bits { shift: 2, width: 30 }, repeat: Repeat::Once },
+] };
+
+static V2_SETTINGS: Record = Record { size: 8, fields: &[
+    Field { name: "flags", offset: 0, kind: Kind::Flags(&V2_SETTINGS_FLAGS), repeat: Repeat::Once },
+    Field { name: "cluster_root", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
 ] };

@@ -68,4 +68,8 @@ impl Formatter for RecordPerLine {
     fn write_f32<W: Write + ?Sized>(&mut self, out: &mut W, value: f32) -> Result<()> {
         write!(out, "{value:?}")
     }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> Result<()> {
+        write!(out, "{value:?}")
+    }
 }

@@ -78,6 +78,10 @@ impl<'a> Json<'a> {
         bytes.map(|byte| byte.integer("0 to 255")).collect()
     }
 
+    pub fn is_object(&self) -> bool {
+        self.raw.get().starts_with('{')
+    }
+
     pub fn members(&self) -> Result<Members<'a>, JsonError> {
         Ok(Members { pairs: self.parse::<Pairs<'a>>("an object")?.0, path: self.path.clone() })
     }

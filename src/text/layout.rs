@@ -22,9 +22,12 @@ pub struct Field {
 
 #[derive(Clone, Copy)]
 pub enum Kind {
+    U8,
     I16,
     I32,
+    U32,
     F32,
+    F64,
     /// This many bytes, padded with NUL.
     Text(usize),
     /// Part of a 32-bit word.
@@ -33,6 +36,10 @@ pub enum Kind {
         width: u32,
     },
     Record(&'static Record),
+    /// A bitfield inside a record. Only what is not zero is shown.
+    Flags(&'static Record),
+    /// The start and the length of some of the lump of bytes.
+    Blob(&'static Record),
 }
 
 #[derive(Clone, Copy)]
@@ -50,12 +57,20 @@ pub enum Scalar {
     Flag(bool),
     Integer(i64),
     F32(f32),
+    F64(f64),
 }
 
 impl Record {
     /// How many elements of a field matter: all of them, unless a sound count says fewer.
     pub fn used(&self, field: &Field, record: &[u8]) -> usize {
         self.count(field, record).unwrap_or(field.len())
+    }
+
+    /// The members of a bitfield that are not zero.
+    pub fn set_flags(&self, word: &[u8]) -> impl Iterator<Item = (&'static str, Scalar)> {
+        let members =
+            self.fields.iter().filter_map(|field| Some((field.name, field.kind.scalar(word)?)));
+        members.filter(|member| !matches!(member.1, Scalar::Flag(false) | Scalar::Integer(0)))
     }
 
     /// The value of the field that counts `field`'s slots, if it is there and fits them.
@@ -90,16 +105,21 @@ impl Field {
 impl Kind {
     pub fn size(self) -> usize {
         match self {
+            Self::U8 => 1,
             Self::I16 => 2,
-            Self::I32 | Self::F32 | Self::Bits { .. } => 4,
+            Self::F64 => 8,
+            Self::I32 | Self::U32 | Self::F32 | Self::Bits { .. } => 4,
             Self::Text(size) => size,
-            Self::Record(record) => record.size,
+            Self::Record(record) | Self::Flags(record) | Self::Blob(record) => record.size,
         }
     }
 
     /// None for other kinds, and if the bytes are too few.
     pub fn scalar(self, bytes: &[u8]) -> Option<Scalar> {
         Some(match self {
+            Self::U8 => Scalar::Integer((*bytes.first()?).into()),
+            Self::U32 => Scalar::Integer(u32::from_le_bytes(*bytes.first_chunk()?).into()),
+            Self::F64 => Scalar::F64(f64::from_le_bytes(*bytes.first_chunk()?)),
             Self::I16 => Scalar::Integer(i16::from_le_bytes(*bytes.first_chunk()?).into()),
             Self::I32 => Scalar::Integer(i32::from_le_bytes(*bytes.first_chunk()?).into()),
             Self::F32 => Scalar::F32(f32::from_le_bytes(*bytes.first_chunk()?)),
@@ -117,6 +137,7 @@ impl Scalar {
     pub fn is_finite(self) -> bool {
         match self {
             Self::F32(value) => value.is_finite(),
+            Self::F64(value) => value.is_finite(),
             Self::Flag(_) | Self::Integer(_) => true,
         }
     }
@@ -129,6 +150,7 @@ impl std::fmt::Display for Scalar {
             Self::Flag(value) => write!(f, "{value}"),
             Self::Integer(value) => write!(f, "{value}"),
             Self::F32(value) => write!(f, "{value:?}"),
+            Self::F64(value) => write!(f, "{value:?}"),
         }
     }
 }

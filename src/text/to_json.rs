@@ -1,15 +1,16 @@
 //! Records to JSON, through serde.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::cell::Cell;
 use std::io::{self, Write};
 
 use super::generated::layout_of;
 use super::json_style::RecordPerLine;
 use super::layout::{Kind, Record, Repeat, trim_zeros};
-use crate::RawMap;
-use crate::container::encode;
-use crate::format::Lump;
+use crate::container::{decode, encode};
 use crate::format::table::{self, Lumps, Visitor};
+use crate::format::{Lump, v2::Blob};
+use crate::{RawLevel, RawMap};
 
 /// Writes records as JSON, one to a line, under the names of their fields.
 ///
@@ -19,15 +20,29 @@ use crate::format::table::{self, Lumps, Visitor};
 /// # Errors
 /// The writer's error.
 pub fn write_json(raw: &RawMap<'_>, out: impl Write) -> io::Result<()> {
-    write(raw, raw.magic, out)
+    write(raw, raw.magic, &[], out)
 }
 
-fn write<'a, L: Lumps<'a>>(raw: &L, magic: [u8; 4], mut out: impl Write) -> io::Result<()> {
+/// The same for version 2, which [`level_from_json`](super::level_from_json) reads back.
+///
+/// # Errors
+/// The writer's error.
+pub fn write_level_json(raw: &RawLevel<'_>, out: impl Write) -> io::Result<()> {
+    write(raw, raw.magic, &raw.bytes, out)
+}
+
+fn write<'a, L: Lumps<'a>>(
+    raw: &L,
+    magic: [u8; 4],
+    blobs: &[u8],
+    mut out: impl Write,
+) -> io::Result<()> {
     let mut serializer = serde_json::Serializer::with_formatter(&mut out, RecordPerLine::default());
     let mut top = serializer.serialize_map(None)?;
     top.serialize_entry("magic", &Text(trim_zeros(&magic)))?;
     top.serialize_entry("version", &L::TABLE.version.number())?;
-    raw.visit(&mut Entries { top: &mut top, kinds: layout_of(L::TABLE.version).lumps })?;
+    let blobs = &Blobs { bytes: blobs, written: Cell::new(0) };
+    raw.visit(&mut Entries { top: &mut top, kinds: layout_of(L::TABLE.version).lumps, blobs })?;
     top.end()?;
     writeln!(out)?;
     out.flush()
@@ -37,18 +52,43 @@ fn write<'a, L: Lumps<'a>>(raw: &L, magic: [u8; 4], mut out: impl Write) -> io::
 struct Entries<'a, M> {
     top: &'a mut M,
     kinds: &'static [Kind],
+    blobs: &'a Blobs<'a>,
 }
 
 impl<M: SerializeMap> Visitor for Entries<'_, M> {
     type Error = M::Error;
 
     fn lump<T: table::Record>(&mut self, lump: Lump, records: &[T]) -> Result<(), M::Error> {
+        if lump == Lump::Bytes {
+            return self
+                .top
+                .serialize_entry(lump.name(), &self.blobs.bytes[self.blobs.written.get()..]);
+        }
         let kind = self.kinds[lump as usize];
         let mut bytes = vec![0; size_of_val(records)];
         for (record, place) in records.iter().zip(bytes.chunks_exact_mut(size_of::<T>())) {
             encode(record, place);
         }
-        self.top.serialize_entry(lump.name(), &Array(Value { kind, bytes: &bytes }))
+        self.top
+            .serialize_entry(lump.name(), &Array(Value { kind, bytes: &bytes, blobs: self.blobs }))
+    }
+}
+
+/// The lump of bytes. Its blobs are written where their records are, so that they can be edited.
+struct Blobs<'a> {
+    bytes: &'a [u8],
+    /// How much of it has been written so.
+    written: Cell<usize>,
+}
+
+impl Blobs<'_> {
+    /// None unless appending the blob, and zeros to a multiple of 4, would put it where it is.
+    fn take(&self, blob: Blob) -> Option<&[u8]> {
+        let range = Some(blob.range()).filter(|range| range.start == self.written.get())?;
+        let bytes = self.bytes.get(range.clone())?;
+        let end = range.end.next_multiple_of(4);
+        trim_zeros(self.bytes.get(range.end..end)?).is_empty().then(|| self.written.set(end))?;
+        Some(bytes)
     }
 }
 
@@ -57,6 +97,7 @@ impl<M: SerializeMap> Visitor for Entries<'_, M> {
 struct Value<'a> {
     kind: Kind,
     bytes: &'a [u8],
+    blobs: &'a Blobs<'a>,
 }
 
 /// The bytes of any number of values.
@@ -70,6 +111,11 @@ impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match (self.kind, self.kind.scalar(self.bytes)) {
             (Kind::Record(record), _) => self.object(record, serializer),
+            (Kind::Flags(record), _) => serializer.collect_map(record.set_flags(self.bytes)),
+            (Kind::Blob(record), _) => match self.blobs.take(decode(self.bytes)) {
+                Some(bytes) => Text(bytes).serialize(serializer),
+                None => self.object(record, serializer),
+            },
             (_, Some(scalar)) if scalar.is_finite() => scalar.serialize(serializer),
             // JSON has no number for these.
             (_, Some(scalar)) => serializer.collect_str(&scalar),
@@ -83,7 +129,8 @@ impl Value<'_> {
         let mut object = serializer.serialize_map(None)?;
         for field in record.fields {
             let used = record.used(field, self.bytes);
-            let value = Self { kind: field.kind, bytes: &self.bytes[field.bytes(0..used)] };
+            let value =
+                Self { kind: field.kind, bytes: &self.bytes[field.bytes(0..used)], ..*self };
             match field.repeat {
                 Repeat::Once => object.serialize_entry(field.name, &value),
                 _ => object.serialize_entry(field.name, &Array(value)),

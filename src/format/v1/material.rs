@@ -58,7 +58,6 @@ impl Material {
     }
 
     /// The diffuse, ambient and specular colours, with each channel brought into its range.
-    #[cfg(feature = "export")]
     pub(crate) fn colours(&self) -> [[u8; 4]; 3] {
         [self.diffuse, self.ambient, self.specular]
             .map(|colour| colour.map(|channel| channel.clamp(0, 255) as u8))

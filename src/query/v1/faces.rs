@@ -5,11 +5,12 @@ use core::mem;
 use smallvec::SmallVec;
 
 use super::link::Group;
-use super::plane::PolygonPlane;
+use super::plane::facing;
 use crate::format::{Child, NodeId, Polygon, PolygonId, Vertex};
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::math::{Facing, each_way};
 use crate::query::view::Plane;
+use crate::v1::PolygonPlane;
 use crate::vector::widen;
 use crate::{Bounds, Map};
 
@@ -41,7 +42,7 @@ impl Member {
         Self {
             bounds,
             polygon: id,
-            fills: if is_rectangle { plane.facing() } else { Facing::Oblique },
+            fills: if is_rectangle { facing(plane) } else { Facing::Oblique },
         }
     }
 

@@ -1,14 +1,15 @@
 use super::faces::Faces;
 use super::link;
-use super::plane::PolygonPlane;
 use super::prepare::{Prepared, prepare};
 use crate::Map;
-use crate::format::{MaterialId, PolygonId};
+use crate::format::{ContentFlags, MaterialId, PolygonId};
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::hit::Hit;
+use crate::query::sheet::{Path, Sheet};
 use crate::query::slide::{self, Slide};
 use crate::query::view::{AxialSplit, Link, View};
 use crate::query::{ray, sweep};
+use crate::v1::PolygonPlane;
 
 /// A map of version 1, prepared for queries in time and memory linear in its size.
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct Tree<'a> {
     prepared: Prepared,
 }
 
-/// What is at a point.
+/// What is at a point of a map of version 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Contents {
@@ -113,11 +114,7 @@ impl<'a> Tree<'a> {
     /// # Ok::<(), absp::Fault>(())
     /// ```
     pub fn move_and_slide(&self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Slide {
-        slide::move_and_slide(
-            [start, end, half_extents],
-            |from, to| self.sweep_box(from, to, half_extents),
-            |centre| self.overlaps_box(centre, half_extents),
-        )
+        slide::move_and_slide(self, start, end, half_extents)
     }
 }
 
@@ -143,6 +140,13 @@ impl View for Tree<'_> {
     fn blocks(&self, link: Link) -> bool {
         link == link::SOLID
     }
+
+    fn contents(&self, _: Link) -> ContentFlags {
+        ContentFlags::SOLID
+    }
+
+    /// Version 1 has none.
+    fn visit_sheets(&self, _: impl FnOnce() -> Path, _: impl FnMut(&mut Path, Sheet)) {}
 
     fn extent(&self) -> f64 {
         self.prepared.extent

@@ -1,10 +1,10 @@
 //! What is safe to load, but probably a mistake. The records may have errors too.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::polygons::{has_finite_vertices, has_valid_vertex_count};
-use crate::container::{Allowed, Fault, Found, Placement, Rule, Sink, field};
+use crate::container::{Allowed, Fault, Found, Placement, Rule, Sink, field, report_unused};
 use crate::format::v1::RawMap;
 use crate::format::{Bounds, Child, LeafId, Lump, Material, Polygon, Vertex};
 use crate::vector::{Vector, cross, dot, sub, widen};
@@ -97,18 +97,7 @@ fn check_colours(
 
 fn check_use(raw: &RawMap<'_>, placement: &Placement, sink: Sink<'_>) -> ControlFlow<Fault> {
     let mut report = |lump, count, references: &mut dyn Iterator<Item = usize>| {
-        let mut used = vec![false; count];
-        references.filter(|&index| index < count).for_each(|index| used[index] = true);
-        let mut number = 0;
-        for run in used.chunk_by(PartialEq::eq) {
-            if !run[0] {
-                let allowed = Allowed::Condition("only records that something refers to");
-                let location = placement.record(lump, number);
-                sink(Fault::new(Rule::UnusedRecord, location, Found::Unused(run.len()), allowed))?;
-            }
-            number += run.len();
-        }
-        ControlFlow::Continue(())
+        report_unused(lump, count, references, placement, sink)
     };
     let root = raw.nodes.is_empty().then_some(Child::Leaf(LeafId(0)));
     let children = raw.nodes.iter().flat_map(|node| [node.front(), node.back()]).chain(root);

@@ -1,0 +1,134 @@
+//! Rays and boxes against the triangles of sheets, which block from both sides and have no inside.
+
+use super::math::{largest, scale};
+use super::tolerance::{BOX_MARGIN, FACE_PREFERENCE};
+use crate::format::{Bounds, ContentFlags, PolygonId};
+use crate::vector::{Vector, cross, dot, sub, widen};
+
+/// One triangle of a sheet that the mask matches.
+#[derive(Clone, Copy)]
+pub(super) struct Sheet {
+    pub(super) corners: [Vector; 3],
+    pub(super) contents: ContentFlags,
+    /// None if it is not drawn.
+    pub(super) polygon: Option<PolygonId>,
+}
+
+/// The way of a point or a box: its centre is at `origin + motion * t`, for `t` from 0 to `until`.
+pub(super) struct Path {
+    origin: Vector,
+    motion: Vector,
+    half: Vector,
+    pub(super) until: f64,
+    /// Covers the rounding of the tests below.
+    margin: f64,
+}
+
+impl Path {
+    pub(super) fn new(origin: Vector, motion: Vector, half: Vector, until: f64) -> Self {
+        let margin = BOX_MARGIN * (largest(origin) + largest(half) + largest(motion) * until);
+        Self { origin, motion, half, until, margin }
+    }
+
+    /// When the path comes into a box, if it does. This is the slab test.
+    #[inline]
+    pub(super) fn entry(&self, bounds: &Bounds) -> Option<f64> {
+        let (low, high, mut span) = (widen(bounds.min), widen(bounds.max), [0.0, self.until]);
+        for axis in 0..3 {
+            let (reach, origin) = (self.half[axis] + self.margin, self.origin[axis]);
+            let [enter, leave] = times_within(
+                [low[axis] - reach - origin, high[axis] + reach - origin],
+                self.motion[axis],
+            )?;
+            span = [enter.max(span[0]), leave.min(span[1])];
+        }
+        (span[0] <= span[1]).then_some(span[0])
+    }
+}
+
+/// From when to when `speed * t` is in a closed range.
+#[inline]
+fn times_within([low, high]: [f64; 2], speed: f64) -> Option<[f64; 2]> {
+    match speed {
+        0.0 => (low <= 0.0 && 0.0 <= high).then_some([f64::NEG_INFINITY, f64::INFINITY]),
+        _ if speed > 0.0 => Some([low / speed, high / speed]),
+        _ => Some([high / speed, low / speed]),
+    }
+}
+
+impl Sheet {
+    #[inline]
+    fn normal(&self) -> Vector {
+        let [a, b, c] = self.corners;
+        cross(sub(b, a), sub(c, a))
+    }
+
+    /// The fraction at which a segment passes through, and a normal that faces its start. As at a
+    /// node, a point on the plane is in front of it.
+    ///
+    /// The test of the edges is Woop, Benthin and Wald's watertight one. Each corner is projected
+    /// along the ray once, so all the triangles round it agree on which side the ray passes.
+    #[inline]
+    pub(super) fn pierced_by(&self, start: Vector, end: Vector) -> Option<(f64, Vector)> {
+        let normal = self.normal();
+        let [from, to] = [start, end].map(|point| dot(normal, sub(point, self.corners[0])));
+        if (from >= 0.0) == (to >= 0.0) {
+            return None;
+        }
+        let motion = sub(end, start);
+        let z = (0..3).find(|&axis| motion[axis].abs() == largest(motion))?;
+        let [a, b, c] = self.corners.map(|corner| {
+            let offset = sub(corner, start);
+            [(z + 1) % 3, (z + 2) % 3]
+                .map(|axis| offset[axis] - motion[axis] / motion[z] * offset[z])
+        });
+        let turns = [(a, b), (b, c), (c, a)].map(|(p, q)| p[0] * q[1] - p[1] * q[0]);
+        let is_inside =
+            turns.iter().any(|&turn| turn > 0.0) != turns.iter().any(|&turn| turn < 0.0);
+        is_inside.then(|| (from / (from - to), scale(normal, if from >= 0.0 { 1.0 } else { -1.0 })))
+    }
+
+    /// When a moving box first meets the triangle, and the normal there, by separating axes: the
+    /// triangle's normal, the box's three, and the cross product of each edge with each of those.
+    /// The normal's length is the time saved by each unit of gap along it.
+    pub(super) fn met_by(&self, path: &Path) -> Option<(f64, Vector)> {
+        let corners @ [a, b, c] = self.corners.map(|corner| sub(corner, path.origin));
+        let reach = |axis: Vector, margin: f64| {
+            dot(axis.map(f64::abs), path.half.map(|half| half + margin))
+        };
+        let range = |axis: Vector| {
+            let [a, b, c] = corners.map(|corner| dot(axis, corner));
+            [a.min(b).min(c) - reach(axis, path.margin), a.max(b).max(c) + reach(axis, path.margin)]
+        };
+        // The front is open, so that a flat box may lie on the triangle, as a point may.
+        let normal = self.normal();
+        let across =
+            [dot(normal, a) - reach(normal, path.margin), dot(normal, a) + reach(normal, 0.0)];
+        if across[1] <= 0.0 && dot(normal, path.motion) >= 0.0 {
+            return None;
+        }
+        let [mut enter, mut leave] = times_within(across, dot(normal, path.motion))?;
+        let (mut best, on_face) = (normal, enter);
+
+        let units = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        let bevels = [sub(b, a), sub(c, b), sub(a, c)]
+            .into_iter()
+            .flat_map(|edge| units.map(|unit| cross(edge, unit)));
+        for axis in units.into_iter().chain(bevels) {
+            let [first, last] = times_within(range(axis), dot(axis, path.motion))?;
+            if first > enter {
+                (enter, best) = (first, axis);
+            }
+            leave = leave.min(last);
+            if enter > leave || enter > path.until || leave < 0.0 {
+                return None;
+            }
+        }
+        if enter <= 0.0 {
+            return Some((0.0, scale(best, -dot(best, path.motion).signum())));
+        }
+        // Where an edge ties with the face, as the inner edges of a floor do, the face wins.
+        let axis = if enter - on_face <= FACE_PREFERENCE * enter { normal } else { best };
+        Some((enter, scale(axis, -1.0 / dot(axis, path.motion))))
+    }
+}

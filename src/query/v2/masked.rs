@@ -1,0 +1,138 @@
+use super::bvh;
+use crate::format::v2::{self, Model, Node, RawLevel};
+use crate::format::{Child, ContentFlags, MaterialId, PolygonId};
+use crate::query::face_search::{FaceSearch, Outcome};
+use crate::query::math::{Facing, largest};
+use crate::query::sheet::{Path, Sheet};
+use crate::query::view::{AxialSplit, Link, Plane, View};
+use crate::vector::{Vector, cross, dot, sub, widen};
+
+/// One model under a mask. A subtree with nothing that the mask matches counts as one leaf.
+///
+/// With `INSIDE_OUT`, what blocks is all that the mask does not match.
+#[derive(Clone, Copy)]
+pub(super) struct Masked<'l, const INSIDE_OUT: bool> {
+    pub(super) raw: &'l RawLevel<'l>,
+    pub(super) model: &'l Model,
+    pub(super) mask: ContentFlags,
+}
+
+impl Plane for v2::Plane {
+    #[inline]
+    fn normal(&self) -> Vector {
+        self.normal
+    }
+
+    #[inline]
+    fn signed_distance(&self, point: Vector) -> f64 {
+        dot(self.normal, point) - self.distance
+    }
+}
+
+impl<const INSIDE_OUT: bool> Masked<'_, INSIDE_OUT> {
+    /// A link is a child as it is stored. That of a leaf is out of range here.
+    #[inline]
+    fn node(&self, link: Link) -> Option<(&Node, [Link; 2])> {
+        let node = self
+            .raw
+            .nodes
+            .get(link.0 as usize)
+            .filter(|node| node.contents.intersects(self.mask))?;
+        Some((node, node.children.map(|child| Link(child.cast_unsigned()))))
+    }
+
+    fn offer(&self, id: PolygonId, search: &mut FaceSearch) -> Outcome {
+        let polygon = &self.raw.polygons[id.index()];
+        let triangles = if polygon.is_drawn() { polygon.triangles.range() } else { 0..0 };
+        self.raw.triangles[triangles].iter().try_for_each(|triangle| {
+            let corners @ [a, b, c] = self.raw.positions(triangle).map(widen);
+            let normal = cross(sub(b, a), sub(c, a));
+            search.offer(id, (normal, dot(normal, sub(search.point, a))), corners.into_iter())
+        })
+    }
+}
+
+impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
+    type Plane = v2::Plane;
+
+    #[inline]
+    fn root(&self) -> Link {
+        Link(self.model.root.cast_unsigned())
+    }
+
+    #[inline]
+    fn axial_split(&self, link: Link) -> Option<AxialSplit> {
+        let (node, children) = self.node(link)?;
+        let facing = *Facing::ALONG_AXES.get(!node.plane as usize)?;
+        Some(AxialSplit { children, facing, distance: node.distance })
+    }
+
+    #[inline]
+    fn split(&self, link: Link) -> Option<(v2::Plane, [Link; 2])> {
+        let (node, children) = self.node(link)?;
+        let plane = match usize::try_from(node.plane) {
+            Ok(index) => self.raw.planes[index],
+            Err(_) => v2::Plane {
+                normal: v2::Plane::AXES[!node.plane as usize],
+                distance: node.distance.into(),
+            },
+        };
+        Some((plane, children))
+    }
+
+    #[inline]
+    fn contents(&self, link: Link) -> ContentFlags {
+        match Child::from(link.0.cast_signed()) {
+            Child::Leaf(leaf) => self.raw.leaves[leaf.index()].contents & self.mask,
+            Child::Node(_) => ContentFlags::NONE,
+        }
+    }
+
+    #[inline]
+    fn blocks(&self, link: Link) -> bool {
+        match INSIDE_OUT {
+            false => !self.contents(link).is_empty(),
+            true => self.contents(link).is_empty() && self.node(link).is_none(),
+        }
+    }
+
+    fn extent(&self) -> f64 {
+        2.0 * largest(widen(self.model.bounds.min)).max(largest(widen(self.model.bounds.max)))
+    }
+
+    #[inline]
+    fn visit_sheets(&self, path: impl FnOnce() -> Path, mut visit: impl FnMut(&mut Path, Sheet)) {
+        if INSIDE_OUT || self.model.sheets < 0 {
+            return;
+        }
+        bvh::along(&self.raw.bvh, self.model.sheets, &mut path(), |path, id| {
+            let polygon = &self.raw.polygons[id.index()];
+            let contents = polygon.sheet & self.mask;
+            let triangles = if contents.is_empty() { 0..0 } else { polygon.triangles.range() };
+            for triangle in &self.raw.triangles[triangles] {
+                let corners = self.raw.positions(triangle).map(widen);
+                visit(path, Sheet { corners, contents, polygon: polygon.is_drawn().then_some(id) });
+            }
+        });
+    }
+
+    /// Polygons are not tied to the tree, so it has no short cut to them.
+    fn offer_polygons_beside(&self, _: &[Link], _: &mut FaceSearch) -> Outcome {
+        Outcome::Continue(())
+    }
+
+    #[inline]
+    fn offer_all_polygons(&self, search: &mut FaceSearch) -> Outcome {
+        bvh::search(&self.raw.bvh, self.model.faces, search, FaceSearch::is_near, |search, id| {
+            self.offer(id, search)
+        })
+    }
+
+    fn tolerance(&self) -> f64 {
+        self.model.bounds.tolerance()
+    }
+
+    fn material(&self, polygon: PolygonId) -> Option<MaterialId> {
+        self.raw.polygons[polygon.index()].material_id()
+    }
+}

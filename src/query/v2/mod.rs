@@ -1,0 +1,7 @@
+//! Version 2 as the queries see it. All that they need is in the file, so nothing is prepared.
+
+mod bvh;
+mod collider;
+mod masked;
+
+pub use collider::Collider;

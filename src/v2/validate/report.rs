@@ -1,0 +1,70 @@
+use core::ops::ControlFlow;
+
+use crate::container::{Allowed, Fault, Found, Location, Placement, Rule, Sink};
+use crate::format::Lump;
+
+pub(super) type Flow = ControlFlow<Fault>;
+
+/// Where faults go, and what places them.
+pub(super) struct Report<'a> {
+    pub(super) placement: &'a Placement,
+    pub(super) sink: Sink<'a>,
+}
+
+/// Makes the location of a field, when a fault needs it: `at!(Nodes[3], Node.plane)`.
+macro_rules! at {
+    ($lump:ident[$number:expr], $record:ident.$field:ident) => {
+        |placement: &$crate::container::Placement| {
+            $crate::container::field!(placement.record(Lump::$lump, $number), $record, $field)
+        }
+    };
+}
+pub(super) use at;
+
+/// Gives a location, but only if it is asked. Making one allocates.
+pub(super) trait At: Fn(&Placement) -> Location {}
+impl<F: Fn(&Placement) -> Location> At for F {}
+
+impl Report<'_> {
+    #[cold]
+    pub(super) fn fault(
+        &mut self,
+        rule: Rule,
+        location: Location,
+        found: Found,
+        allowed: Allowed,
+    ) -> Flow {
+        (self.sink)(Fault::new(rule, location, found, allowed))
+    }
+
+    #[cold]
+    pub(super) fn integer(
+        &mut self,
+        rule: Rule,
+        at: impl At,
+        found: i64,
+        allowed: Allowed,
+    ) -> Flow {
+        self.fault(rule, at(self.placement), Found::Integer(found), allowed)
+    }
+
+    /// Holds a value to the range from `min` to the last index of `count` records.
+    #[inline]
+    pub(super) fn index(
+        &mut self,
+        rule: Rule,
+        at: impl At,
+        value: impl Into<i64>,
+        min: i64,
+        count: usize,
+    ) -> Flow {
+        match value.into() {
+            value if (min..count as i64).contains(&value) => Flow::Continue(()),
+            value => self.integer(rule, at, value, Allowed::index(min, count)),
+        }
+    }
+
+    pub(super) fn record(&self, lump: Lump, number: usize) -> Location {
+        self.placement.record(lump, number)
+    }
+}
