@@ -52,6 +52,8 @@ pub mod query;
 mod replace_file;
 #[cfg(feature = "compile")]
 mod scene;
+#[cfg(any(feature = "import", feature = "export"))]
+mod srgb;
 #[cfg(feature = "text")]
 pub mod text;
 mod up_axis;

@@ -1,4 +1,5 @@
-//! Builds a map from a [`Scene`] of brushes and meshes.
+//! Builds a file from a [`Scene`] of brushes and meshes: [`compile`] one of version 1, and
+//! [`compile_level`] one of version 2.
 //!
 //! ```
 //! use absp::compile::{Brush, Options, Scene, compile};
@@ -13,7 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The map is right for any reader of the format: no point or ray is misjudged farther from a
+//! Either is right for any reader of the format: no point or ray is misjudged farther from a
 //! surface than the level's [tolerance](crate::Bounds::tolerance). The same scene gives the same
 //! bytes, on any number of threads.
 
@@ -23,23 +24,28 @@ mod report;
 mod surface;
 mod tolerance;
 mod v1;
+mod v2;
 
 use std::num::NonZeroUsize;
 
 pub use report::{CompileError, Summary};
+#[cfg(feature = "import")]
+pub(crate) use surface::centre_of_brush;
 
 pub use crate::scene::{
-    Body, Brush, Mesh, Place, Scene, Side, Substance, Texturing, Triangle, Warning,
+    Appearance, Body, Brush, Entity, Mesh, Model, Pair, Place, Scene, Side, Substance, Texturing,
+    Triangle, Warning,
 };
 
-use crate::{Map, scene::MAX_COORDINATE};
+use crate::{Level, Map, scene::MAX_COORDINATE};
 
 /// How to compile.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// The depth of the solid behind the faces of open meshes. By default it is 1/1000 of the
-    /// level's size, and it is never less than 0.4 of the tolerance.
+    /// level's size, and it is never less than 0.4 of the tolerance. Version 2 has no backing, and
+    /// ignores this.
     pub thickness: Option<f64>,
     /// How many threads to use. By default, those of the current `rayon` pool: one for each core.
     pub threads: Option<NonZeroUsize>,
@@ -57,7 +63,19 @@ pub struct Compiled {
     pub summary: Summary,
 }
 
-/// Builds the tree of a scene. A bad brush or face is a warning, and the rest is compiled.
+/// The result of [`compile_level`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CompiledLevel {
+    /// The level.
+    pub level: Level<'static>,
+    /// The brushes and faces that were left out or altered.
+    pub warnings: Vec<Warning>,
+    /// What the scene turned out to hold.
+    pub summary: Summary,
+}
+
+/// Builds a map of version 1 from the world of a scene. A bad brush or face is a warning, and the rest is compiled.
 ///
 /// # Errors
 /// When nothing usable is left, a limit is passed, or an option is out of range.
@@ -77,17 +95,58 @@ pub fn compile_with_progress(
     if let Some(thickness) = options.thickness.filter(|t| !(*t > 0.0 && *t <= MAX_COORDINATE)) {
         return Err(CompileError::Thickness(thickness));
     }
-    let run = || {
+    on_threads(options.threads, || {
         let mut warnings = Vec::new();
         let (map, summary) = v1::compile(scene, options.thickness, &mut warnings, &progress)?;
         Ok(Compiled { map, warnings, summary })
-    };
-    match options.threads {
-        None => run(),
-        Some(threads) => rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.get())
-            .build()
-            .map_err(|error| CompileError::Threads(error.to_string()))?
-            .install(run),
-    }
+    })
+}
+
+/// Builds a level of version 2 from a scene, with its entities, their models, and every kind of
+/// contents. A bad brush or face is a warning, and the rest is compiled.
+///
+/// ```
+/// use absp::ContentFlags;
+/// use absp::compile::{Brush, Entity, Options, Scene, Substance, compile_level};
+///
+/// let mut scene = Scene::default();
+/// let mut pool = Brush::cuboid([-64.0, -64.0, -32.0], [64.0, 64.0, 0.0], None);
+/// (pool.substance, pool.contents) = (Substance::Passable, Some(ContentFlags::WATER));
+/// scene.brushes.push(pool);
+/// scene.entities.push(Entity::new("info_player_start").with("origin", "0 0 24"));
+///
+/// let level = compile_level(&scene, &Options::default())?.level;
+/// assert_eq!(level.entities().map(|entity| entity.class()).collect::<Vec<_>>(), ["worldspawn", "info_player_start"]);
+/// # Ok::<(), absp::compile::CompileError>(())
+/// ```
+///
+/// # Errors
+/// When no model has anything usable, a limit is passed, or an origin is not finite.
+pub fn compile_level(scene: &Scene, options: &Options) -> Result<CompiledLevel, CompileError> {
+    compile_level_with_progress(scene, options, |_| {})
+}
+
+/// Like [`compile_level`], and tells `progress` from time to time how much is done, from 0 to 1.
+///
+/// # Errors
+/// As for [`compile_level`].
+pub fn compile_level_with_progress(
+    scene: &Scene,
+    options: &Options,
+    progress: impl Fn(f32) + Sync,
+) -> Result<CompiledLevel, CompileError> {
+    on_threads(options.threads, || {
+        let mut warnings = Vec::new();
+        let (level, summary) = v2::compile(scene, &mut warnings, &progress)?;
+        Ok(CompiledLevel { level, warnings, summary })
+    })
+}
+
+fn on_threads<T: Send>(
+    threads: Option<NonZeroUsize>,
+    run: impl FnOnce() -> Result<T, CompileError> + Send,
+) -> Result<T, CompileError> {
+    let Some(threads) = threads else { return run() };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build();
+    pool.map_err(|error| CompileError::Threads(error.to_string()))?.install(run)
 }

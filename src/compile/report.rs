@@ -1,9 +1,9 @@
 //! What the compiler has to say about a scene.
 
-use crate::Fault;
+use crate::container::{Fault, Rule};
 use crate::scene::{MAX_TRIANGLES, Place, Warning};
 
-/// What a scene held.
+/// What a scene held. In version 2, the counts cover every model.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -15,14 +15,26 @@ pub struct Summary {
     pub closed_parts: usize,
     /// Those of them that face inward, and make the outside solid.
     pub rooms: usize,
-    /// The connected parts that do not, and were given a solid backing.
+    /// The connected parts that do not. They were given a solid backing, or in version 2 are sheets.
     pub open_parts: usize,
     /// The edges of those parts that have no face running the other way along them.
     pub open_edges: usize,
-    /// The depth of that backing.
+    /// The depth of that backing; 0 in version 2.
     pub thickness: f64,
     /// How far from a surface the map may misjudge a point.
     pub tolerance: f64,
+}
+
+impl Summary {
+    pub(super) fn add(&mut self, other: &Self) {
+        self.brushes += other.brushes;
+        self.triangles += other.triangles;
+        self.closed_parts += other.closed_parts;
+        self.rooms += other.rooms;
+        self.open_parts += other.open_parts;
+        self.open_edges += other.open_edges;
+        self.tolerance = self.tolerance.max(other.tolerance);
+    }
 }
 
 /// Why a scene could not be compiled.
@@ -50,4 +62,14 @@ pub enum CompileError {
     /// The map that was built is not valid. This is a bug in the compiler.
     #[error("the compiler built an invalid map, which is a bug: {0}")]
     Invalid(Fault),
+    /// The origin of this entity's model is not finite. Entities count from 0, as in the scene.
+    #[error("entity {0}: the origin of its model is not finite")]
+    Origin(usize),
+}
+
+impl CompileError {
+    /// For records that did not pass validation.
+    pub(super) fn of_fault(fault: Fault) -> Self {
+        if fault.rule() == Rule::LumpBounds { Self::TooLarge } else { Self::Invalid(fault) }
+    }
 }

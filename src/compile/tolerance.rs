@@ -42,6 +42,8 @@ pub struct Tolerances {
     pub probe: f64,
     /// How far a face that is only drawn may cross a plane uncut. Only drawing order depends on it.
     pub visual_slack: f64,
+    /// Corners this near are made one, and a corner this near an edge is put on it.
+    pub weld: f64,
     /// A free plane keeps this far from the sides of its cell, so that it makes no sliver.
     pub free_plane_margin: f64,
     /// The thinnest solid that the tree is sure to keep.
@@ -74,6 +76,7 @@ impl Tolerances {
             crack_filling: 3.0 * epsilon,
             probe: 4.0 * epsilon,
             visual_slack: 4.0 * epsilon,
+            weld: 5.0 * epsilon,
             free_plane_margin: 8.0 * epsilon,
             thinnest_solid: 0.4 * accuracy,
             grazing_wall: accuracy / 2.0,
@@ -132,6 +135,8 @@ const _: () = {
     assert!(t.fringe < t.crack_filling && t.crack_filling + t.sliver < t.probe);
     // A solid that must be kept has a core, even when it is probed from either side.
     assert!(2.0 * t.probe < t.thinnest_solid);
+    // Welding closes the gaps that dropped slivers leave, and keeps the faces of a solid that is kept.
+    assert!(t.fringe < t.weld && t.weld < t.thinnest_solid);
     // Whatever is misjudged on the way stays within the promise.
     assert!(t.corner_reach + t.probe < t.accuracy && t.grazing_wall < t.corner_reach);
 };

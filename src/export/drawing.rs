@@ -1,7 +1,9 @@
 //! What export and pictures need of a level. Each version supplies it, and they know no other.
 
 use glam::{DVec3, Vec3};
+use std::ops::Range;
 
+use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 use crate::query::Hit;
 
@@ -11,8 +13,9 @@ pub trait Drawing {
     const HAS_T_JUNCTIONS: bool;
 
     fn polygons(&self) -> impl Iterator<Item = PolygonId> + Clone;
+    fn objects(&self) -> Vec<Object>;
     /// None at all for a polygon that is not drawn.
-    fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]>;
+    fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone;
     fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone;
     /// The normal, twice the area long.
     fn area_normal(&self, polygon: PolygonId) -> DVec3;
@@ -33,9 +36,11 @@ pub trait Drawing {
 /// A level that can be looked into, as well as drawn.
 pub trait Subject {
     fn drawing(&self) -> &impl Drawing;
-    /// The drawn polygons, each before any that can hide it from `eye`.
-    fn back_to_front(&self, eye: [f32; 3]) -> impl Iterator<Item = PolygonId>;
-    fn is_solid(&self, point: [f32; 3]) -> bool;
+    /// The drawn polygons, each before any that can hide it from `eye`. None if they have no
+    /// such order, and need a depth buffer.
+    fn back_to_front(&self, eye: [f32; 3]) -> Option<impl Iterator<Item = PolygonId>>;
+    /// Whether a point is solid. What is too thin to hold a point may count within `radius` of it.
+    fn is_solid(&self, point: [f32; 3], radius: f32) -> bool;
     fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit>;
 }
 
@@ -46,6 +51,15 @@ pub struct Appearance<'a> {
     pub diffuse: [u8; 4],
     pub ambient: [u8; 4],
     pub specular: [u8; 4],
+    pub flags: MaterialFlags,
+    /// Otherwise the colours are in no stated space, and are exported as they are.
+    pub is_srgb: bool,
+}
+
+/// Some polygons that are exported as one mesh.
+pub struct Object {
+    pub name: Option<String>,
+    pub polygons: Range<usize>,
 }
 
 /// A colour's channels, from 0 to 1.

@@ -5,8 +5,9 @@ use std::io::{self, Cursor, Write};
 use std::mem::offset_of;
 
 use super::drawing::{Appearance, Drawing, normalised};
-use super::primitives::{self, Primitive};
-use crate::{UpAxis, encoding::decode, format::Vertex};
+use super::primitives::{Primitive, primitives};
+use crate::format::{Vertex, v2::Opacity};
+use crate::{UpAxis, encoding::decode, srgb};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -28,13 +29,54 @@ struct ChunkHeader {
 }
 
 pub fn write(level: &impl Drawing, up: UpAxis, out: impl Write) -> io::Result<()> {
-    let mut binary = Cursor::new(Vec::new());
-    let (mut views, mut accessors, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
-    for Primitive { material, vertices, indices } in &primitives::primitives(level, up) {
+    let (mut buffer, mut nodes, mut meshes) = (Buffer::default(), Vec::new(), Vec::new());
+    for (number, object) in level.objects().iter().enumerate() {
+        let primitives = primitives(level, object, up);
+        let primitives: Vec<_> =
+            primitives.iter().map(|primitive| buffer.add(primitive)).collect::<io::Result<_>>()?;
+        let mut node = object.name.as_ref().map_or(json!({}), |name| json!({"name": name}));
+        // glTF allows no empty array: not of a mesh's primitives, nor of a scene's nodes.
+        if !primitives.is_empty() {
+            node["mesh"] = meshes.len().into();
+            meshes.push(json!({"primitives": primitives}));
+        } else if number > 0 {
+            continue;
+        }
+        nodes.push(node);
+    }
+    let scene = json!({"nodes": Vec::from_iter(0..nodes.len())});
+    let mut root = json!({"asset": {"version": "2.0", "generator": "absp"}, "scene": 0, "scenes": [scene], "nodes": nodes});
+    let Buffer { binary, views, accessors } = buffer;
+    if !meshes.is_empty() {
+        root["meshes"] = meshes.into();
+        root["buffers"] = json!([{"byteLength": binary.position()}]);
+        (root["bufferViews"], root["accessors"]) = (views.into(), accessors.into());
+    }
+    let materials = level.materials();
+    if !materials.is_empty() {
+        root["materials"] = materials.iter().map(material).collect();
+    }
+    let mut json = root.to_string().into_bytes();
+    json.resize(json.len().next_multiple_of(4), b' ');
+    write_chunks(&[(*b"JSON", &json), (*b"BIN\0", binary.get_ref())], out)
+}
+
+/// The binary chunk, and what the JSON says of it.
+#[derive(Default)]
+struct Buffer {
+    binary: Cursor<Vec<u8>>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+}
+
+impl Buffer {
+    /// Returns the primitive's JSON.
+    fn add(&mut self, Primitive { material, vertices, indices }: &Primitive) -> io::Result<Value> {
+        let Self { binary, views, accessors } = self;
         let start = binary.position();
-        vertices.write_le(&mut binary).map_err(io::Error::other)?;
+        vertices.write_le(binary).map_err(io::Error::other)?;
         let middle = binary.position();
-        indices.write_le(&mut binary).map_err(io::Error::other)?;
+        indices.write_le(binary).map_err(io::Error::other)?;
 
         let (view, first) = (views.len(), accessors.len());
         let stride = size_of::<Vertex>();
@@ -56,34 +98,31 @@ pub fn write(level: &impl Drawing, up: UpAxis, out: impl Write) -> io::Result<()
         if let Some(material) = material {
             primitive["material"] = material.0.into();
         }
-        primitives.push(primitive);
+        Ok(primitive)
     }
-    let binary = binary.into_inner();
-
-    // glTF allows no empty array.
-    let mut root = json!({"asset": {"version": "2.0", "generator": "absp"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{}]});
-    if !primitives.is_empty() {
-        root["nodes"][0]["mesh"] = 0.into();
-        root["meshes"] = json!([{"primitives": primitives}]);
-        root["buffers"] = json!([{"byteLength": binary.len()}]);
-        (root["bufferViews"], root["accessors"]) = (views.into(), accessors.into());
-    }
-    let materials = level.materials();
-    if !materials.is_empty() {
-        root["materials"] = materials.iter().map(material).collect();
-    }
-    let mut json = root.to_string().into_bytes();
-    json.resize(json.len().next_multiple_of(4), b' ');
-    write_chunks(&[(*b"JSON", &json), (*b"BIN\0", &binary)], out)
 }
 
 fn material(material: &Appearance<'_>) -> Value {
-    let colour = normalised(material.diffuse);
-    json!({
-        "name": decode(material.name),
-        "alphaMode": if colour[3] < 1.0 { "BLEND" } else { "OPAQUE" },
+    let mut colour = normalised(material.diffuse);
+    if material.is_srgb {
+        colour[..3]
+            .iter_mut()
+            .for_each(|channel| *channel = srgb::to_linear((*channel).into()) as f32);
+    }
+    let alpha_mode = match material.flags.opacity() {
+        Opacity::Opaque => "OPAQUE",
+        Opacity::CutOut => "MASK",
+        Opacity::Blended => "BLEND",
+    };
+    let mut json = json!({
+        "name": decode(if material.name.is_empty() { material.image } else { material.name }),
+        "alphaMode": alpha_mode,
         "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0},
-    })
+    });
+    if material.flags.is_two_sided() {
+        json["doubleSided"] = true.into();
+    }
+    json
 }
 
 fn write_chunks(chunks: &[([u8; 4], &[u8])], out: impl Write) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Seeing a map: its drawn polygons as `.glb` or `.obj`, and pictures.
+//! Seeing a map or a level: its drawn polygons as `.glb` or `.obj`, and pictures.
 //!
 //! Models are written with Y up, as their readers expect. A map with Z up is turned:
 //! `(x, y, z)` becomes `(x, z, -y)`. One with Y up keeps its coordinates.
@@ -25,6 +25,8 @@ mod picture;
 mod primitives;
 mod stitch;
 mod v1;
+mod v2;
 
 pub use picture::{Picture, RenderError, View};
 pub use v1::{write_glb, write_mtl, write_obj};
+pub use v2::{Options, write_level_glb, write_level_mtl, write_level_obj};

@@ -23,7 +23,16 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
     // Positions are shared between materials, so that readers see one connected surface.
     let mut positions = FxHashMap::default();
     let mut first = 1;
-    for primitive in primitives(level, up) {
+    let mut has_material = false;
+    let objects = level.objects();
+    let of_objects = objects.iter().flat_map(|object| {
+        primitives(level, object, up)
+            .into_iter()
+            .enumerate()
+            .map(|(index, primitive)| (object.name.as_ref().filter(|_| index == 0), primitive))
+    });
+    for (name, primitive) in of_objects {
+        name.map_or(Ok(()), |name| writeln!(out, "o {name}"))?;
         let mut numbers = Vec::new();
         for vertex in &primitive.vertices {
             let ([x, y, z], [nx, ny, nz], [u, v]) = (vertex.position, vertex.normal, vertex.uv);
@@ -35,9 +44,13 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
             writeln!(out, "vt {u} {}\nvn {nx} {ny} {nz}", 1.0 - v)?;
             numbers.push(number);
         }
-        if let Some(material) = primitive.material {
-            writeln!(out, "usemtl {}", names[material.index()])?;
+        match primitive.material {
+            Some(material) => writeln!(out, "usemtl {}", names[material.index()])?,
+            // Or it would keep that of the object before.
+            None if has_material => writeln!(out, "usemtl")?,
+            None => {}
         }
+        has_material = primitive.material.is_some();
         for triangle in primitive.indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|index| {
                 format!("{}/{1}/{1}", numbers[index as usize], first + index as usize)

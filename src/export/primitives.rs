@@ -3,10 +3,10 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Drawing, widen};
+use super::drawing::{Drawing, Object, widen};
 use super::stitch::{Triangle, stitch};
 use crate::UpAxis;
-use crate::format::{Bounds, MaterialId, Vertex};
+use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 
 /// The triangles of one material, with Y up and unit normals.
 pub struct Primitive {
@@ -16,9 +16,9 @@ pub struct Primitive {
 }
 
 /// The one with no material, if any, comes first. None is empty.
-pub fn primitives<D: Drawing>(level: &D, up: UpAxis) -> Vec<Primitive> {
+pub fn primitives<D: Drawing>(level: &D, object: &Object, up: UpAxis) -> Vec<Primitive> {
     let mut triangles = Vec::new();
-    for id in level.polygons() {
+    for id in object.polygons.clone().map(|index| PolygonId(index as u32)) {
         let (facing, material) = (level.area_normal(id).normalize_or(DVec3::Z), level.material(id));
         let with_unit_normal = |vertex: Vertex| Vertex {
             normal: widen(vertex.normal).normalize_or(facing).as_vec3().into(),

@@ -3,9 +3,10 @@
 use glam::DVec3;
 use std::io::{self, Write};
 
-use super::drawing::{Appearance, Drawing, Subject};
+use super::drawing::{Appearance, Drawing, Object, Subject};
 use super::picture::{Picture, RenderError, View};
 use super::{glb, obj};
+use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, Material, MaterialId, PolygonId, Vertex};
 use crate::query::{Hit, Tree};
 use crate::{Map, UpAxis};
@@ -62,7 +63,11 @@ impl Drawing for Map<'_> {
         (0..self.polygons().len() as u32).map(PolygonId)
     }
 
-    fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> {
+    fn objects(&self) -> Vec<Object> {
+        vec![Object { name: None, polygons: 0..self.polygons().len() }]
+    }
+
+    fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone {
         let polygon = &self.polygons()[polygon.index()];
         let triangles = polygon.used_indices().as_chunks::<3>().0.iter();
         triangles.map(|indices| indices.map(|index| polygon.vertices[index as usize]))
@@ -91,7 +96,15 @@ impl Drawing for Map<'_> {
 
 fn appearance(material: &Material) -> Appearance<'_> {
     let [diffuse, ambient, specular] = material.colours();
-    Appearance { name: material.name(), image: material.name(), diffuse, ambient, specular }
+    Appearance {
+        name: material.name(),
+        image: material.name(),
+        diffuse,
+        ambient,
+        specular,
+        flags: MaterialFlags::of_alpha(diffuse[3]),
+        is_srgb: false,
+    }
 }
 
 impl Subject for Tree<'_> {
@@ -99,11 +112,11 @@ impl Subject for Tree<'_> {
         self.map()
     }
 
-    fn back_to_front(&self, eye: [f32; 3]) -> impl Iterator<Item = PolygonId> {
-        self.back_to_front(eye)
+    fn back_to_front(&self, eye: [f32; 3]) -> Option<impl Iterator<Item = PolygonId>> {
+        Some(self.back_to_front(eye))
     }
 
-    fn is_solid(&self, point: [f32; 3]) -> bool {
+    fn is_solid(&self, point: [f32; 3], _: f32) -> bool {
         self.contents(point).is_solid()
     }
 

@@ -3,18 +3,29 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::quote;
-use crate::format::{Material, MaterialId};
-use crate::scene::{Place, Warning};
+use crate::format::v2::MaterialFlags;
+use crate::format::{Material, MaterialId, Version};
+use crate::scene::{Appearance, Place, Scene, Warning};
 
 /// Each material that is added stays its own record, and different names stay different.
 #[derive(Default)]
 pub struct Materials {
+    version: Version,
+    appearances: Vec<Appearance>,
     records: Vec<Material>,
     shortened: FxHashMap<Vec<u8>, Material>,
     names: FxHashSet<[u8; 64]>,
 }
 
-/// Colours as shares from 0 to 1. What is missing keeps the default of [`Material::new`].
+pub struct SourceMaterial<'a> {
+    pub name: &'a [u8],
+    pub image: Option<&'a [u8]>,
+    pub colours: Colours,
+    /// By default it is one-sided, and blended if it is not wholly opaque.
+    pub flags: Option<MaterialFlags>,
+}
+
+/// Colours from 0 to 1. What is missing keeps the default of [`Material::new`].
 #[derive(Clone, Copy, Default)]
 pub struct Colours {
     pub diffuse: Option<[f64; 3]>,
@@ -24,25 +35,36 @@ pub struct Colours {
 }
 
 impl Materials {
+    pub fn new(version: Version) -> Self {
+        Self { version, ..Self::default() }
+    }
+
+    /// A linear channel as it is stored. Version 2 says that colours are sRGB, and version 1 does not say.
+    pub fn stored_channel(&self, linear: f64) -> f64 {
+        if self.version == Version::V1 { linear } else { crate::srgb::from_linear(linear) }
+    }
+
     pub fn add(
         &mut self,
-        name: &[u8],
-        colours: Colours,
+        source: SourceMaterial<'_>,
         place: Place,
         warnings: &mut Vec<Warning>,
     ) -> MaterialId {
+        // Version 1 has room for one name, and an engine needs the image's.
+        let name = source.image.unwrap_or(source.name);
         let mut material = Material::new(name).unwrap_or_else(|reason| {
             self.shortened.get(name).copied().unwrap_or_else(|| {
                 let short = self.shorten(name);
                 let message =
                     format!("{reason}: {} is stored as {}", quote(name), quote(short.name()));
-                warnings.push(Warning::new(place, message));
+                warnings
+                    .extend((self.version == Version::V1).then(|| Warning::new(place, message)));
                 self.shortened.insert(name.to_vec(), short);
                 short
             })
         });
-        let channel = |share: f64| (share.clamp(0.0, 1.0) * 255.0).round() as i32;
-        let Colours { diffuse, ambient, specular, opacity } = colours;
+        let channel = |fraction: f64| (fraction.clamp(0.0, 1.0) * 255.0).round() as i32;
+        let Colours { diffuse, ambient, specular, opacity } = source.colours;
         for (stored, given) in [
             (&mut material.diffuse, diffuse),
             (&mut material.ambient, ambient),
@@ -53,6 +75,12 @@ impl Materials {
             }
         }
         material.diffuse[3] = opacity.map_or(255, channel);
+        let flags = source.flags.unwrap_or(Appearance::of(&material).flags);
+        self.appearances.push(Appearance::new(
+            source.name,
+            source.image.unwrap_or_default(),
+            flags,
+        ));
         self.names.insert(material.texture_name);
         self.records.push(material);
         MaterialId(self.records.len() as u32 - 1)
@@ -80,7 +108,9 @@ impl Materials {
             .expect("there are more hashes than materials")
     }
 
-    pub fn into_records(self) -> Vec<Material> {
-        self.records
+    /// Gives a scene these materials.
+    pub fn into_scene(self, scene: Scene) -> Scene {
+        let appearances = (0..).map(MaterialId).zip(self.appearances).collect();
+        Scene { materials: self.records, appearances, ..scene }
     }
 }

@@ -27,8 +27,10 @@ use std::path::{Path, PathBuf};
 
 pub use map::{Dialect, Game, TextureKind};
 
-use crate::UpAxis;
 use crate::scene::{MAX_TRIANGLES, Place, Scene, Warning};
+use crate::{ContentFlags, UpAxis, Version};
+
+use materials::Materials;
 
 /// A kind of source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,10 +78,14 @@ impl fmt::Display for Format {
     }
 }
 
-/// How to read a source. All but [`folder`](Self::folder) are for `.map` files alone.
+/// How to read a source. All but [`version`](Self::version) and [`folder`](Self::folder) are
+/// for `.map` files alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
+    /// The version that the scene is for. The default, 1, gets only the world. Version 2 also gets
+    /// the entities with their models, and each brush's contents.
+    pub version: Version,
     /// Where side files (`.mtl`, `.bin`) are. [`from_path`] takes the source's folder by default;
     /// [`from_bytes`] reads no side file without one.
     pub folder: Option<PathBuf>,
@@ -88,7 +94,11 @@ pub struct Options {
     /// Texture names and what to treat them as, ahead of the game's table. Case is ignored, a `*`
     /// at the end matches any rest, and the last match counts.
     pub treat: Vec<(String, TextureKind)>,
-    /// Further entity classes whose brushes are part of the world, matched in the same way.
+    /// Texture names, matched in the same way, and further contents that they give their brushes in
+    /// version 2, such as the game's own kinds.
+    pub add_contents: Vec<(String, ContentFlags)>,
+    /// Further entity classes whose brushes are part of the world, matched in the same way. In
+    /// version 2 such an entity keeps its keys, and has no model.
     pub include_classes: Vec<String>,
     /// Whether to leave out clip brushes.
     pub omit_clip: bool,
@@ -119,9 +129,18 @@ pub struct MapSummary {
     /// The game whose table was used.
     pub game: Game,
     /// For each class that is not part of the world, how many entities had brushes or patches.
+    /// Version 2 leaves none out.
     pub left_out: BTreeMap<String, usize>,
     /// The brushes and patches in layers that are omitted from export.
     pub omitted: usize,
+    /// The entities that have no brush or patch. Version 1 leaves them out.
+    pub point_entities: usize,
+    /// The brushes and patches that are clip, whether or not they were left out.
+    pub clip_brushes: usize,
+    /// The patterns in [`Options::treat`] that match no texture.
+    pub unmatched_textures: Vec<String>,
+    /// The patterns in [`Options::include_classes`] that match no entity with a brush or a patch.
+    pub unmatched_classes: Vec<String>,
 }
 
 /// Why a source could not be read.
@@ -169,13 +188,16 @@ pub fn from_bytes(
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
     let mut warnings = Vec::new();
     let folder = options.folder.as_deref();
-    let (scene, map) = match format {
+    let materials = Materials::new(options.version);
+    let (mut scene, map) = match format {
         Format::Map => map::read(bytes, options, &mut warnings)
             .map(|(scene, summary)| (scene, Some(summary)))?,
-        Format::Tds => (tds::read(bytes, &mut warnings)?, None),
-        Format::Obj => (obj::read(bytes, folder, &mut warnings)?, None),
-        Format::Gltf => (gltf::read(bytes, folder, &mut warnings)?, None),
+        Format::Tds => (tds::read(bytes, materials, &mut warnings)?, None),
+        Format::Obj => (obj::read(bytes, folder, materials, &mut warnings)?, None),
+        Format::Gltf => (gltf::read(bytes, folder, materials, &mut warnings)?, None),
     };
+    scene.up = format.up_axis();
+    scene.is_read_for_version_1 = format == Format::Map && options.version == Version::V1;
     Ok(Imported { scene, warnings, format, map })
 }
 

@@ -66,6 +66,12 @@ impl<'l> EntityRef<'l> {
         pairs.map(move |pair| (self.raw.blob(pair.key), self.raw.blob(pair.value)))
     }
 
+    /// The same, each as UTF-8 if it is that, and otherwise as Latin-1.
+    pub fn text_pairs(self) -> impl ExactSizeIterator<Item = (Cow<'l, str>, Cow<'l, str>)> {
+        self.pairs()
+            .map(|(key, value)| (crate::encoding::decode(key), crate::encoding::decode(value)))
+    }
+
     /// The value of a key.
     pub fn value(self, key: &str) -> Option<&'l [u8]> {
         keys::value(self.pairs(), key)
@@ -94,7 +100,6 @@ impl<'l> EntityRef<'l> {
 
 impl fmt::Debug for EntityRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = crate::encoding::decode;
-        f.debug_map().entries(self.pairs().map(|(key, value)| (text(key), text(value)))).finish()
+        f.debug_map().entries(self.text_pairs()).finish()
     }
 }

@@ -15,7 +15,7 @@ use zerocopy::IntoBytes;
 
 use crate::container::{self, Fault};
 use crate::format::v2::{Model, Polygon, RawLevel, Triangle};
-use crate::format::{Child, ModelId, Vertex};
+use crate::format::{Bounds, Child, ModelId, Vertex};
 use crate::up_axis::UpAxis;
 use crate::v1::Map;
 
@@ -90,6 +90,12 @@ impl<'a> Level<'a> {
     /// The indices, of 32 bits each, in the host's byte order, to upload.
     pub fn index_bytes(&self) -> &[u8] {
         self.raw.triangles.as_bytes()
+    }
+
+    /// The box round all models, unless none has any surface.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let boxes = self.models().iter().map(|model| model.bounds);
+        boxes.filter(|bounds| *bounds != Bounds::default()).reduce(Bounds::union)
     }
 
     /// The most nodes on any path from the root of a model's tree to a leaf. None if there is no

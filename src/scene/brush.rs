@@ -1,5 +1,5 @@
 use super::place::Place;
-use crate::format::MaterialId;
+use crate::format::{ContentFlags, MaterialId};
 
 /// A convex solid: the space behind all of its sides.
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +9,9 @@ pub struct Brush {
     pub sides: Vec<Side>,
     /// What it is made of.
     pub substance: Substance,
+    /// What version 2 finds inside it. By default that follows its substance: solid if it is opaque,
+    /// window if it is see-through, and otherwise nothing.
+    pub contents: Option<ContentFlags>,
     /// Where it came from, for warnings.
     pub place: Place,
 }
@@ -51,7 +54,7 @@ pub struct Texturing {
 impl Brush {
     /// An opaque brush.
     pub fn new(sides: Vec<Side>) -> Self {
-        Self { sides, substance: Substance::Opaque, place: Place::Unknown }
+        Self { sides, substance: Substance::Opaque, contents: None, place: Place::Unknown }
     }
 
     /// An opaque box, drawn on all sides, with a texture that repeats every 64 units.

@@ -1,5 +1,5 @@
 use super::place::Place;
-use crate::format::{MaterialId, Vertex};
+use crate::format::{ContentFlags, MaterialId, Vertex};
 
 /// Triangles that share vertices.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,8 @@ pub struct Mesh {
     pub triangles: Vec<Triangle>,
     /// What is solid.
     pub body: Body,
+    /// In version 2, a face has no backing and is a sheet of these contents. By default they are solid.
+    pub sheet_contents: Option<ContentFlags>,
     /// Whether the faces are drawn.
     pub drawn: bool,
     /// Where it came from, for warnings.
@@ -43,7 +45,14 @@ pub enum Body {
 impl Mesh {
     /// A drawn mesh with an [enclosed](Body::Enclosed) body.
     pub fn new(vertices: Vec<Vertex>, triangles: Vec<Triangle>) -> Self {
-        Self { vertices, triangles, body: Body::Enclosed, drawn: true, place: Place::Unknown }
+        Self {
+            vertices,
+            triangles,
+            body: Body::Enclosed,
+            sheet_contents: None,
+            drawn: true,
+            place: Place::Unknown,
+        }
     }
 }
 

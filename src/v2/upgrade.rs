@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use crate::format::v2::{self, MaterialFlags, Opacity, PolygonFlags, RawLevel, Span, Triangle};
+use crate::format::v2::{self, MaterialFlags, PolygonFlags, RawLevel, Span, Triangle};
 use crate::format::{Bounds, Child, ContentFlags, Material, Polygon, PolygonId};
 use crate::up_axis::UpAxis;
 use crate::v1::{EssentialTree, Map, Outcome, PolygonPlane};
@@ -33,8 +33,7 @@ pub(crate) fn upgrade(map: &Map<'_>, up: UpAxis) -> RawLevel<'static> {
 
 fn push_material(raw: &mut RawLevel<'_>, material: &Material) {
     let [diffuse, ambient, specular] = material.colours();
-    let flags =
-        MaterialFlags::of(if diffuse[3] < 255 { Opacity::Blended } else { Opacity::Opaque });
+    let flags = MaterialFlags::of_alpha(diffuse[3]);
     let [name, image] = [(); 2].map(|()| raw.push_blob(material.name()));
     raw.materials.to_mut().push(v2::Material { name, image, diffuse, ambient, specular, flags });
 }

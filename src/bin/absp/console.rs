@@ -52,6 +52,11 @@ pub fn tell_about(severity: Severity, path: &Path, message: impl Display) {
     tell(&format!("{severity}: {}: {message}", path.display()));
 }
 
+/// Points out something that is no fault, such as an option that has no effect.
+pub fn note(path: &Path, message: impl Display) {
+    tell(&format!("note: {}: {message}", path.display()));
+}
+
 /// Control characters, and those that reorder a line.
 fn drives_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')

@@ -1,6 +1,7 @@
 use absp::format::Lump;
 use absp::text::{self, Selection};
-use absp::{Fault, RawMap, Rule, Severity};
+use absp::{Fault, Level, RawLevel, RawMap, Rule, Severity, Version};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ pub struct Args {
     /// The ABSP file
     file: PathBuf,
     /// Show only this part
-    #[arg(long)]
+    #[arg(long, value_parser = parts())]
     lump: Option<Part>,
     /// Show only these records of a lump: N, or A..B without B; either end may be left off
     #[arg(long, value_name = "RANGE", value_parser = records)]
@@ -27,13 +28,39 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy)]
 enum Part {
     Header,
-    Nodes,
-    Leaves,
-    Polygons,
-    Materials,
+    Lump(Lump),
+}
+
+fn parts() -> impl TypedValueParser<Value = Part> {
+    let lumps = || Version::V2.lumps().iter().copied();
+    let names = PossibleValuesParser::new(["header"].into_iter().chain(lumps().map(Lump::name)));
+    names.map(move |name| lumps().find(|lump| lump.name() == name).map_or(Part::Header, Part::Lump))
+}
+
+/// As many records as a file has, sound or broken.
+#[expect(clippy::large_enum_variant, reason = "a run has only one")]
+enum Salvaged<'a> {
+    V1(RawMap<'a>),
+    V2(RawLevel<'a>),
+}
+
+impl<'a> Salvaged<'a> {
+    fn of(bytes: &'a [u8]) -> Option<Self> {
+        RawMap::salvage(bytes)
+            .map(Self::V1)
+            .or_else(|_| RawLevel::salvage(bytes).map(Self::V2))
+            .ok()
+    }
+
+    fn count(&self, lump: Lump) -> usize {
+        match self {
+            Self::V1(raw) => raw.count(lump),
+            Self::V2(raw) => raw.count(lump),
+        }
+    }
 }
 
 fn records(text: &str) -> Result<Range<usize>, &'static str> {
@@ -51,17 +78,23 @@ fn records(text: &str) -> Result<Range<usize>, &'static str> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let selection = select(args)?;
     let bytes = files::read(&args.file)?;
-    let raw = RawMap::salvage(&bytes);
+    let raw = Salvaged::of(&bytes);
     let out = BufWriter::new(io::stdout().lock());
     let printed = match &raw {
-        Ok(raw) if args.json => text::write_json(raw, out),
-        Err(_) if args.json => Ok(()),
-        _ => text::write_dump(&bytes, &selection, out),
+        _ if !args.json => text::write_dump(&bytes, &selection, out),
+        Some(Salvaged::V1(raw)) => text::write_json(raw, out),
+        Some(Salvaged::V2(raw)) => text::write_level_json(raw, out),
+        None => Ok(()),
     };
     let loaded = files::load(&args.file, &bytes);
-    match &raw {
-        Ok(raw) if args.json && loaded.is_err() => warn_of_misplaced_lumps(&args.file, &bytes, raw),
-        Ok(raw) if args.records.is_some() => warn_of_missing_records(&args.file, &selection, raw),
+    match (&raw, args.lump) {
+        (Some(raw), _) if args.json && loaded.is_err() => {
+            warn_of_misplaced_lumps(&args.file, &bytes, raw)
+        }
+        (Some(Salvaged::V1(_)), Some(Part::Lump(lump))) if !Lump::ALL.contains(&lump) => {
+            tell_about(Severity::Warning, &args.file, format!("version 1 has no {lump}"));
+        }
+        (Some(raw), _) if args.records.is_some() => warn_of_missing_records(args, &selection, raw),
         _ => {}
     }
     loaded?;
@@ -80,21 +113,18 @@ fn select(args: &Args) -> Result<Selection, Failure> {
                 return Err(Failure::Usage("the header has no --records".into()));
             }
             Part::Header => vec![],
-            Part::Nodes => vec![Lump::Nodes],
-            Part::Leaves => vec![Lump::Leaves],
-            Part::Polygons => vec![Lump::Polygons],
-            Part::Materials => vec![Lump::Materials],
+            Part::Lump(lump) => vec![lump],
         };
     }
     Ok(selection)
 }
 
 /// The JSON has no directory, so packing it would hide that records were lost.
-fn warn_of_misplaced_lumps(path: &Path, bytes: &[u8], raw: &RawMap<'_>) {
+fn warn_of_misplaced_lumps(path: &Path, bytes: &[u8], raw: &Salvaged<'_>) {
     let is_of_place = |fault: &Fault| {
         matches!(fault.rule(), Rule::LumpLength | Rule::LumpBounds | Rule::LumpOverlap)
     };
-    let faults = absp::check(bytes).into_iter().filter(is_of_place);
+    let faults = Level::check(bytes).into_iter().filter(is_of_place);
     let mut lumps: Vec<_> = faults.filter_map(|fault| fault.location().lump).collect();
     lumps.dedup();
     for lump in lumps {
@@ -105,10 +135,11 @@ fn warn_of_misplaced_lumps(path: &Path, bytes: &[u8], raw: &RawMap<'_>) {
     }
 }
 
-fn warn_of_missing_records(path: &Path, selection: &Selection, raw: &RawMap<'_>) {
-    let most = selection.lumps.iter().map(|&lump| raw.count(lump)).max().unwrap_or(0);
+fn warn_of_missing_records(args: &Args, selection: &Selection, raw: &Salvaged<'_>) {
+    let lumps = if args.lump.is_some() { &selection.lumps[..] } else { Version::V2.lumps() };
+    let most = lumps.iter().map(|&lump| raw.count(lump)).max().unwrap_or(0);
     if selection.records.start >= most {
         let message = format!("no record is in that range, as the count is {most}");
-        tell_about(Severity::Warning, path, message);
+        tell_about(Severity::Warning, &args.file, message);
     }
 }

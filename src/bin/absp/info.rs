@@ -1,11 +1,13 @@
-use absp::format::{Header, Lump};
-use binrw::{BinRead, io::Cursor};
+use absp::format::v2::{self, Opacity};
+use absp::format::{DirEntry, Header, MaterialId, ModelId};
+use absp::{Level, Map, Version};
+use binrw::{BinRead, BinResult, io::Cursor};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use crate::console::{Failure, printable, triple, write_json};
-use crate::files;
+use crate::console::{Failure, counted, printable, triple, write_json};
+use crate::files::{self, Stored};
 
 /// Show a file's lumps, counts, bounds, depth and materials
 #[derive(clap::Args)]
@@ -23,11 +25,24 @@ struct Info {
     version: i32,
     bytes: usize,
     lumps: Vec<LumpInfo>,
+    #[serde(flatten)]
+    level: LevelInfo,
+}
+
+/// Polygons, triangles and depth are the world's.
+#[derive(Serialize, Default)]
+struct LevelInfo {
     drawn_polygons: usize,
     triangles: usize,
     depth: usize,
     bounds: Option<Bounds>,
     materials: Vec<MaterialInfo>,
+    models: usize,
+    entities: usize,
+    clusters: usize,
+    sealed: bool,
+    up: Option<String>,
+    extensions: Vec<ExtensionInfo>,
 }
 
 #[derive(Serialize)]
@@ -51,71 +66,174 @@ struct MaterialInfo {
     ambient: [i32; 4],
     specular: [i32; 4],
     polygons: usize,
+    #[serde(flatten)]
+    appearance: Option<AppearanceInfo>,
+}
+
+#[derive(Serialize)]
+struct AppearanceInfo {
+    image: String,
+    opacity: &'static str,
+    two_sided: bool,
+    sky: bool,
+}
+
+#[derive(Serialize)]
+struct ExtensionInfo {
+    name: String,
+    length: usize,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let bytes = files::read(&args.file)?;
-    let map = files::load(&args.file, &bytes)?;
-    let header = Header::read(&mut Cursor::new(&bytes))
-        .map_err(|error| Failure::in_file(&args.file, error))?;
-    let lumps = Lump::ALL.iter().zip(header.directory).map(|(lump, entry)| LumpInfo {
-        name: lump.name(),
-        offset: entry.offset,
-        length: entry.length,
-        count: entry.length as usize / lump.record_size(),
-    });
+    let (version, level) = match files::load(&args.file, &bytes)? {
+        Stored::V1(map) => (Version::V1, of_map(&map)),
+        Stored::V2(level) => (Version::V2, of_level(&level)),
+    };
+    let directory =
+        directory(version, &bytes).map_err(|error| Failure::in_file(&args.file, error))?;
+    let lumps =
+        version.lumps().iter().zip(directory).map(|(&lump, DirEntry { offset, length })| {
+            let count = version.record_size(lump).map_or(0, |size| length as usize / size);
+            LumpInfo { name: lump.name(), offset, length, count }
+        });
+    let info =
+        Info { version: version.number(), bytes: bytes.len(), lumps: lumps.collect(), level };
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.json { write_json(&mut out, &info) } else { write_text(&mut out, &info) }?;
+    Ok(out.flush()?)
+}
+
+fn directory(version: Version, file: &[u8]) -> BinResult<Vec<DirEntry>> {
+    Ok(match version {
+        Version::V1 => Header::read(&mut Cursor::new(file))?.directory.into(),
+        _ => v2::Header::read(&mut Cursor::new(file))?.directory.into(),
+    })
+}
+
+fn of_map(map: &Map<'_>) -> LevelInfo {
     let materials = map.materials().iter().map(|material| MaterialInfo {
         name: material.name_text().into_owned(),
         diffuse: material.diffuse,
         ambient: material.ambient,
         specular: material.specular,
         polygons: 0,
+        appearance: None,
     });
-    let mut info = Info {
-        version: header.version,
-        bytes: bytes.len(),
-        lumps: lumps.collect(),
+    LevelInfo {
         drawn_polygons: map.polygons().iter().filter(|polygon| polygon.is_drawn()).count(),
         triangles: map.polygons().iter().map(|polygon| polygon.used_indices().len() / 3).sum(),
         depth: map.depth(),
         bounds: map.bounds().map(|bounds| Bounds { min: bounds.min, max: bounds.max }),
-        materials: materials.collect(),
-    };
-    for material in map.polygons().iter().filter_map(|polygon| polygon.material_id()) {
-        info.materials[material.index()].polygons += 1;
+        materials: with_uses(
+            materials.collect(),
+            map.polygons().iter().filter_map(|polygon| polygon.material_id()),
+        ),
+        models: 1,
+        ..LevelInfo::default()
     }
-    let mut out = BufWriter::new(io::stdout().lock());
-    if args.json { write_json(&mut out, &info) } else { write_text(&mut out, &info) }?;
-    Ok(out.flush()?)
 }
 
-fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
-    writeln!(out, "ABSP version {}, {} bytes\n", info.version, info.bytes)?;
-    writeln!(out, "{:<10} {:>10} {:>10} {:>10}", "lump", "offset", "bytes", "count")?;
-    for LumpInfo { name, offset, length, count } in &info.lumps {
-        writeln!(out, "{name:<10} {offset:>10} {length:>10} {count:>10}")?;
+fn of_level(level: &Level<'_>) -> LevelInfo {
+    let materials = level.materials().map(|material| MaterialInfo {
+        name: material.name_text().into_owned(),
+        diffuse: material.diffuse.map(Into::into),
+        ambient: material.ambient.map(Into::into),
+        specular: material.specular.map(Into::into),
+        polygons: 0,
+        appearance: Some(AppearanceInfo {
+            image: material.image_text().into_owned(),
+            opacity: match material.flags.opacity() {
+                Opacity::Opaque => "opaque",
+                Opacity::CutOut => "cut-out",
+                Opacity::Blended => "blended",
+            },
+            two_sided: material.flags.is_two_sided(),
+            sky: material.flags.is_sky(),
+        }),
+    });
+    let drawn = level.polygons()[level.models()[0].polygons.range()]
+        .iter()
+        .filter(|polygon| polygon.is_drawn());
+    let extension = |(name, data): (&[u8], &[u8])| ExtensionInfo {
+        name: String::from_utf8_lossy(name).into(),
+        length: data.len(),
+    };
+    LevelInfo {
+        drawn_polygons: drawn.clone().count(),
+        triangles: drawn.map(|polygon| polygon.triangles.range().len()).sum(),
+        depth: level.depth(ModelId::WORLD).unwrap_or(0),
+        bounds: level.bounds().map(|bounds| Bounds { min: bounds.min, max: bounds.max }),
+        materials: with_uses(
+            materials.collect(),
+            level.polygons().iter().filter_map(|polygon| polygon.material_id()),
+        ),
+        models: level.models().len(),
+        entities: level.entities().len(),
+        clusters: level.as_raw().clusters.len(),
+        sealed: level.is_sealed(),
+        up: Some(level.up_axis().to_string()),
+        extensions: level.extensions().map(extension).collect(),
     }
+}
+
+fn with_uses(
+    mut materials: Vec<MaterialInfo>,
+    uses: impl Iterator<Item = MaterialId>,
+) -> Vec<MaterialInfo> {
+    uses.for_each(|material| materials[material.index()].polygons += 1);
+    materials
+}
+
+fn write_text(
+    out: &mut impl Write,
+    Info { version, bytes, lumps, level }: &Info,
+) -> io::Result<()> {
+    writeln!(out, "ABSP version {version}, {bytes} bytes\n")?;
+    let width = lumps.iter().map(|lump| lump.name.len()).fold(10, usize::max);
+    writeln!(out, "{:<width$} {:>10} {:>10} {:>10}", "lump", "offset", "bytes", "count")?;
+    for LumpInfo { name, offset, length, count } in lumps {
+        writeln!(out, "{name:<width$} {offset:>10} {length:>10} {count:>10}")?;
+    }
+    let of_world = if level.models > 1 { " in the world" } else { "" };
     writeln!(
         out,
-        "\ndrawn   {} polygons, {} triangles\ndepth   {}",
-        info.drawn_polygons, info.triangles, info.depth
+        "\ndrawn   {} polygons, {} triangles{of_world}",
+        level.drawn_polygons, level.triangles
     )?;
-    let bounds = info
+    writeln!(out, "depth   {}", level.depth)?;
+    let bounds = level
         .bounds
         .as_ref()
         .map(|bounds| format!("{} to {}", triple(bounds.min), triple(bounds.max)));
     writeln!(out, "bounds  {}", bounds.as_deref().unwrap_or("none"))?;
-    if !info.materials.is_empty() {
+    if let Some(up) = &level.up {
+        writeln!(out, "up      {up}\nsealed  {}", if level.sealed { "yes" } else { "no" })?;
+    }
+    for ExtensionInfo { name, length } in &level.extensions {
+        writeln!(out, "extension {}, {}", printable(name), counted(*length, "byte", "bytes"))?;
+    }
+    if !level.materials.is_empty() {
         writeln!(out, "\n{:>8} {:>8}  {:<20}  name", "material", "polygons", "diffuse")?;
     }
-    for (number, material) in info.materials.iter().enumerate() {
-        writeln!(
-            out,
-            "{number:>8} {:>8}  {:<20}  {}",
-            material.polygons,
-            format!("{:?}", material.diffuse),
-            printable(&material.name)
-        )?;
+    for (number, material) in level.materials.iter().enumerate() {
+        let (diffuse, name) = (format!("{:?}", material.diffuse), printable(&describe(material)));
+        writeln!(out, "{number:>8} {:>8}  {diffuse:<20}  {name}", material.polygons)?;
     }
     Ok(())
+}
+
+/// The name, then whatever is not as usual.
+fn describe(MaterialInfo { name, appearance, .. }: &MaterialInfo) -> String {
+    let Some(AppearanceInfo { image, opacity, two_sided, sky }) = appearance else {
+        return name.clone();
+    };
+    let traits = [
+        (image != name && !image.is_empty(), &image[..]),
+        (*opacity != "opaque", opacity),
+        (*two_sided, "two-sided"),
+        (*sky, "sky"),
+    ];
+    let traits: Vec<_> = traits.into_iter().filter(|each| each.0).map(|each| each.1).collect();
+    if traits.is_empty() { name.clone() } else { format!("{name} ({})", traits.join(", ")) }
 }

@@ -4,12 +4,14 @@ mod check;
 mod compile;
 mod console;
 mod dump;
+mod entities;
 mod export;
 mod files;
 mod info;
 mod pack;
 mod query;
 mod render;
+mod upgrade;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{io::Write, process::ExitCode};
@@ -27,6 +29,7 @@ struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   absp compile level.map -o level.absp
+  absp compile level.map -o level.absp --format 2
   absp query level.absp ray 0 0 64 0 0 -64
   absp render level.absp -o level.png
 
@@ -37,9 +40,11 @@ enum Command {
     Compile(compile::Args),
     Check(check::Args),
     Info(info::Args),
+    Entities(entities::Args),
     Query(query::Args),
     Dump(dump::Args),
     Pack(pack::Args),
+    Upgrade(upgrade::Args),
     Export(export::Args),
     Render(render::Args),
     /// Print a script that completes these commands in a shell
@@ -54,12 +59,14 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse_from(render::split_commas(std::env::args_os())).command {
-        Command::Compile(args) => compile::run(args),
+        Command::Compile(args) => compile::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Info(args) => info::run(&args),
+        Command::Entities(args) => entities::run(&args),
         Command::Query(args) => query::run(args),
         Command::Dump(args) => dump::run(&args),
         Command::Pack(args) => pack::run(&args),
+        Command::Upgrade(args) => upgrade::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Completions { shell } => completions(shell),

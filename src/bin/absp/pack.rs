@@ -1,8 +1,8 @@
-use absp::{Severity, text};
+use absp::{Severity, Version, text};
 use std::path::PathBuf;
 
 use crate::console::{Failure, tell_about};
-use crate::files;
+use crate::files::{self, Stored};
 
 /// Validate the JSON of `absp dump --json`, and store it as an ABSP file
 #[derive(clap::Args)]
@@ -16,10 +16,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let map = text::from_json(&files::read(&args.file)?)
-        .map_err(|error| Failure::in_file(&args.file, error))?;
-    for fault in map.as_raw().check() {
+    let json = files::read(&args.file)?;
+    let packed = text::version_of_json(&json).and_then(|version| match version {
+        Version::V1 => text::from_json(&json).map(|map| (map.as_raw().check(), Stored::V1(map))),
+        _ => text::level_from_json(&json).map(|level| (level.as_raw().check(), Stored::V2(level))),
+    });
+    let (warnings, stored) = packed.map_err(|error| Failure::in_file(&args.file, error))?;
+    for fault in warnings {
         tell_about(Severity::Warning, &args.file, text::JsonError::from(fault));
     }
-    files::write(&args.output, &args.file, |file| map.write_to(file))
+    files::write(&args.output, &args.file, |file| stored.write_to(file))
 }

@@ -3,10 +3,10 @@ use absp::query::Tree;
 use std::{ffi::OsString, path::PathBuf};
 
 use crate::console::{Failure, finite_number};
-use crate::export::Up;
-use crate::files;
+use crate::export::{Up, options};
+use crate::files::{self, Stored};
 
-/// Draw a map as a PNG: the whole level, the view from a point, or a floor plan
+/// Draw a level as a PNG: the whole level, the view from a point, or a floor plan
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   absp render level.absp -o level.png
@@ -27,9 +27,9 @@ pub struct Args {
     /// Draw a floor plan of solid and empty at this height
     #[arg(long, value_name = "HEIGHT", value_parser = finite_number, allow_hyphen_values = true, conflicts_with = "eye")]
     slice: Option<f32>,
-    /// The axis that is up in the map
-    #[arg(long, default_value = "z", ignore_case = true)]
-    up: Up,
+    /// The axis that is up in the level [default: its own, or z in version 1]
+    #[arg(long, ignore_case = true)]
+    up: Option<Up>,
     /// The size of the picture in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x960", value_parser = size)]
     size: [u32; 2],
@@ -71,10 +71,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         )));
     }
     let bytes = files::read(&args.file)?;
-    let tree = Tree::new(files::load(&args.file, &bytes)?);
+    let stored = files::load(&args.file, &bytes)?;
+    let bounds = match &stored {
+        Stored::V1(map) => map.bounds(),
+        Stored::V2(level) => level.bounds(),
+    };
     let point = |numbers: &Option<Vec<f32>>| <[f32; 3]>::try_from(numbers.as_deref()?).ok();
     let middle = || {
-        tree.map().bounds().map_or([0.0; 3], |bounds| {
+        bounds.map_or([0.0; 3], |bounds| {
             [0, 1, 2].map(|axis| bounds.min[axis].midpoint(bounds.max[axis]))
         })
     };
@@ -90,7 +94,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         (None, None) => View::Overview,
     };
-    let picture = Picture::render(&tree, view, args.up.into(), args.size)
-        .map_err(|error| Failure::Usage(error.to_string()))?;
+    let options = options(args.up);
+    let picture = match stored {
+        Stored::V1(map) => {
+            Picture::render(&Tree::new(map), view, options.up.unwrap_or_default(), args.size)
+        }
+        Stored::V2(level) => Picture::render_level(&level, &options, view, args.size),
+    };
+    let picture = picture.map_err(|error| Failure::Usage(error.to_string()))?;
     files::write(&args.output, &args.file, |file| picture.write_png(file))
 }

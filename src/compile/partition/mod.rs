@@ -17,7 +17,7 @@ mod model;
 mod sides;
 
 pub(super) use choose::{Choice, choose};
-pub(super) use draft::{Branch, Draft};
+pub(super) use draft::{Branch, Draft, DraftNode};
 pub(super) use grow::{Job, Step, grow};
 pub(super) use leaf::Label;
 pub(super) use model::{Partitioner, Splitter, StoredPlanes};

@@ -1,6 +1,7 @@
 //! Removes the parts of faces that are buried in brushes, as Quake's CSG does: each face is clipped
 //! by the planes of each brush that it touches, and what ends up inside is dropped.
 
+use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
@@ -27,6 +28,51 @@ struct CsgBrush {
     contents: ContentFlags,
     /// Whether a drawn face inside it cannot be seen.
     hides: bool,
+    /// Whether it blocks sight, even if it is not drawn itself.
+    is_opaque: bool,
+}
+
+/// What a face is wanted for. That decides which brushes bury it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// To shape the tree. It is not drawn, and goes where a brush has all of its contents.
+    Wall,
+    /// To be drawn. It goes where it cannot be seen.
+    Drawn,
+    /// As a drawn face if it is one, and otherwise as a wall.
+    Both,
+}
+
+/// A face that is being clipped.
+#[derive(Clone, Copy)]
+struct Subject {
+    role: Role,
+    normal: DVec3,
+    /// Those of its own brush.
+    contents: ContentFlags,
+    priority: Priority,
+}
+
+impl Role {
+    /// The face in this role; none if it has no use in it.
+    fn cast(self, face: &Fragment, contents: ContentFlags) -> Option<Fragment> {
+        match self {
+            Self::Wall => (!contents.is_empty()).then(|| face.clone().undrawn()),
+            Self::Drawn => face.is_drawn().then(|| face.clone()),
+            Self::Both => (face.is_drawn() || !contents.is_empty()).then(|| face.clone()),
+        }
+    }
+}
+
+impl CsgBrush {
+    fn buries(&self, subject: &Subject) -> bool {
+        if !subject.priority.is_drawn {
+            return self.contents.contains(subject.contents);
+        }
+        // A liquid is drawn only against what can be seen through, and not inside its own kind.
+        let liquid = subject.contents & ContentFlags::LIQUID;
+        self.hides || (!liquid.is_empty() && (self.is_opaque || self.contents.contains(liquid)))
+    }
 }
 
 /// Of two faces in the same place that face the same way, the greater stays.
@@ -61,50 +107,54 @@ impl Csg {
                 Fragment::new(winding, id, attributes)
             });
             let faces: Vec<_> = faces.collect();
+            let is_opaque = polyhedron.substance == Substance::Opaque
+                && polyhedron.contents.intersects(ContentFlags::SOLID | ContentFlags::SKY);
             CsgBrush {
                 planes: faces.iter().map(|face| *planes.get(face.plane)).collect(),
                 faces,
                 bounds: polyhedron.bounds,
                 contents: polyhedron.contents,
-                hides: polyhedron.substance == Substance::Opaque && is_drawn,
+                hides: is_opaque && is_drawn,
+                is_opaque,
             }
         };
         let brushes: Vec<_> = polyhedra.into_iter().map(interned).collect();
         Self { index: Bvh::new(brushes.iter().map(|brush| brush.bounds)), brushes, tolerances }
     }
 
-    /// What is left of the brushes' own faces: the walls, then those that are only drawn.
-    pub fn exposed_faces(&self) -> [Vec<Fragment>; 2] {
+    /// What is left of each brush's faces, with its contents.
+    pub fn exposed_faces(&self, role: Role) -> Vec<(ContentFlags, Vec<Fragment>)> {
         let exposed = |(number, brush): (usize, &CsgBrush)| {
-            let neighbours = self.neighbours(&brush.bounds, Some(number));
+            let (contents, neighbours) =
+                (brush.contents, self.neighbours(&brush.bounds, Some(number)));
             let mut pieces = Vec::new();
             for (face, plane) in brush.faces.iter().zip(&brush.planes) {
-                let priority =
-                    Priority { is_drawn: face.is_drawn(), hides: brush.hides, brush: number };
-                if priority.is_drawn || !brush.contents.is_empty() {
-                    pieces.extend(self.subtract(face.clone(), plane.normal, priority, &neighbours));
+                if let Some(face) = role.cast(face, contents) {
+                    let priority =
+                        Priority { is_drawn: face.is_drawn(), hides: brush.hides, brush: number };
+                    pieces.extend(self.subtract(
+                        face,
+                        Subject { role, normal: plane.normal, contents, priority },
+                        &neighbours,
+                    ));
                 }
             }
-            pieces
+            (contents, pieces)
         };
-        let by_brush: Vec<_> = self.brushes.par_iter().enumerate().map(exposed).collect();
-        let (mut walls, mut visuals) =
-            (Vec::with_capacity(by_brush.iter().map(Vec::len).sum()), Vec::new());
-        for (brush, pieces) in self.brushes.iter().zip(by_brush) {
-            if brush.contents.is_empty() { &mut visuals } else { &mut walls }.extend(pieces);
-        }
-        [walls, visuals]
+        self.brushes.par_iter().enumerate().map(exposed).collect()
     }
 
-    /// What is left of the face of a mesh. It stays where it coincides with a brush's.
-    pub fn outside_brushes(&self, face: Fragment) -> Pieces {
+    /// What is left of the face of a solid mesh. It stays where it coincides with a brush's.
+    pub fn outside_brushes(&self, face: &Fragment, role: Role) -> Pieces {
+        let contents = ContentFlags::SOLID;
+        let Some(face) = role.cast(face, contents) else { return Pieces::new() };
         if self.brushes.is_empty() {
             return smallvec![face];
         }
         let priority = Priority { is_drawn: face.is_drawn(), hides: true, brush: usize::MAX };
         let (normal, neighbours) =
             (face.winding.area_normal().normalize_or_zero(), self.neighbours(&face.bounds, None));
-        self.subtract(face, normal, priority, &neighbours)
+        self.subtract(face, Subject { role, normal, contents, priority }, &neighbours)
     }
 
     /// The brushes with contents near a box, largest first, as those are likeliest to bury a face whole.
@@ -120,25 +170,18 @@ impl Csg {
         found
     }
 
-    fn subtract(
-        &self,
-        face: Fragment,
-        normal: glam::DVec3,
-        priority: Priority,
-        neighbours: &[usize],
-    ) -> Pieces {
+    fn subtract(&self, face: Fragment, subject: Subject, neighbours: &[usize]) -> Pieces {
         let reach = face.bounds.grown(self.tolerances.epsilon);
         let mut pieces: Pieces = smallvec![face];
         for &number in neighbours {
             let brush = &self.brushes[number];
-            if (priority.is_drawn && !brush.hides) || !brush.bounds.overlaps(&reach) {
+            if !brush.buries(&subject) || !brush.bounds.overlaps(&reach) {
                 continue;
             }
             let near = brush.bounds.grown(self.tolerances.epsilon);
             for index in (0..pieces.len()).rev() {
                 if pieces[index].bounds.overlaps(&near)
-                    && let Some(outside) =
-                        self.outside(&pieces[index].winding, normal, priority, number)
+                    && let Some(outside) = self.outside(&pieces[index].winding, subject, number)
                 {
                     let buried = pieces.swap_remove(index);
                     let wide =
@@ -157,8 +200,7 @@ impl Csg {
     fn outside(
         &self,
         winding: &Winding,
-        normal: glam::DVec3,
-        priority: Priority,
+        Subject { role, normal, priority, .. }: Subject,
         number: usize,
     ) -> Option<Vec<Winding>> {
         let brush = &self.brushes[number];
@@ -168,7 +210,11 @@ impl Csg {
             // With any slack here, two faces that nearly coincide could each bury the other.
             let slack =
                 if facing > SAME_FACING { self.tolerances.noise } else { self.tolerances.epsilon };
-            let rival = Priority { is_drawn: face.is_drawn(), hides: brush.hides, brush: number };
+            let rival = Priority {
+                is_drawn: role != Role::Wall && face.is_drawn(),
+                hides: brush.hides,
+                brush: number,
+            };
             match winding.position(plane, slack) {
                 Position::Front => return None,
                 Position::On

@@ -28,6 +28,10 @@ impl Fragment {
         self.attributes.is_some()
     }
 
+    pub fn undrawn(self) -> Self {
+        Self { attributes: None, ..self }
+    }
+
     /// Another piece of the same face.
     pub fn piece(&self, winding: Winding) -> Self {
         Self::new(winding, self.plane, self.attributes)

@@ -10,8 +10,10 @@
 mod attributes;
 mod bury;
 mod csg;
+mod faces;
 mod fragment;
 mod merge;
+mod mesh_faces;
 mod occupancy;
 mod parts;
 mod planes;
@@ -19,23 +21,24 @@ mod polyhedron;
 mod shells;
 mod soup;
 
-use rayon::prelude::*;
-
 pub(super) use attributes::AttributeTable;
+pub(super) use faces::{FaceUse, Faces};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;
 pub(super) use occupancy::{Convex, Occupancy, Volumes};
 pub(super) use planes::{PlaneId, Planes};
+#[cfg(feature = "import")]
+pub(crate) use polyhedron::centre_of_brush;
 pub(super) use soup::{Facet, FacetId, Soup};
 
 use super::geometry::Aabb;
 use super::report::{CompileError, Summary};
 use super::tolerance::Tolerances;
 use crate::format::ContentFlags;
-use crate::scene::{Body, Brush, Mesh, Scene, Warning};
+use crate::scene::{Brush, Mesh, Scene, Warning};
 use bury::Burial;
-use csg::Csg;
-use fragment::Pieces;
+use csg::{Csg, Role};
+use mesh_faces::MeshFaces;
 use polyhedron::Polyhedron;
 use shells::Shells;
 
@@ -64,21 +67,10 @@ pub(super) struct Surface<'a> {
     pub summary: Summary,
 }
 
-#[derive(Default)]
-pub(super) struct Faces {
-    /// Those that may have other contents on one side than on the other. They shape the tree.
-    pub walls: Vec<Fragment>,
-    /// Those that are only drawn.
-    pub visuals: Vec<Fragment>,
-    /// The triangles that block, and are in no closed part.
-    pub open: Vec<FacetId>,
-    /// The triangles of closed parts that have no solid behind some of them.
-    pub fins: Vec<FacetId>,
-}
-
 /// None if there is no usable brush or triangle.
 pub(super) fn build<'a>(
     input: Input<'a>,
+    face_use: FaceUse,
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<(Surface<'a>, Faces, Volumes)>, CompileError> {
     let polyhedra = polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
@@ -102,37 +94,34 @@ pub(super) fn build<'a>(
     let (mut planes, mut attributes) = (Planes::new(tolerances.size), AttributeTable::default());
     let convex = polyhedra.iter().filter_map(Polyhedron::volume).collect();
     let csg = Csg::new(polyhedra, &mut planes, &mut attributes, tolerances);
-    let [walls, visuals] = csg.exposed_faces();
-    let shells = Shells::find(&soup, &walls, &tolerances, &mut summary, warnings);
+    let exposed =
+        csg.exposed_faces(if face_use == FaceUse::Shared { Role::Both } else { Role::Wall });
+    let (mut of_solids, mut of_others) = (Vec::new(), Vec::new());
+    for (contents, pieces) in exposed {
+        if contents == ContentFlags::SOLID { &mut of_solids } else { &mut of_others }
+            .extend(pieces);
+    }
+    let shells = Shells::find(&soup, &of_solids, &tolerances, &mut summary, warnings);
     let burial = Burial::new(&shells, tolerances);
-    let mut faces = Faces {
-        walls: burial.expose_all(walls),
-        visuals: burial.expose_all(visuals),
-        ..Faces::default()
-    };
+    let mut faces = Faces { walls: burial.expose_all(of_solids), ..Faces::default() };
+    match face_use {
+        // Here every brush that is not solid has no contents.
+        FaceUse::Shared => faces.visuals = burial.expose_all(of_others),
+        FaceUse::Separate => {
+            // A shell is only solid, so it buries no wall of other contents.
+            faces.walls.extend(of_others);
+            let drawn = csg.exposed_faces(Role::Drawn).into_iter().flat_map(|(_, pieces)| pieces);
+            faces.visuals = burial.expose_all(drawn.collect());
+        }
+    }
 
     let triangles: Vec<_> = facets()
         .filter_map(|facet| Some((facet, soup.fragment(facet, &mut planes, &mut attributes)?)))
         .collect();
-    let expose = |(facet, face)| {
-        let pieces = burial.expose(face, shells.shell_of(facet));
-        let is_fin =
-            shells.shell_of(facet).is_some() && pieces.iter().any(|piece| burial.is_fin(piece));
-        let pieces: Pieces =
-            pieces.into_iter().flat_map(|piece| csg.outside_brushes(piece)).collect();
-        (facet, pieces, is_fin)
-    };
-    for (facet, pieces, is_fin) in triangles.into_par_iter().map(expose).collect::<Vec<_>>() {
-        if soup.body(facet) == Body::Passable {
-            faces.visuals.extend(pieces);
-            continue;
-        }
-        faces.walls.extend(pieces);
-        if shells.shell_of(facet).is_none() {
-            faces.open.push(facet.id);
-        } else if is_fin {
-            faces.fins.push(facet.id);
-        }
+    let mesh_faces = MeshFaces { soup: &soup, shells: &shells, burial: &burial, csg: &csg };
+    match face_use {
+        FaceUse::Shared => mesh_faces.add_shared(triangles, &mut faces),
+        FaceUse::Separate => mesh_faces.add_separate(triangles, &mut faces),
     }
 
     let has_gaps = summary.brushes > 0 || shells.len() > 1;

@@ -55,6 +55,12 @@ pub fn build_all<'a>(
     Ok(polyhedra)
 }
 
+/// The middle of the box round a brush; none if the brush is unusable.
+#[cfg(feature = "import")]
+pub(crate) fn centre_of_brush(brush: &Brush) -> Option<DVec3> {
+    build(brush, ContentFlags::NONE).0.map(|polyhedron| polyhedron.bounds.centre())
+}
+
 fn build(brush: &Brush, contents: ContentFlags) -> (Option<Polyhedron<'_>>, Vec<String>) {
     let mut complaints = Vec::new();
     let polyhedron = try_build(brush, contents, &mut complaints);

@@ -8,6 +8,7 @@ use super::fragment::Fragment;
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
+use crate::format::ContentFlags;
 use crate::scene::{Body, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning};
 
 pub struct Soup<'a> {
@@ -126,6 +127,13 @@ impl<'a> Soup<'a> {
 
     pub fn body(&self, facet: &Facet) -> Body {
         self.source(facet).0.body
+    }
+
+    pub fn sheet_contents(&self, facet: &Facet) -> ContentFlags {
+        match self.source(facet).0 {
+            Mesh { body: Body::Passable, .. } => ContentFlags::NONE,
+            mesh => mesh.sheet_contents.unwrap_or(ContentFlags::SOLID),
+        }
     }
 
     pub fn place(&self, facet: &Facet) -> Place {

@@ -19,7 +19,7 @@ mod stand_in;
 
 use super::partition::{Partitioner, grow};
 use super::report::{CompileError, Summary};
-use super::surface::{self, Faces, Fragment, Input, Occupancy, merge_neighbours};
+use super::surface::{self, FaceUse, Faces, Fragment, Input, Occupancy, merge_neighbours};
 use crate::format::{ContentFlags, Polygon};
 use crate::scene::{Brush, Scene, Substance, Warning};
 use crate::v1::Map;
@@ -37,10 +37,11 @@ pub(super) fn compile(
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<(Map<'static>, Summary), CompileError> {
     let input = Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of };
-    let Some((mut surface, faces, mut volumes)) = surface::build(input, warnings)? else {
+    let Some((mut surface, faces, mut volumes)) = surface::build(input, FaceUse::Shared, warnings)?
+    else {
         return Err(CompileError::NoGeometry(std::mem::take(warnings)));
     };
-    let Faces { mut walls, visuals, open, fins } = faces;
+    let Faces { mut walls, visuals, open, fins, .. } = faces;
     let tolerances = surface.tolerances;
     let thickness =
         thickness.unwrap_or(DEFAULT_THICKNESS * tolerances.size).max(tolerances.thinnest_solid);

@@ -73,10 +73,7 @@ pub fn write(
     }
     let polygons: Vec<_> =
         splitters.par_iter().map(|splitter| polygon(splitter, surface, &new_ids)).collect();
-    Map::new(nodes, leaves, polygons, kept).map_err(|fault| match fault.rule() {
-        crate::Rule::LumpBounds => CompileError::TooLarge,
-        _ => CompileError::Invalid(fault),
-    })
+    Map::new(nodes, leaves, polygons, kept).map_err(CompileError::of_fault)
 }
 
 fn material_of(splitter: &NodePolygon, surface: &Surface<'_>) -> Option<MaterialId> {

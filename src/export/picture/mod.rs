@@ -21,7 +21,8 @@ const MAX_SIDE: u32 = 8192;
 /// Each pixel is the mean of this many samples each way.
 const OVERSAMPLING: usize = 2;
 
-/// What a picture shows. Faces that are turned away from the eye are always left out.
+/// What a picture shows. Faces that are turned away from the eye are left out, unless they are
+/// two-sided.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum View {

@@ -15,20 +15,36 @@ pub fn frame(level: &impl Drawing, shown: &[bool], up: UpAxis, samples: [usize; 
     Camera::framing(&corners, up, samples)
 }
 
-/// The painter's algorithm: back to front, with no depth buffer.
+/// By the painter's algorithm if the subject has an order for it, and otherwise with a depth buffer.
 pub fn paint(
     subject: &impl Subject,
     camera: &Camera,
     samples: [usize; 2],
     shows: impl Fn(PolygonId) -> bool,
 ) -> Canvas {
-    let (level, mut canvas) = (subject.drawing(), Canvas::new(samples));
-    for id in subject.back_to_front(camera.eye.as_vec3().into()).filter(|&id| shows(id)) {
-        if level.area_normal(id).dot(camera.eye - level.anchor(id)) > 0.0 {
+    let (level, order) = (subject.drawing(), subject.back_to_front(camera.eye.as_vec3().into()));
+    let mut canvas = Canvas::new(samples);
+    let mut depths = order.is_none().then(|| canvas.depth_buffer());
+    let materials = level.materials();
+    let draw = |id: PolygonId| {
+        let (normal, to_eye) = (level.area_normal(id), camera.eye - level.anchor(id));
+        let is_two_sided = level
+            .material(id)
+            .is_some_and(|material| materials[material.index()].flags.is_two_sided());
+        if shows(id) && (normal.dot(to_eye) > 0.0 || is_two_sided) {
+            let nearness = |at| -normal.dot(camera.ray(at)) / normal.dot(to_eye);
             for triangle in level.triangles(id) {
-                canvas.fill(&camera.project(triangle.map(|corner| widen(corner.position))), id);
+                let outline = camera.project(triangle.map(|corner| widen(corner.position)));
+                match &mut depths {
+                    Some(depths) => canvas.fill_if_nearer(&outline, id, nearness, depths),
+                    None => canvas.fill(&outline, id),
+                }
             }
         }
+    };
+    match order {
+        Some(order) => order.for_each(draw),
+        None => level.polygons().for_each(draw),
     }
     canvas
 }

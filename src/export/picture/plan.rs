@@ -27,6 +27,6 @@ pub fn sampler<'a>(
     move |x, y| {
         let offset = (DVec2::new(x as f64, y as f64) + 0.5 - size / 2.0) * step;
         let point = middle + east * offset.x - north * offset.y;
-        if subject.is_solid(point.as_vec3().into()) { SOLID } else { EMPTY }
+        if subject.is_solid(point.as_vec3().into(), step as f32) { SOLID } else { EMPTY }
     }
 }

@@ -28,8 +28,44 @@ impl Canvas {
         self.samples.iter().copied().filter(|&id| id != NOTHING)
     }
 
+    /// For each sample, one over the depth of what is there.
+    pub fn depth_buffer(&self) -> Vec<f32> {
+        vec![0.0; self.samples.len()]
+    }
+
     /// Paints the samples whose centres are in a convex outline.
     pub fn fill(&mut self, outline: &[DVec2], id: PolygonId) {
+        self.each_run(outline, |samples, _, _| samples.fill(id));
+    }
+
+    /// The same, but only where `nearness`, which is one over the depth, passes that in `depths`.
+    pub fn fill_if_nearer(
+        &mut self,
+        outline: &[DVec2],
+        id: PolygonId,
+        nearness: impl Fn(DVec2) -> f64,
+        depths: &mut [f32],
+    ) {
+        let (width, step) = (self.width, nearness(DVec2::X) - nearness(DVec2::ZERO));
+        self.each_run(outline, |samples, left, row| {
+            let first = nearness(DVec2::new(left as f64, row as f64) + 0.5);
+            for (offset, (sample, best)) in
+                samples.iter_mut().zip(&mut depths[row * width + left..]).enumerate()
+            {
+                let here = (first + step * offset as f64) as f32;
+                if here > *best {
+                    (*sample, *best) = (id, here);
+                }
+            }
+        });
+    }
+
+    /// Hands on each row's samples within the outline, with the column and the row of the first.
+    fn each_run(
+        &mut self,
+        outline: &[DVec2],
+        mut paint: impl FnMut(&mut [PolygonId], usize, usize),
+    ) {
         let first_past = |edge: f64, limit: usize| ((edge - 0.5).ceil() as usize).min(limit);
         let span = |values: &mut dyn Iterator<Item = f64>| {
             values.fold((f64::INFINITY, 0.0), |(low, high), v| (v.min(low), v.max(high)))
@@ -45,8 +81,8 @@ impl Canvas {
             let (left, right) =
                 span(&mut edges.map(|(a, b)| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y)));
             let columns = first_past(left, self.width)..first_past(right, self.width);
-            if let Some(run) = self.samples[row * self.width..].get_mut(columns) {
-                run.fill(id);
+            if let Some(run) = self.samples[row * self.width..].get_mut(columns.clone()) {
+                paint(run, columns.start, row);
             }
         }
     }

@@ -40,9 +40,12 @@ pub fn sampler<'a, D: Drawing>(
         compass(up).into_iter().zip(LIGHT).map(|(axis, weight)| axis * weight).sum::<DVec3>();
     let colours: Vec<_> = level.materials().iter().enumerate().map(colour).collect();
     let face = |id: PolygonId| {
-        let normal = level.area_normal(id).normalize_or_zero();
+        let (normal, to_eye) =
+            (level.area_normal(id).normalize_or_zero(), camera.eye - level.anchor(id));
+        // A two-sided face may be seen from behind.
+        let normal = if normal.dot(to_eye) < 0.0 { -normal } else { normal };
         let base = level.material(id).map_or(NO_MATERIAL, |id| colours[id.index()]);
-        let distance = normal.dot(camera.eye - level.anchor(id));
+        let distance = normal.dot(to_eye);
         Face { colour: base * (0.68 + 0.34 * normal.dot(light) as f32), normal, distance }
     };
     let faces: Vec<_> = level.polygons().map(face).collect();

@@ -86,6 +86,11 @@ impl MaterialFlags {
             .with_blended(opacity == Opacity::Blended)
     }
 
+    /// For a material that has only its diffuse alpha to say how opaque it is.
+    pub(crate) fn of_alpha(alpha: u8) -> Self {
+        Self::of(if alpha < u8::MAX { Opacity::Blended } else { Opacity::Opaque })
+    }
+
     /// The same flags, drawn from both sides or from one.
     pub fn and_two_sided(self, is_two_sided: bool) -> Self {
         self.with_two_sided(is_two_sided)

@@ -9,9 +9,10 @@ mod schema;
 use percent_encoding::percent_decode_str;
 use std::{borrow::Cow, path::Path};
 
-use super::materials::{Colours, Materials};
+use super::materials::{Colours, Materials, SourceMaterial};
 use super::text::quote;
 use super::{ImportError, TriangleBudget, transform};
+use crate::format::v2::{MaterialFlags, Opacity};
 use crate::scene::{Place, Scene, Warning};
 use accessor::Data;
 use schema::{Material, Root, fault};
@@ -22,6 +23,7 @@ const COMPRESSIONS: [&str; 3] =
 pub(super) fn read(
     bytes: &[u8],
     folder: Option<&Path>,
+    mut materials: Materials,
     warnings: &mut Vec<Warning>,
 ) -> Result<Scene, ImportError> {
     let (root, binary) = container::open(bytes)?;
@@ -71,20 +73,33 @@ pub(super) fn read(
         }
     }
 
-    let mut materials = Materials::default();
     for (index, material) in root.materials.iter().enumerate() {
         let factor = material.pbr().base_color_factor;
         let colours = Colours {
-            diffuse: factor.map(|[red, green, blue, _]| [red, green, blue]),
+            diffuse: factor.map(|[red, green, blue, _]| {
+                [red, green, blue].map(|linear| materials.stored_channel(linear))
+            }),
             opacity: factor
                 .filter(|_| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE"))
                 .map(|factor| factor[3]),
             ..Colours::default()
         };
-        let name = image_name(material, &root).unwrap_or(Cow::Borrowed(material.name.as_bytes()));
-        materials.add(&name, colours, Place::Named(format!("materials[{index}]")), warnings);
+        let opacity = match material.alpha_mode.as_deref() {
+            None | Some("OPAQUE") => Opacity::Opaque,
+            Some("MASK") => Opacity::CutOut,
+            Some(_) => Opacity::Blended,
+        };
+        let flags = Some(MaterialFlags::of(opacity).and_two_sided(material.double_sided == true));
+        let image = image_name(material, &root);
+        let source = SourceMaterial {
+            name: material.name.as_bytes(),
+            image: image.as_deref(),
+            colours,
+            flags,
+        };
+        materials.add(source, Place::Named(format!("materials[{index}]")), warnings);
     }
-    Ok(Scene { meshes, materials: materials.into_records(), ..Scene::default() })
+    Ok(materials.into_scene(Scene { meshes, ..Scene::default() }))
 }
 
 /// The path of the base colour's image, or its name if it is embedded.

@@ -126,6 +126,8 @@ pub struct Resource {
 #[serde(default, rename_all = "camelCase")]
 pub struct Material {
     pub name: String,
+    /// Some exporters write a number or `null` here.
+    pub double_sided: serde_json::Value,
     pub alpha_mode: Option<String>,
     pbr_metallic_roughness: Pbr,
     extensions: MaterialExtensions,

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use super::surface::{Surface, TextureKind};
 use super::syntax::{Dialect, Document, Flags};
+use crate::format::ContentFlags;
 use Pattern::{Base, BaseHas, BaseStarts, Ends, Starts};
-use TextureKind::{Clip, Invisible, Liquid, Nothing, SeeThrough, Solid};
+use TextureKind::{Clip, Invisible, Liquid, Nothing, SeeThrough, Sky, Solid, Trigger};
 
 /// Whose rules say what is solid and what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,36 +22,6 @@ pub enum Game {
     Quake3,
     /// Doom 3 and its kin: the names of the common materials decide.
     Doom3,
-}
-
-/// What a texture makes of a face and its brush.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TextureKind {
-    /// Solid and drawn.
-    Solid,
-    /// Solid and drawn, and hides nothing.
-    SeeThrough,
-    /// Drawn, and not solid.
-    Liquid,
-    /// Solid, and not drawn.
-    Invisible,
-    /// Solid and not drawn, unless clip is left out.
-    Clip,
-    /// Neither solid nor drawn.
-    Nothing,
-}
-
-#[derive(Clone, Copy)]
-pub struct Surface {
-    pub kind: TextureKind,
-    pub is_drawn: bool,
-}
-
-impl From<TextureKind> for Surface {
-    fn from(kind: TextureKind) -> Self {
-        Self { kind, is_drawn: matches!(kind, Solid | SeeThrough | Liquid) }
-    }
 }
 
 /// Matches a lower-case name. Its *base* is what follows the last `/`.
@@ -69,7 +41,9 @@ const QUAKE: Table = &[
     (SeeThrough, &[Starts("{")]),
     (Clip, &[Base("clip")]),
     (Invisible, &[Base("skip"), Base("null"), Base("bevel")]),
-    (Nothing, &[Base("hint"), Base("hintskip"), Base("origin"), Base("trigger")]),
+    (Nothing, &[Base("hint"), Base("hintskip"), Base("origin")]),
+    (Trigger, &[Base("trigger")]),
+    (Sky, &[Starts("sky")]),
 ];
 
 const HALF_LIFE: Table = &[
@@ -77,7 +51,9 @@ const HALF_LIFE: Table = &[
     (SeeThrough, &[Starts("{"), Starts("@"), Starts("translucent")]),
     (Clip, &[Starts("clip")]),
     (Invisible, &[Base("null"), Base("bevel")]),
-    (Nothing, &[Base("hint"), Base("skip"), Starts("origin"), Base("aaatrigger"), Base("trigger")]),
+    (Nothing, &[Base("hint"), Base("skip"), Starts("origin")]),
+    (Trigger, &[Base("aaatrigger"), Base("trigger")]),
+    (Sky, &[Starts("sky")]),
 ];
 
 const QUAKE_2: Table = &[
@@ -85,7 +61,9 @@ const QUAKE_2: Table = &[
     (SeeThrough, &[Starts("{")]),
     (Clip, &[Base("clip")]),
     (Invisible, &[Base("nodraw"), Base("caulk")]),
-    (Nothing, &[Base("hint"), Base("skip"), Base("origin"), Base("trigger"), Base("clip_mon")]),
+    (Nothing, &[Base("hint"), Base("skip"), Base("origin"), Base("clip_mon")]),
+    (Trigger, &[Base("trigger")]),
+    (Sky, &[BaseStarts("sky")]),
 ];
 
 /// For the names under `common/`, in Quake 3 and Doom 3.
@@ -139,20 +117,26 @@ const SHADERS: Table = &[
     ),
     (Invisible, &[Base("caulk")]),
     (Nothing, &[Ends("editor/visportal")]),
+    (Sky, &[Starts("skies/"), BaseStarts("sky")]),
 ];
 
 /// The flags of Quake 2.
 mod bit {
     pub const SOLID: u32 = 1;
     pub const WINDOW: u32 = 2;
-    /// Aux, lava, slime, water and mist.
-    pub const FLUID: u32 = 4 | 8 | 16 | 32 | 64;
+    pub const LAVA: u32 = 8;
+    pub const SLIME: u32 = 16;
+    pub const WATER: u32 = 32;
+    /// Those, with aux and mist.
+    pub const FLUID: u32 = LAVA | SLIME | WATER | 4 | 64;
     pub const PLAYER_CLIP: u32 = 0x1_0000;
     pub const MONSTER_CLIP: u32 = 0x2_0000;
-    /// Area portal and origin.
-    pub const MARKER: u32 = 0x8000 | 0x100_0000;
+    pub const AREA_PORTAL: u32 = 0x8000;
+    pub const ORIGIN: u32 = 0x100_0000;
+    pub const LADDER: u32 = 0x2000_0000;
     pub const DETAIL: u32 = 0x800_0000;
 
+    pub const SKY: u32 = 4;
     pub const TRANSLUCENT: u32 = 0x10 | 0x20;
     pub const NO_DRAW: u32 = 0x80;
     pub const HINT_OR_SKIP: u32 = 0x100 | 0x200;
@@ -181,7 +165,18 @@ impl Game {
             .iter()
             .find(|(_, patterns)| patterns.iter().any(matches))
             .map_or(Solid, |row| row.0);
-        let mut surface = Surface::from(kind);
+        let mut surface = Surface::of(kind, name);
+        surface.is_origin = kind == Nothing && base.starts_with("origin");
+        match kind {
+            // Fog is in the table of liquids so that it is drawn and not solid.
+            Liquid if matches!(self, Self::Quake3 | Self::Doom3) && name.contains("fog") => {
+                surface.contents = ContentFlags::NONE
+            }
+            Invisible if base.starts_with("ladder") => {
+                surface.contents = ContentFlags::CLIP | ContentFlags::LADDER
+            }
+            _ => {}
+        }
         surface.is_drawn &= !matches!(name, "*waterskip" | "*slimeskip" | "*lavaskip");
         surface
     }
@@ -192,23 +187,48 @@ impl Game {
             return None;
         }
         let kind = match contents {
-            _ if contents & bit::MARKER != 0 || surface & bit::HINT_OR_SKIP != 0 => Nothing,
+            _ if contents & (bit::AREA_PORTAL | bit::ORIGIN) != 0
+                || surface & bit::HINT_OR_SKIP != 0 =>
+            {
+                Nothing
+            }
             _ if contents & bit::PLAYER_CLIP != 0 => Clip,
             _ if contents & bit::WINDOW != 0 => SeeThrough,
             _ if contents & bit::SOLID == 0 && contents & bit::FLUID != 0 => Liquid,
             _ if contents & bit::SOLID == 0 && contents & bit::MONSTER_CLIP != 0 => Nothing,
             _ if surface & bit::TRANSLUCENT != 0 => SeeThrough,
+            _ if surface & bit::SKY != 0 => Sky,
             _ => Solid,
         };
-        Some(Surface {
-            kind,
-            is_drawn: Surface::from(kind).is_drawn && surface & bit::NO_DRAW == 0,
-        })
+        let mut found = Surface {
+            is_explicit: true,
+            is_origin: contents & bit::ORIGIN != 0,
+            ..Surface::of(kind, "")
+        };
+        found.is_drawn &= surface & bit::NO_DRAW == 0;
+        found.contents = found.contents - ContentFlags::LIQUID;
+        let further = [
+            (bit::LAVA, ContentFlags::LAVA),
+            (bit::SLIME, ContentFlags::SLIME),
+            (bit::WATER, ContentFlags::WATER),
+            (bit::LADDER, ContentFlags::LADDER),
+        ];
+        for (_, flag) in
+            further.into_iter().filter(|(bit, _)| contents & bit != 0 && kind != Nothing)
+        {
+            found.contents |= flag;
+        }
+        Some(found)
     }
 
     /// Whether a brush's first face decides it even when that face is [`Nothing`].
     pub(super) fn first_face_decides(self) -> bool {
         matches!(self, Self::Quake2 | Self::Quake3)
+    }
+
+    /// Whether the sky is a kind of face, whose brush is otherwise caulk, and not a kind of brush.
+    pub(super) fn sky_is_a_face(self) -> bool {
+        !matches!(self, Self::Quake | Self::HalfLife)
     }
 
     /// `names` are the document's, in lower case.

@@ -1,24 +1,35 @@
 //! The `.map` of Quake and its descendants: which entities are the world, and what they become.
 
+mod class;
+mod frame;
 mod game;
+mod geometry;
 mod layers;
 mod lexer;
+mod names;
 mod parser;
 mod patch;
 mod projection;
 mod sizes;
+mod surface;
 mod syntax;
+mod textures;
 mod wad;
-mod world;
 
 use std::collections::BTreeMap;
 
-pub use game::{Game, TextureKind};
+pub use game::Game;
+pub use surface::TextureKind;
 pub use syntax::Dialect;
 
 use super::{ImportError, MapSummary, Options, text};
-use crate::scene::{Scene, Substance, Warning};
-use world::World;
+use crate::format::Version;
+use crate::keys;
+use crate::scene::{Entity, Model, Pair, Scene, Warning};
+use class::{Class, is_part_of_world};
+use geometry::Builder;
+use names::{lower_case, matches_pattern};
+use textures::Textures;
 
 pub(super) fn read(
     bytes: &[u8],
@@ -34,41 +45,82 @@ pub(super) fn read(
         game,
         left_out: BTreeMap::new(),
         omitted: 0,
+        point_entities: 0,
+        clip_brushes: 0,
+        unmatched_textures: options.treat.iter().map(|rule| rule.0.clone()).collect(),
+        unmatched_classes: options.include_classes.clone(),
     };
 
-    let mut world = World::new(&document.names, &names, game, options, warnings)?;
-    for (entity, is_omitted) in document.entities.iter().zip(layers::omitted(&document.entities)?) {
-        let primitives = entity.brushes.len() + entity.patches.len();
-        let class = lower_case(entity.value("classname").unwrap_or(b"(no class)"));
-        match substance_of(&class, options) {
-            _ if primitives == 0 => {}
-            _ if is_omitted => summary.omitted += primitives,
-            Some(substance) => world.add(entity, substance)?,
-            None => *summary.left_out.entry(class).or_default() += 1,
+    summary
+        .unmatched_textures
+        .retain(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
+
+    let mut builder = Builder::new(
+        Textures::new(&document.names, &names, game, options)?,
+        game,
+        options,
+        warnings,
+    );
+    let (mut scene, mut world) = (Scene::default(), Model::default());
+    let keeps_entities = options.version != Version::V1;
+    for (source, is_omitted) in document.entities.iter().zip(layers::omitted(&document.entities)?) {
+        let primitives = source.brushes.len() + source.patches.len();
+        let name = lower_case(source.value("classname").unwrap_or(b"(no class)"));
+        if keeps_entities && name == "worldspawn" {
+            scene.world_pairs.extend(pairs_of(source));
+        }
+        if is_omitted {
+            summary.omitted += primitives;
+            continue;
+        }
+        summary
+            .unmatched_classes
+            .retain(|pattern| primitives == 0 || !matches_pattern(pattern, &name));
+        let class = Class::of(&name, source);
+        if is_part_of_world(&name) {
+            builder.add(source, class, &mut world)?;
+            continue;
+        }
+        summary.point_entities += usize::from(primitives == 0);
+        let mut model = None;
+        let origin = if primitives == 0
+            || options.include_classes.iter().any(|pattern| matches_pattern(pattern, &name))
+        {
+            builder.add(source, class, &mut world)?
+        } else if keeps_entities {
+            builder.add(source, class, model.insert(Model::default()))?
+        } else {
+            *summary.left_out.entry(name).or_default() += 1;
+            None
+        };
+        if keeps_entities {
+            scene.entities.push(entity(pairs_of(source).collect(), model, origin));
         }
     }
-    Ok((world.finish(), summary))
+    summary.clip_brushes = builder.clip_brushes;
+    (scene.brushes, scene.meshes) = (world.brushes, world.meshes);
+    Ok((builder.textures.materials.into_scene(scene), summary))
 }
 
-/// The most that a class lets its brushes be; none for one that is not part of the world.
-fn substance_of(class: &str, options: &Options) -> Option<Substance> {
-    let is_world = matches!(class, "worldspawn" | "func_group" | "func_illusionary_visblocker")
-        || class.starts_with("func_detail");
-    let is_wanted =
-        is_world || options.include_classes.iter().any(|pattern| matches_pattern(pattern, class));
-    is_wanted.then_some(match class {
-        _ if class.contains("illusionary") || class == "func_water" => Substance::Passable,
-        "func_detail_fence" => Substance::SeeThrough,
-        _ => Substance::Opaque,
-    })
+/// A key or a value is the bytes between its quotes, backslashes and all. A line break in one is
+/// an LF, however the file was saved.
+fn pairs_of(entity: &syntax::Entity<'_>) -> impl Iterator<Item = Pair> {
+    let plain = |text: &[u8]| text.iter().copied().filter(|&byte| byte != b'\r').collect();
+    entity.pairs.iter().map(move |(key, value)| (plain(key), plain(value)))
 }
 
-/// `name` is in lower case. A `*` is special only at the end, as names of liquids start with one.
-fn matches_pattern(pattern: &str, name: &str) -> bool {
-    let pattern = lower_case(pattern.as_bytes());
-    pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
-}
-
-fn lower_case(name: &[u8]) -> String {
-    crate::encoding::decode(name).to_lowercase().replace('\\', "/")
+/// `origin` is the centre of its origin brush, if it has one.
+fn entity(mut pairs: Vec<Pair>, mut model: Option<Model>, origin: Option<[f32; 3]>) -> Entity {
+    if let Some([x, y, z]) = origin {
+        let value = format!("{x} {y} {z}").into_bytes();
+        match pairs.iter_mut().rfind(|pair| pair.0.eq_ignore_ascii_case(b"origin")) {
+            Some(pair) => pair.1 = value,
+            None => pairs.push(("origin".into(), value)),
+        }
+    }
+    if let Some(model) = &mut model {
+        let stated = keys::value(pairs.iter().map(|(key, value)| (&key[..], &value[..])), "origin");
+        model.origin = stated.and_then(keys::numbers).unwrap_or_default();
+    }
+    Entity { pairs, model }
 }

@@ -56,10 +56,7 @@ pub struct Entity<'a> {
 impl<'a> Entity<'a> {
     /// Of a repeated key, the last.
     pub fn value(&self, key: &str) -> Option<&'a [u8]> {
-        self.pairs
-            .iter()
-            .rfind(|pair| pair.0.eq_ignore_ascii_case(key.as_bytes()))
-            .map(|pair| pair.1.trim_ascii())
+        crate::keys::value(self.pairs.iter().copied(), key).map(<[u8]>::trim_ascii)
     }
 }
 

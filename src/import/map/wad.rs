@@ -47,8 +47,10 @@ pub fn textures(bytes: &[u8]) -> Result<Vec<(String, [u32; 2])>, u64> {
         let entry: Entry = read(bytes, u64::from(directory) + index * ENTRY_SIZE)?;
         if TEXTURE_KINDS.contains(&entry.kind) {
             let name = entry.name.split(|&byte| byte == 0).next().unwrap_or_default();
-            textures
-                .push((super::lower_case(name), read::<Texture>(bytes, entry.offset.into())?.size));
+            textures.push((
+                super::names::lower_case(name),
+                read::<Texture>(bytes, entry.offset.into())?.size,
+            ));
         }
     }
     Ok(textures)

@@ -8,7 +8,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::{ops::Range, path::Path};
 
-use super::materials::{Colours, Materials};
+use super::materials::{Colours, Materials, SourceMaterial};
 use super::smoothing::corner_normals;
 use super::text::{normalise, number, quote};
 use super::{ImportError, TriangleBudget};
@@ -47,6 +47,7 @@ struct Obj {
 pub(super) fn read(
     bytes: &[u8],
     folder: Option<&Path>,
+    mut materials: Materials,
     warnings: &mut Vec<Warning>,
 ) -> Result<Scene, ImportError> {
     let (mut obj, mut library, mut budget) =
@@ -97,7 +98,6 @@ pub(super) fn read(
         }
     }
 
-    let mut materials = Materials::default();
     for (name, line) in used {
         let definition = library.definitions.get(&name);
         if definition.is_none() && !library.is_incomplete && !library.definitions.is_empty() {
@@ -106,20 +106,15 @@ pub(super) fn read(
                 format!("material {} is in no library; it keeps only its name", quote(&name)),
             ));
         }
-        let texture =
-            definition.and_then(|definition| definition.texture.as_ref()).unwrap_or(&name);
+        let image = definition.and_then(|definition| definition.texture.as_deref());
+        let colours = definition.map_or_else(Colours::default, |definition| definition.colours);
         materials.add(
-            texture,
-            definition.map_or_else(Colours::default, |definition| definition.colours),
+            SourceMaterial { name: &name, image, colours, flags: None },
             Place::Line(line),
             warnings,
         );
     }
-    Ok(Scene {
-        meshes: vec![obj.mesh(warnings)],
-        materials: materials.into_records(),
-        ..Scene::default()
-    })
+    Ok(materials.into_scene(Scene { meshes: vec![obj.mesh(warnings)], ..Scene::default() }))
 }
 
 /// The first `N` numbers, of which `required` must be there. More may follow, such as a colour.

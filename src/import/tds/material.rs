@@ -21,7 +21,7 @@ impl Material {
                 id::DIFFUSE => material.colours.diffuse = colour(part)?,
                 id::SPECULAR => material.colours.specular = colour(part)?,
                 id::TRANSPARENCY => {
-                    material.colours.opacity = share(part)?.map(|clear| 1.0 - clear)
+                    material.colours.opacity = fraction(part)?.map(|clear| 1.0 - clear)
                 }
                 id::TEXTURE => {
                     while let Some(mut setting) = part.child()? {
@@ -55,7 +55,7 @@ fn colour(mut chunk: Chunk<'_>) -> Result<Option<[f64; 3]>, ImportError> {
     Ok(colour)
 }
 
-fn share(mut chunk: Chunk<'_>) -> Result<Option<f64>, ImportError> {
+fn fraction(mut chunk: Chunk<'_>) -> Result<Option<f64>, ImportError> {
     while let Some(mut form) = chunk.child()? {
         match form.id {
             id::PERCENT_INTEGER => return Ok(Some(f64::from(form.read::<i16>()?) / 100.0)),

@@ -9,21 +9,25 @@ use binrw::NullString;
 use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::materials::Materials;
+use super::materials::{Materials, SourceMaterial};
 use super::{ImportError, TriangleBudget, transform};
 use crate::scene::{Mesh, Place, Scene, Warning};
 use chunks::{Chunk, id};
 use material::Material;
 use object::Object;
 
-pub(super) fn read(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Scene, ImportError> {
+pub(super) fn read(
+    bytes: &[u8],
+    mut materials: Materials,
+    warnings: &mut Vec<Warning>,
+) -> Result<Scene, ImportError> {
     let is_3ds = [id::MAIN, id::PROJECT].iter().any(|id| bytes.starts_with(&id.to_le_bytes()));
     let main = if is_3ds { Chunk::file(bytes).child()? } else { None };
     let mut main = main.ok_or_else(|| {
         ImportError::new(Place::Byte(0), "not a 3DS file: it does not start with chunk 0x4D4D")
     })?;
 
-    let (mut materials, mut material_ids) = (Materials::default(), FxHashMap::default());
+    let mut material_ids = FxHashMap::default();
     let (mut objects, mut nodes) = (Vec::new(), Vec::new());
     while let Some(mut section) = main.child()? {
         if section.id == id::KEYFRAMER {
@@ -35,9 +39,9 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Scene, I
         {
             if item.id == id::MATERIAL {
                 let Material { name, texture, colours } = Material::read(&mut item)?;
+                let image = Some(&texture[..]).filter(|texture| !texture.is_empty());
                 let id = materials.add(
-                    if texture.is_empty() { &name } else { &texture },
-                    colours,
+                    SourceMaterial { name: &name, image, colours, flags: None },
                     item.place(),
                     warnings,
                 );
@@ -67,7 +71,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Scene, I
             );
         }
     }
-    Ok(Scene { meshes, materials: materials.into_records(), ..Scene::default() })
+    Ok(materials.into_scene(Scene { meshes, ..Scene::default() }))
 }
 
 /// The placements of each object. One that has none stays as it is stored, and so do objects that

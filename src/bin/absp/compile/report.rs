@@ -1,0 +1,236 @@
+//! What `compile` says when it has written its file.
+
+use absp::compile::{Summary, Warning};
+use absp::format::ModelId;
+use absp::import::{Imported, MapSummary};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::console::counted;
+use crate::files::Stored;
+
+#[derive(Serialize)]
+pub struct Report {
+    input: String,
+    output: String,
+    version: i32,
+    bytes: usize,
+    source: Source,
+    #[serde(flatten)]
+    counts: Counts,
+    warnings: Vec<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Source {
+    format: String,
+    up: String,
+    dialects: Vec<String>,
+    game: Option<String>,
+    brushes: usize,
+    triangles: usize,
+    closed_parts: usize,
+    rooms: usize,
+    open_parts: usize,
+    open_edges: usize,
+    thickness: f64,
+    tolerance: f64,
+    left_out: BTreeMap<String, usize>,
+    omitted: usize,
+}
+
+/// Triangles and depth are the world's.
+#[derive(Serialize)]
+struct Counts {
+    nodes: usize,
+    polygons: usize,
+    drawn_polygons: usize,
+    triangles: usize,
+    materials: usize,
+    models: usize,
+    entities: usize,
+    depth: usize,
+}
+
+impl Report {
+    pub fn new(
+        [input, output]: [&Path; 2],
+        imported: &Imported,
+        summary: &Summary,
+        stored: &Stored<'_>,
+        warnings: &[&Warning],
+        notes: Vec<String>,
+    ) -> Self {
+        let &Summary {
+            brushes,
+            triangles,
+            closed_parts,
+            rooms,
+            open_parts,
+            open_edges,
+            thickness,
+            tolerance,
+            ..
+        } = summary;
+        let map = imported.map.as_ref();
+        let source = Source {
+            format: imported.format.to_string(),
+            up: imported.format.up_axis().to_string(),
+            dialects: map.iter().flat_map(|map| &map.dialects).map(ToString::to_string).collect(),
+            game: map.map(|map| map.game.to_string()),
+            brushes,
+            triangles,
+            closed_parts,
+            rooms,
+            open_parts,
+            open_edges,
+            thickness,
+            tolerance,
+            left_out: map.map(|map| map.left_out.clone()).unwrap_or_default(),
+            omitted: map.map_or(0, |map| map.omitted),
+        };
+        let (version, bytes) = match stored {
+            Stored::V1(map) => (1, map.encoded_len()),
+            Stored::V2(level) => (2, level.encoded_len()),
+        };
+        let [input, output] = [input, output].map(|path| path.display().to_string());
+        let warnings = warnings.iter().map(ToString::to_string).collect();
+        Self { input, output, version, bytes, source, counts: Counts::of(stored), warnings, notes }
+    }
+
+    pub fn lines(&self, imported: &Imported) -> Vec<String> {
+        let Self { input, output, version, bytes, source, counts, .. } = self;
+        let rules = source
+            .game
+            .as_ref()
+            .map(|game| format!(" ({}), {game} rules", source.dialects.join(", ")));
+        let mut lines = vec![format!(
+            "{input}: {}{}, {} up",
+            source.format,
+            rules.unwrap_or_default(),
+            source.up
+        )];
+        lines.push(format!(
+            "  {}",
+            listed([
+                (source.brushes, "brush", "brushes"),
+                (source.triangles, "triangle", "triangles"),
+                (source.closed_parts, "closed part", "closed parts"),
+                (source.rooms, "room with solid outside", "rooms with solid outside"),
+            ])
+            .join(", ")
+        ));
+        if source.open_parts > 0 {
+            let parts = counted(source.open_parts, "open part", "open parts");
+            let edges = counted(source.open_edges, "open edge", "open edges");
+            lines.push(match version {
+                1 => format!(
+                    "  {parts} with {edges}, given a solid backing of thickness {}",
+                    source.thickness as f32
+                ),
+                _ => format!("  {parts} with {edges}, kept as sheets"),
+            });
+        }
+        lines.extend(imported.map.iter().flat_map(omissions).map(|line| format!("  {line}")));
+        let (nodes, polygons) = (
+            counted(counts.nodes, "node", "nodes"),
+            counted(counts.polygons, "polygon", "polygons"),
+        );
+        let mut sizes = format!(
+            "{nodes}, {polygons} ({} drawn), {}",
+            counts.drawn_polygons,
+            counted(counts.materials, "material", "materials")
+        );
+        if *version == 1 {
+            lines.push(format!(
+                "  version 2 (--format 2) would have kept {}",
+                kept_by_version_2(imported, source)
+            ));
+        } else {
+            let (models, entities) = (
+                counted(counts.models, "model", "models"),
+                counted(counts.entities, "entity", "entities"),
+            );
+            sizes = format!("version {version}, {entities}, {models}, {sizes}");
+        }
+        lines.push(format!("{output}: {sizes}, depth {}, {bytes} bytes", counts.depth));
+        lines
+    }
+}
+
+impl Counts {
+    fn of(stored: &Stored<'_>) -> Self {
+        match stored {
+            Stored::V1(map) => Self {
+                nodes: map.nodes().len(),
+                polygons: map.polygons().len(),
+                drawn_polygons: map.polygons().iter().filter(|polygon| polygon.is_drawn()).count(),
+                triangles: map
+                    .polygons()
+                    .iter()
+                    .map(|polygon| polygon.used_indices().len() / 3)
+                    .sum(),
+                materials: map.materials().len(),
+                models: 1,
+                entities: 0,
+                depth: map.depth(),
+            },
+            Stored::V2(level) => Self {
+                nodes: level.as_raw().nodes.len(),
+                polygons: level.polygons().len(),
+                drawn_polygons: level
+                    .polygons()
+                    .iter()
+                    .filter(|polygon| polygon.is_drawn())
+                    .count(),
+                triangles: level
+                    .draw_calls(ModelId::WORLD)
+                    .map(|call| call.indices.len() / 3)
+                    .sum(),
+                materials: level.materials().len(),
+                models: level.models().len(),
+                entities: level.entities().len(),
+                depth: level.depth(ModelId::WORLD).unwrap_or(0),
+            },
+        }
+    }
+}
+
+/// Each count that is not 0, in words.
+fn listed<const N: usize>(counts: [(usize, &str, &str); N]) -> Vec<String> {
+    counts
+        .into_iter()
+        .filter(|count| count.0 > 0)
+        .map(|(count, one, many)| counted(count, one, many))
+        .collect()
+}
+
+fn kept_by_version_2(imported: &Imported, source: &Source) -> String {
+    let mut kept = listed([
+        (
+            imported.map.as_ref().map_or(0, |map| map.point_entities),
+            "point entity",
+            "point entities",
+        ),
+        (source.left_out.values().sum(), "brush entity", "brush entities"),
+        (source.open_parts, "open part with no backing", "open parts with no backing"),
+    ]);
+    kept.push(
+        if imported.map.is_some() { "water, sky and clip as such" } else { "faces whole" }.into(),
+    );
+    format!("{}, and which way is up", kept.join(", "))
+}
+
+pub fn omissions(map: &MapSummary) -> impl Iterator<Item = String> {
+    let classes: Vec<_> =
+        map.left_out.iter().map(|(class, count)| format!("{count} {class}")).collect();
+    let total = counted(map.left_out.values().sum(), "brush entity", "brush entities");
+    let entities = (!classes.is_empty())
+        .then(|| format!("left out {total} (see --include): {}", classes.join(", ")));
+    let omitted = counted(map.omitted, "brush or patch", "brushes and patches");
+    entities
+        .into_iter()
+        .chain((map.omitted > 0).then(|| format!("left out {omitted} in omitted layers")))
+}

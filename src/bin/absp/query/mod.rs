@@ -1,0 +1,145 @@
+mod answer;
+
+use absp::format::ModelId;
+use absp::query::Tree;
+use absp::{ContentFlags, Level, UpAxis};
+use clap::Parser;
+use std::cell::LazyCell;
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::path::PathBuf;
+
+use crate::console::{Failure, counted};
+use crate::files::{self, Stored};
+use answer::{Answer, Query};
+
+const MAX_LINE: u64 = 1 << 16;
+
+/// Ask what is at a point, or what a ray or a moving box hits
+#[derive(clap::Args)]
+#[command(after_help = "Queries:
+  point X Y Z
+  ray X Y Z X Y Z            start, end
+  exit X Y Z X Y Z           start, end: where a ray leaves the mask's contents
+  box X Y Z X Y Z HX HY HZ   start, end, half-extents
+
+Examples:
+  absp query level.absp point 0 -64 32
+  absp query level.absp --mask water exit 0 0 -8 0 0 64
+  absp query level.absp --json < queries.txt")]
+pub struct Args {
+    /// The ABSP file
+    file: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    /// One query [default: one from each line of standard input]
+    #[arg(allow_hyphen_values = true)]
+    query: Vec<String>,
+}
+
+#[derive(Parser)]
+#[command(name = "absp query", no_binary_name = true, about = None)]
+struct Flags {
+    /// Answer each query with one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// The contents that block [default: solid,window,clip,sky]
+    #[arg(long, value_name = "NAME,..")]
+    mask: Option<ContentFlags>,
+    /// The model to ask, where the editor shows it [default: 0, the world]
+    #[arg(long, value_name = "N")]
+    model: Option<u32>,
+}
+
+pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
+    // Numbers may start with a hyphen, so flags after the query arrive as its last words.
+    let late = query
+        .split_off(query.iter().position(|word| word.starts_with("--")).unwrap_or(query.len()));
+    let late = Flags::parse_from(late);
+    let (json, mask) =
+        (flags.json || late.json, late.mask.or(flags.mask).unwrap_or(ContentFlags::PLAYER));
+    let model = ModelId(late.model.or(flags.model).unwrap_or(0));
+    let given = Query::parse(&query.join(" ")).map_err(Failure::Usage)?;
+
+    let bytes = files::read(&file)?;
+    let no_model = |count| {
+        Failure::in_file(
+            &file,
+            format!(
+                "there is no model {}, as the file has {}",
+                model.0,
+                counted(count, "model", "models")
+            ),
+        )
+    };
+    match files::load(&file, &bytes)? {
+        Stored::V1(_) if model != ModelId::WORLD => Err(no_model(1)),
+        Stored::V1(map) => {
+            let tree = Tree::new(map);
+            let upgraded = LazyCell::new(|| Level::upgrade(tree.map(), UpAxis::Z));
+            let ask = |query: &Query| match mask
+                .contains(ContentFlags::SOLID)
+                .then(|| query.ask_tree(&tree))
+                .flatten()
+            {
+                Some(answer) => Ok(answer),
+                None => Ok(query.ask(
+                    upgraded
+                        .as_ref()
+                        .map_err(|fault| Failure::in_file(&file, fault))?
+                        .world()
+                        .with_mask(mask),
+                )),
+            };
+            answer_all(given, &ask, json)
+        }
+        Stored::V2(level) => {
+            let collider = level.collider(model).ok_or_else(|| no_model(level.models().len()))?;
+            answer_all(given, &|query| Ok(query.ask(collider.with_mask(mask))), json)
+        }
+    }
+}
+
+type Ask<'a> = &'a dyn Fn(&Query) -> Result<Answer, Failure>;
+
+fn answer_all(given: Option<Query>, ask: Ask<'_>, json: bool) -> Result<(), Failure> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let outcome = match given {
+        Some(query) => Ok(ask(&query)?.write(&mut out, json)?),
+        None => answer_lines(ask, &mut out, json),
+    };
+    let flushed = out.flush();
+    outcome.and(flushed.map_err(Failure::from))
+}
+
+/// Stops at a bad line, so that the answers never fall out of step, unless a person is typing.
+fn answer_lines(ask: Ask<'_>, out: &mut impl Write, json: bool) -> Result<(), Failure> {
+    let mut input = BufReader::new(io::stdin().lock());
+    let mut line = Vec::new();
+    for number in 1_u64.. {
+        // Whoever writes the queries may be waiting for the answers so far.
+        if !input.buffer().contains(&b'\n') {
+            out.flush()?;
+        }
+        let bad = |cause: String| Failure::Input(format!("standard input: line {number}: {cause}"));
+        line.clear();
+        match input
+            .by_ref()
+            .take(MAX_LINE)
+            .read_until(b'\n', &mut line)
+            .map_err(|error| bad(error.to_string()))? as u64
+        {
+            0 => break,
+            MAX_LINE => return Err(bad(format!("the line passes the limit of {MAX_LINE} bytes"))),
+            _ => {}
+        }
+        match Query::parse(String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}'))
+            .map_err(bad)
+        {
+            Ok(Some(query)) => ask(&query)?.write(out, json)?,
+            Ok(None) => {}
+            Err(failure) if io::stdin().is_terminal() => drop(failure.report()),
+            Err(failure) => return Err(failure),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+use absp::{Level, UpAxis};
+use std::path::PathBuf;
+
+use crate::console::{Failure, note};
+use crate::export::Up;
+use crate::files::{self, Stored};
+
+/// Store a file of version 1 as version 2, with the same answers and the same drawn surface
+#[derive(clap::Args)]
+#[command(
+    after_help = "Version 1 has no entities, doors or water. To get those, compile the source with --format 2.
+
+Example:
+  absp upgrade old.absp -o new.absp"
+)]
+pub struct Args {
+    /// The ABSP file
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The axis that is up, which version 1 does not record [default: z]
+    #[arg(long, ignore_case = true)]
+    up: Option<Up>,
+}
+
+pub fn run(Args { input, output, up }: &Args) -> Result<(), Failure> {
+    let bytes = files::read(input)?;
+    let level = match files::load(input, &bytes)? {
+        Stored::V1(map) => Level::upgrade(&map, up.map_or(UpAxis::Z, Into::into))
+            .map_err(|fault| Failure::in_file(input, fault))?,
+        Stored::V2(level) => {
+            let ignored = if up.is_some() { ", and --up has no effect" } else { "" };
+            note(input, format!("it is version 2 already, so it is copied{ignored}"));
+            level
+        }
+    };
+    files::write(output, input, |file| level.write_to(file))
+}

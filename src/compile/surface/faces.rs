@@ -1,0 +1,26 @@
+use super::fragment::Fragment;
+use super::soup::FacetId;
+use crate::format::ContentFlags;
+
+/// Whether one face can both shape the tree and be drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FaceUse {
+    /// A wall may be drawn, and visuals are the drawn faces that are not walls.
+    Shared,
+    /// No wall is drawn, every drawn face is a visual or a sheet, and sheets are no walls.
+    Separate,
+}
+
+#[derive(Default)]
+pub struct Faces {
+    /// Those that may have other contents on one side than on the other. They shape the tree.
+    pub walls: Vec<Fragment>,
+    /// Those that are only drawn.
+    pub visuals: Vec<Fragment>,
+    /// With [`FaceUse::Shared`]: the triangles that block, and are in no closed part.
+    pub open: Vec<FacetId>,
+    /// And those of closed parts that have no solid behind some of them.
+    pub fins: Vec<FacetId>,
+    /// With [`FaceUse::Separate`]: both kinds, whole and with their contents.
+    pub sheets: Vec<(Fragment, ContentFlags)>,
+}

@@ -1,0 +1,96 @@
+//! The tree of one model's contents.
+
+use crate::compile::geometry::{Cell, Plane};
+use crate::compile::partition::{
+    Branch, Decision, Draft, DraftNode, Job, Partitioner, Splitter, Step, StoredPlanes, grow,
+    sort_by_side,
+};
+use crate::compile::report::CompileError;
+use crate::compile::surface::{Fragment, Occupancy, Planes, Surface, Volumes, merge_neighbours};
+use crate::format::v2::Node;
+
+/// Walls with more corners are slow to cut, and merging them saves little.
+const MOST_CORNERS: usize = 16;
+
+pub fn build(
+    surface: &Surface<'_>,
+    walls: Vec<Fragment>,
+    volumes: Volumes,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Draft<Plane>, CompileError> {
+    let Surface { planes, tolerances, .. } = surface;
+    let walls = merge_neighbours(walls, MOST_CORNERS, planes, tolerances);
+    let model = Partitioner::new(surface, || Occupancy::new(volumes, *tolerances), &walls, planes);
+    let mut draft = grow(Subtree { cell: model.whole_cell(), walls, depth: 0 }, &model, progress)?;
+    merge_equal_leaves(&mut draft);
+    Ok(draft)
+}
+
+/// Planes are stored as they are, except that a node keeps the distance of one along an axis in an `f32`.
+impl StoredPlanes for Planes {
+    fn plane(&self, splitter: Splitter) -> Plane {
+        let plane = match splitter {
+            Splitter::Face(id) => *self.get(id),
+            Splitter::Free(plane) => plane,
+        };
+        match plane.axis() {
+            Some(_) => Plane { distance: f64::from(plane.distance as f32), ..plane },
+            None => plane,
+        }
+    }
+}
+
+struct Subtree {
+    cell: Cell,
+    walls: Vec<Fragment>,
+    depth: usize,
+}
+
+impl Job for Subtree {
+    type Node = Plane;
+    type Context<'a> = Partitioner<'a>;
+    const MAX_NODES: usize = i32::MAX as usize / size_of::<Node>();
+
+    fn len(&self) -> usize {
+        self.walls.len()
+    }
+
+    fn step(self, model: &Partitioner<'_>) -> Step<Self> {
+        let Self { cell, mut walls, depth } = self;
+        let plane = match model.decide(&cell, &mut walls, depth, drop) {
+            Decision::Leaf(label) => return Step::Leaf(label),
+            Decision::Split(splitter, _) => model.planes.plane(splitter),
+        };
+        // The walls that lie in the plane have done their work.
+        let push = |piece, side: &mut Vec<_>| side.push(piece);
+        let behind =
+            sort_by_side(&mut walls, &plane, model.tolerances.epsilon, &mut Vec::new(), push);
+        let [front, back] = cell.split(&plane, &model.tolerances);
+        Step::Node(
+            plane,
+            [(front, walls), (back, behind)].map(|(cell, walls)| Self {
+                cell,
+                walls,
+                depth: depth + 1,
+            }),
+        )
+    }
+}
+
+/// From the bottom up, turns each node whose two leaves can have the same contents into a leaf.
+fn merge_equal_leaves(draft: &mut Draft<Plane>) {
+    let merged = |nodes: &[DraftNode<Plane>], branch| match branch {
+        Branch::Node(node) => match nodes[node as usize].children {
+            [Branch::Leaf(front), Branch::Leaf(back)] => {
+                front.common(back).map_or(branch, Branch::Leaf)
+            }
+            _ => branch,
+        },
+        Branch::Leaf(_) => branch,
+    };
+    for node in (0..draft.nodes.len()).rev() {
+        draft.nodes[node].children =
+            draft.nodes[node].children.map(|child| merged(&draft.nodes, child));
+    }
+    draft.root = merged(&draft.nodes, draft.root);
+}

@@ -1,0 +1,142 @@
+//! Exporting and drawing a level of version 2.
+
+use glam::DVec3;
+use std::io::{self, Write};
+
+use super::drawing::{Appearance, Drawing, Object, Subject, widen};
+use super::picture::{Picture, RenderError, View};
+use super::{glb, obj};
+use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::level::MaterialRef;
+use crate::query::Hit;
+use crate::{Level, UpAxis};
+
+/// How to export or draw a [`Level`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The axis that is up, in place of the level's own.
+    pub up: Option<UpAxis>,
+}
+
+impl Options {
+    fn up(&self, level: &Level<'_>) -> UpAxis {
+        self.up.unwrap_or(level.up_axis())
+    }
+}
+
+/// Writes the drawn polygons as binary glTF: a node for each model that has any, with a primitive
+/// for each material. No image is referred to.
+///
+/// # Errors
+/// The writer's error, or a model past the 4 GiB of a `.glb`.
+pub fn write_level_glb(level: &Level<'_>, options: &Options, out: impl Write) -> io::Result<()> {
+    glb::write(level, options.up(level), out)
+}
+
+/// Writes the drawn polygons as Wavefront OBJ, with an object for each model that has any.
+/// `library` is the file's name for what [`write_level_mtl`] writes.
+///
+/// # Errors
+/// The writer's error, or a control character in `library`.
+pub fn write_level_obj(
+    level: &Level<'_>,
+    options: &Options,
+    library: &str,
+    out: impl Write,
+) -> io::Result<()> {
+    obj::write(level, options.up(level), library, out)
+}
+
+/// Writes the materials as a Wavefront library, as [`write_mtl`](super::write_mtl) does.
+///
+/// # Errors
+/// The writer's error.
+pub fn write_level_mtl(level: &Level<'_>, out: impl Write) -> io::Result<()> {
+    obj::write_library(level, out)
+}
+
+impl Picture {
+    /// Draws a level with all its models, at a width and height in pixels.
+    ///
+    /// # Errors
+    /// When the size or the view is unusable.
+    pub fn render_level(
+        level: &Level<'_>,
+        options: &Options,
+        view: View,
+        size: [u32; 2],
+    ) -> Result<Self, RenderError> {
+        Self::of(level, view, options.up(level), size)
+    }
+}
+
+impl Drawing for Level<'_> {
+    const HAS_T_JUNCTIONS: bool = false;
+
+    fn polygons(&self) -> impl Iterator<Item = PolygonId> + Clone {
+        (0..self.polygons().len() as u32).map(PolygonId)
+    }
+
+    fn objects(&self) -> Vec<Object> {
+        let object = |(number, model): (usize, &crate::format::v2::Model)| Object {
+            name: Some(if number == 0 { "world".into() } else { format!("model_{number}") }),
+            polygons: model.polygons.range(),
+        };
+        self.models().iter().enumerate().map(object).collect()
+    }
+
+    fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone {
+        let polygon = &self.polygons()[polygon.index()];
+        let triangles =
+            &self.triangles()[if polygon.is_drawn() { polygon.triangles.range() } else { 0..0 }];
+        triangles
+            .iter()
+            .map(|triangle| triangle.corners.map(|corner| self.vertices()[corner as usize]))
+    }
+
+    fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone {
+        Drawing::triangles(self, polygon).flatten().map(|vertex| vertex.position)
+    }
+
+    fn area_normal(&self, polygon: PolygonId) -> DVec3 {
+        let triangles = Drawing::triangles(self, polygon)
+            .map(|corners| corners.map(|vertex| widen(vertex.position)));
+        triangles.map(|[a, b, c]| (b - a).cross(c - a)).sum()
+    }
+
+    fn material(&self, polygon: PolygonId) -> Option<MaterialId> {
+        self.polygons()[polygon.index()].material_id()
+    }
+
+    fn materials(&self) -> Vec<Appearance<'_>> {
+        let appearance = |MaterialRef { name, image, diffuse, ambient, specular, flags }| {
+            Appearance { name, image, diffuse, ambient, specular, flags, is_srgb: true }
+        };
+        self.materials().map(appearance).collect()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds()
+    }
+}
+
+impl Subject for Level<'_> {
+    fn drawing(&self) -> &impl Drawing {
+        self
+    }
+
+    fn back_to_front(&self, _: [f32; 3]) -> Option<impl Iterator<Item = PolygonId>> {
+        None::<std::iter::Empty<_>>
+    }
+
+    /// A sheet has no inside, so only a box can find one.
+    fn is_solid(&self, point: [f32; 3], radius: f32) -> bool {
+        let has_sheets = self.models()[0].sheets >= 0;
+        self.world().overlaps_box(point, [if has_sheets { radius } else { 0.0 }; 3])
+    }
+
+    fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        self.world().cast_ray(start, end)
+    }
+}

@@ -1,0 +1,85 @@
+//! What an entity's class makes of its brushes. The class comes before the textures.
+
+use super::surface::{Surface, TextureKind};
+use super::syntax::Entity;
+use crate::format::ContentFlags;
+use crate::scene::Substance;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Class {
+    /// The world, its groups and its detail: the textures decide.
+    World,
+    /// Part of the world, and seen through.
+    Fence,
+    /// Drawn, with no contents.
+    Illusionary,
+    /// A body of this liquid, unless a texture names another.
+    Liquid(ContentFlags),
+    /// Not drawn, with these contents.
+    Volume(ContentFlags),
+    /// A door, a lift, a wall that can be switched off.
+    Other,
+}
+
+/// Whether a class is only a way of organising the world, and so is no entity of the level.
+/// `name` is in lower case.
+pub fn is_part_of_world(name: &str) -> bool {
+    matches!(name, "worldspawn" | "func_group" | "func_illusionary_visblocker")
+        || name.starts_with("func_detail")
+}
+
+impl Class {
+    pub fn of(name: &str, entity: &Entity<'_>) -> Self {
+        match name {
+            _ if name.contains("illusionary") => Self::Illusionary,
+            "func_detail_fence" => Self::Fence,
+            _ if is_part_of_world(name) => Self::World,
+            // Half-Life keeps the contents in this key.
+            "func_water" => Self::Liquid(match entity.value("skin") {
+                Some(b"-4") => ContentFlags::SLIME,
+                Some(b"-5") => ContentFlags::LAVA,
+                _ => ContentFlags::WATER,
+            }),
+            "func_ladder" => Self::Volume(ContentFlags::LADDER),
+            _ if name.starts_with("trigger_") => Self::Volume(ContentFlags::TRIGGER),
+            _ => Self::Other,
+        }
+    }
+
+    /// In version 1. None for a brush that is left out.
+    pub fn substance(self, kind: TextureKind) -> Option<Substance> {
+        match (self, kind) {
+            (_, TextureKind::Nothing) => None,
+            (Self::Illusionary | Self::Liquid(_), _) | (_, TextureKind::Liquid) => {
+                Some(Substance::Passable)
+            }
+            (Self::Fence, _) | (_, TextureKind::SeeThrough) => Some(Substance::SeeThrough),
+            _ => Some(Substance::Opaque),
+        }
+    }
+
+    /// In version 2, for a brush whose textures say `surface`.
+    pub fn contents(self, surface: &Surface) -> ContentFlags {
+        let Surface { contents, is_explicit, .. } = *surface;
+        let liquid = contents & ContentFlags::LIQUID;
+        match self {
+            Self::Illusionary => ContentFlags::NONE,
+            Self::Volume(own) => own,
+            Self::Liquid(_) if surface.kind == TextureKind::Nothing => ContentFlags::NONE,
+            Self::Liquid(own)
+                if liquid.is_empty() || (own != ContentFlags::WATER && !is_explicit) =>
+            {
+                own
+            }
+            Self::Liquid(_) => liquid,
+            Self::Fence if contents.intersects(ContentFlags::SOLID) => {
+                (contents - ContentFlags::SOLID) | ContentFlags::WINDOW
+            }
+            _ if is_explicit => contents,
+            Self::Other if !liquid.is_empty() => ContentFlags::SOLID,
+            Self::Other => contents,
+            // Nothing could answer a trigger that is part of the world.
+            Self::World | Self::Fence => contents - ContentFlags::TRIGGER,
+        }
+    }
+}

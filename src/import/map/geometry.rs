@@ -1,0 +1,250 @@
+//! Turns the brushes and patches of an entity into those of a scene.
+
+use glam::DAffine3;
+
+use super::class::Class;
+use super::frame::{frame_of, moved};
+use super::game::Game;
+use super::patch;
+use super::surface::{Surface, TextureKind};
+use super::syntax::{self, Entity, Patch};
+use super::textures::Textures;
+use crate::compile::centre_of_brush;
+use crate::format::v2::{MaterialFlags, Opacity};
+use crate::format::{ContentFlags, Version};
+use crate::import::{ImportError, Options, TriangleBudget};
+use crate::scene::{Body, Brush, Mesh, Model, Place, Side, Substance, Warning};
+
+pub struct Builder<'a> {
+    pub textures: Textures<'a>,
+    pub clip_brushes: usize,
+    budget: TriangleBudget,
+    game: Game,
+    options: &'a Options,
+    warnings: &'a mut Vec<Warning>,
+}
+
+/// What a brush or a patch turns out to be.
+#[derive(Clone, Copy)]
+struct Makeup {
+    substance: Substance,
+    /// None in version 1.
+    contents: Option<ContentFlags>,
+    may_be_drawn: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        textures: Textures<'a>,
+        game: Game,
+        options: &'a Options,
+        warnings: &'a mut Vec<Warning>,
+    ) -> Self {
+        Self {
+            textures,
+            clip_brushes: 0,
+            budget: TriangleBudget::default(),
+            game,
+            options,
+            warnings,
+        }
+    }
+
+    /// Adds an entity's geometry to a model. Returns the centre of its origin brush, if it has one.
+    pub fn add(
+        &mut self,
+        entity: &Entity<'_>,
+        class: Class,
+        model: &mut Model,
+    ) -> Result<Option<[f32; 3]>, ImportError> {
+        let (frame, mut origin) = (frame_of(entity), None);
+        for brush in &entity.brushes {
+            let frame = frame.filter(|_| brush.is_relative);
+            let surfaces: Vec<_> = brush
+                .faces
+                .iter()
+                .map(|face| self.textures.surface(face.name, face.flags))
+                .collect();
+            if self.options.version != Version::V1
+                && surfaces.iter().any(|surface| surface.is_origin)
+            {
+                origin = self.centre(brush, frame).or(origin);
+            } else {
+                model.brushes.extend(self.brush(brush, &surfaces, class, frame));
+            }
+        }
+        for patch in &entity.patches {
+            model.meshes.extend(self.patch(patch, class)?);
+        }
+        Ok(origin)
+    }
+
+    fn warn(&mut self, line: usize, message: impl Into<String>) {
+        self.warnings.push(Warning::new(Place::Line(line), message));
+    }
+
+    fn centre(&mut self, brush: &syntax::Brush, frame: Option<DAffine3>) -> Option<[f32; 3]> {
+        let sides =
+            brush.faces.iter().map(|face| Side::new(face.normal.into(), face.distance, None));
+        let centre = centre_of_brush(&Brush::new(
+            sides.map(|side| frame.map_or(side, |frame| moved(side, &frame))).collect(),
+        ));
+        if centre.is_none() {
+            self.warn(brush.line, "the origin brush is open or flat; it is left out");
+        }
+        centre.map(|centre| (centre.as_vec3() + 0.0).into())
+    }
+
+    /// What the faces of a brush say of it together; none if it has no faces.
+    fn of_whole_brush(&self, faces: &[Surface]) -> Option<Surface> {
+        let first = faces.first()?;
+        let passes_over =
+            |face: &&Surface| face.kind == TextureKind::Nothing && !self.game.first_face_decides();
+        let mut whole = *faces.iter().find(|face| !passes_over(face)).unwrap_or(first);
+        let is_solid = matches!(whole.kind, TextureKind::Solid | TextureKind::Invisible);
+        let mut drawn = faces.iter().filter(|face| face.is_drawn).peekable();
+        if is_solid && faces.iter().any(|face| face.kind == TextureKind::SeeThrough) {
+            whole.kind = TextureKind::SeeThrough;
+            whole.contents =
+                (whole.contents - ContentFlags::SOLID - ContentFlags::SKY) | ContentFlags::WINDOW;
+        } else if is_solid
+            && self.game.sky_is_a_face()
+            && drawn.peek().is_some()
+            && drawn.all(|face| face.contents.intersects(ContentFlags::SKY))
+        {
+            whole.contents = (whole.contents - ContentFlags::SOLID) | ContentFlags::SKY;
+        }
+        Some(whole)
+    }
+
+    /// None for what is left out. `added` are the further contents that the user gives it.
+    fn makeup(
+        &mut self,
+        whole: &Surface,
+        class: Class,
+        added: ContentFlags,
+        is_drawn: bool,
+    ) -> Option<Makeup> {
+        let may_be_drawn =
+            self.options.version == Version::V1 || !matches!(class, Class::Volume(_));
+        let is_clip = whole.kind == TextureKind::Clip && may_be_drawn;
+        self.clip_brushes += usize::from(is_clip);
+        if is_clip && self.options.omit_clip {
+            return None;
+        }
+        if self.options.version == Version::V1 {
+            // A grate or a decal is often a drawn face on a brush that is otherwise nothing.
+            let substance =
+                class.substance(whole.kind).or(is_drawn.then_some(Substance::Passable))?;
+            return Some(Makeup { substance, contents: None, may_be_drawn });
+        }
+        let contents = class.contents(whole) | added;
+        let substance = match contents {
+            _ if contents.intersects(ContentFlags::SOLID | ContentFlags::SKY) => Substance::Opaque,
+            _ if contents.intersects(ContentFlags::PLAYER) => Substance::SeeThrough,
+            _ => Substance::Passable,
+        };
+        (is_drawn || !contents.is_empty()).then_some(Makeup {
+            substance,
+            contents: Some(contents),
+            may_be_drawn,
+        })
+    }
+
+    fn brush(
+        &mut self,
+        brush: &syntax::Brush,
+        surfaces: &[Surface],
+        class: Class,
+        frame: Option<DAffine3>,
+    ) -> Option<Brush> {
+        let Some(whole) = self.of_whole_brush(surfaces) else {
+            self.warn(brush.line, "the brush has no faces; it is left out");
+            return None;
+        };
+        let is_liquid = |surface: &Surface| surface.kind == TextureKind::Liquid;
+        let textures_decide =
+            self.options.version == Version::V1 || matches!(class, Class::World | Class::Fence);
+        if textures_decide
+            && surfaces.iter().any(|face| face.is_drawn && is_liquid(face) != is_liquid(&whole))
+        {
+            self.warn(brush.line, "the brush has both liquid and solid faces; the first decides");
+        }
+        let added = brush
+            .faces
+            .iter()
+            .fold(ContentFlags::NONE, |all, face| all | self.textures.added_contents(face.name));
+        let makeup =
+            self.makeup(&whole, class, added, surfaces.iter().any(|face| face.is_drawn))?;
+
+        let mut sides = Vec::with_capacity(brush.faces.len());
+        for (face, surface) in brush.faces.iter().zip(surfaces) {
+            let Some(normal) = face.normal.try_normalize().filter(|_| face.distance.is_finite())
+            else {
+                self.warn(face.line, "the face has no plane, as its points are in line or not finite; it is left out");
+                continue;
+            };
+            let texturing = makeup
+                .flags(surface)
+                .map(|flags| self.textures.texturing(face, normal, flags, self.warnings));
+            let side = Side::new(face.normal.into(), face.distance, texturing);
+            sides.push(frame.map_or(side, |frame| moved(side, &frame)));
+        }
+        Some(Brush {
+            sides,
+            substance: makeup.substance,
+            contents: makeup.contents,
+            place: Place::Line(brush.line),
+        })
+    }
+
+    fn patch(&mut self, patch: &Patch, class: Class) -> Result<Option<Mesh>, ImportError> {
+        let (surface, added) =
+            (self.textures.surface(patch.name, None), self.textures.added_contents(patch.name));
+        let Some(makeup) = self.makeup(&surface, class, added, surface.is_drawn) else {
+            return Ok(None);
+        };
+        let Some(plan) = patch::Plan::of(patch) else {
+            self.warn(
+                patch.line,
+                "the patch is not a grid with odd sides of 3 or more; it is left out",
+            );
+            return Ok(None);
+        };
+        let place = Place::Line(patch.line);
+        self.budget.spend(plan.triangles(), &place)?;
+        let material = makeup
+            .flags(&surface)
+            .map(|flags| self.textures.material(patch.name, flags, patch.line, self.warnings));
+        let is_passable =
+            makeup.contents.map_or(makeup.substance == Substance::Passable, ContentFlags::is_empty);
+        let body = if is_passable { Body::Passable } else { Body::Sheet };
+        Ok(Some(Mesh {
+            body,
+            sheet_contents: makeup.contents,
+            drawn: material.is_some(),
+            place,
+            ..plan.tessellate(patch, material)
+        }))
+    }
+}
+
+impl Makeup {
+    /// How one of its faces is drawn; none if it is not.
+    fn flags(self, face: &Surface) -> Option<MaterialFlags> {
+        if !(self.may_be_drawn && face.is_drawn) {
+            return None;
+        }
+        let Some(contents) = self.contents else { return Some(MaterialFlags::default()) };
+        // An illusion of a liquid has no contents, and looks like one all the same.
+        let liquid =
+            if contents.is_empty() { face.contents } else { contents } & ContentFlags::LIQUID;
+        Some(match liquid {
+            ContentFlags::NONE => {
+                MaterialFlags::of(face.opacity).and_sky(face.contents.intersects(ContentFlags::SKY))
+            }
+            ContentFlags::LAVA => MaterialFlags::of(Opacity::Opaque).and_two_sided(true),
+            _ => MaterialFlags::of(Opacity::Blended).and_two_sided(true),
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! The textures of a `.map`: what each makes of a face, its size, and its materials.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::game::Game;
+use super::names::matches_pattern;
+use super::projection;
+use super::sizes::Sizes;
+use super::surface::Surface;
+use super::syntax::{Face, Flags, Mapping, NameId};
+use crate::format::v2::{MaterialFlags, Opacity};
+use crate::format::{ContentFlags, MaterialId, Version};
+use crate::import::materials::{Colours, Materials, SourceMaterial};
+use crate::import::text::quote;
+use crate::import::{ImportError, Options};
+use crate::scene::{Place, Texturing, Warning};
+
+/// Taken for a texture whose image is not at hand.
+const DEFAULT_SIZE: [f64; 2] = [64.0; 2];
+/// Of water and glass. A `.map` does not say how clear they are.
+const BLENDED_ALPHA: f64 = 0.6;
+/// What TrenchBroom puts on a face that has been given no texture.
+const NO_TEXTURE: &str = "__tb_empty";
+
+struct Texture<'a> {
+    name: &'a [u8],
+    lower_case: &'a str,
+    /// What the user says it is.
+    treated_as: Option<Surface>,
+    added_contents: ContentFlags,
+    /// What the game's table says it is.
+    by_name: Surface,
+    /// One texture may be water in a pool and a wall on a door.
+    materials: SmallVec<[(MaterialFlags, MaterialId); 1]>,
+    size: Option<[f64; 2]>,
+}
+
+pub struct Textures<'a> {
+    textures: Vec<Texture<'a>>,
+    pub materials: Materials,
+    sizes: Sizes,
+    game: Game,
+    options: &'a Options,
+}
+
+impl<'a> Textures<'a> {
+    pub fn new(
+        names: &'a [Vec<u8>],
+        lower_case: &'a [String],
+        game: Game,
+        options: &'a Options,
+    ) -> Result<Self, ImportError> {
+        let texture = |(name, lower_case): (&'a Vec<u8>, &'a String)| {
+            let treatment = options.treat.iter().rfind(|rule| matches_pattern(&rule.0, lower_case));
+            let addition =
+                options.add_contents.iter().rfind(|rule| matches_pattern(&rule.0, lower_case));
+            Texture {
+                name,
+                lower_case,
+                treated_as: treatment
+                    .map(|rule| Surface { is_explicit: true, ..Surface::of(rule.1, lower_case) }),
+                added_contents: addition.map_or(ContentFlags::NONE, |rule| rule.1),
+                by_name: game.by_name(lower_case),
+                materials: SmallVec::new(),
+                size: None,
+            }
+        };
+        let textures = names.iter().zip(lower_case).map(texture).collect();
+        let (materials, sizes) =
+            (Materials::new(options.version), Sizes::gather(&options.textures)?);
+        Ok(Self { textures, materials, sizes, game, options })
+    }
+
+    pub fn surface(&self, name: NameId, flags: Option<Flags>) -> Surface {
+        let texture = &self.textures[name.0];
+        texture.treated_as.unwrap_or_else(|| {
+            let mut surface =
+                flags.and_then(|flags| self.game.by_flags(flags)).unwrap_or(texture.by_name);
+            surface.is_drawn &= self.options.version == Version::V1
+                || texture.lower_case.rsplit('/').next() != Some(NO_TEXTURE);
+            surface
+        })
+    }
+
+    pub fn added_contents(&self, name: NameId) -> ContentFlags {
+        self.textures[name.0].added_contents
+    }
+
+    pub fn texturing(
+        &mut self,
+        face: &Face,
+        normal: DVec3,
+        flags: MaterialFlags,
+        warnings: &mut Vec<Warning>,
+    ) -> Texturing {
+        let size = if matches!(face.mapping, Mapping::Matrix(_)) {
+            DEFAULT_SIZE
+        } else {
+            self.size(face, warnings)
+        };
+        let projection =
+            projection::resolve(&face.mapping, normal, size).unwrap_or_else(|default| {
+                let message = "the face's texture axes are unusable; the default ones are taken";
+                warnings.push(Warning::new(Place::Line(face.line), message));
+                default
+            });
+        Texturing::new(Some(self.material(face.name, flags, face.line, warnings)), projection)
+    }
+
+    pub fn material(
+        &mut self,
+        name: NameId,
+        flags: MaterialFlags,
+        line: usize,
+        warnings: &mut Vec<Warning>,
+    ) -> MaterialId {
+        let Texture { name, materials, .. } = &mut self.textures[name.0];
+        materials.iter().find(|known| known.0 == flags).map(|known| known.1).unwrap_or_else(|| {
+            let opacity = (flags.opacity() == Opacity::Blended).then_some(BLENDED_ALPHA);
+            let material = SourceMaterial {
+                name,
+                image: Some(name),
+                colours: Colours { opacity, ..Colours::default() },
+                flags: Some(flags),
+            };
+            let id = self.materials.add(material, Place::Line(line), warnings);
+            materials.push((flags, id));
+            id
+        })
+    }
+
+    fn size(&mut self, face: &Face, warnings: &mut Vec<Warning>) -> [f64; 2] {
+        let texture = &mut self.textures[face.name.0];
+        *texture.size.get_or_insert_with(|| {
+            self.sizes.get(texture.lower_case).unwrap_or_else(|| {
+                if !self.options.textures.is_empty() {
+                    let message =
+                        format!("no image of {} was found; 64 x 64 is taken", quote(texture.name));
+                    warnings.push(Warning::new(Place::Line(face.line), message));
+                }
+                DEFAULT_SIZE
+            })
+        })
+    }
+}

@@ -1,0 +1,58 @@
+use super::brush::Brush;
+use super::mesh::Mesh;
+
+/// A key and its value. Either may be any bytes.
+pub type Pair = (Vec<u8>, Vec<u8>);
+
+/// Something for the game to make: a start, a light, a door. Only version 2 stores it.
+///
+/// ```
+/// use absp::compile::{Brush, Entity, Model};
+///
+/// let start = Entity::new("info_player_start").with("origin", "0 0 24");
+/// let mut door = Entity::new("func_door").with("speed", "100");
+/// door.model = Some(Model::new(vec![Brush::cuboid([0.0; 3], [8.0, 64.0, 96.0], None)]));
+/// assert_eq!((start.pairs.len(), door.pairs.len()), (2, 2));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Entity {
+    /// Its keys and values, in order. A key may come more than once.
+    pub pairs: Vec<Pair>,
+    /// Its own geometry; none for a point entity.
+    pub model: Option<Model>,
+}
+
+/// The geometry of one entity, where it stands in the level. It is compiled apart from the world,
+/// so that it can move.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// As in a scene.
+    pub brushes: Vec<Brush>,
+    /// As in a scene.
+    pub meshes: Vec<Mesh>,
+    /// The point that it turns about. It must be finite, and does not move the geometry.
+    pub origin: [f32; 3],
+}
+
+impl Entity {
+    /// A point entity with only a `classname`.
+    pub fn new(class: impl Into<Vec<u8>>) -> Self {
+        Self::default().with("classname", class)
+    }
+
+    /// The same entity, with one more pair at the end.
+    #[must_use]
+    pub fn with(mut self, key: impl Into<Vec<u8>>, value: impl Into<Vec<u8>>) -> Self {
+        self.pairs.push((key.into(), value.into()));
+        self
+    }
+}
+
+impl Model {
+    /// A model of brushes, with its origin at that of the level.
+    pub fn new(brushes: Vec<Brush>) -> Self {
+        Self { brushes, ..Self::default() }
+    }
+}
