@@ -10,6 +10,7 @@ use std::{num::NonZeroUsize, sync::Mutex};
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
 use crate::scenes::reference::Reference;
+use crate::scenes::subject::Subject;
 use crate::scenes::vector::{V, dot};
 use crate::{assert_none_wrong, brush_scene, build, drawn_area, sample_level};
 
@@ -31,7 +32,12 @@ fn invisible(mut brush: Brush) -> Brush {
 fn the_sample_level_agrees_with_brute_force() {
     let reference = crate::quake_brushes::reference(include_str!("../../examples/courtyard.map"));
     let questions = Questions { points: 10_000, rays: 3000, boxes: 3000 };
-    assert_none_wrong(&wrong_answers(&build(&sample_level()).to_bytes(), &reference, questions, 1));
+    assert_none_wrong(&wrong_answers(
+        &Subject::version_1(&build(&sample_level()).to_bytes()),
+        &reference,
+        questions,
+        1,
+    ));
 }
 
 #[test]
@@ -39,8 +45,12 @@ fn the_audit_notices_each_kind_of_wrong_answer() {
     let reference =
         Reference::of_scene(&brush_scene([cube([0.0; 3], 64.0), cube([80.0; 3], 64.0)]));
     let file = build(&brush_scene([cube([1.0; 3], 64.0), cube([80.0; 3], 64.0)])).to_bytes();
-    let wrong =
-        wrong_answers(&file, &reference, Questions { points: 3000, rays: 3000, boxes: 3000 }, 1);
+    let wrong = wrong_answers(
+        &Subject::version_1(&file),
+        &reference,
+        Questions { points: 3000, rays: 3000, boxes: 3000 },
+        1,
+    );
     for (kind, fault) in [
         ("point", "really Some(true)"),
         ("point", "really Some(false)"),
@@ -110,7 +120,12 @@ fn a_many_sided_cone_far_from_the_origin_stays_closed() {
     assert!((drawn_area(&map) / (base * (1.0 + 5.0_f64.sqrt())) - 1.0).abs() < 1e-3);
     assert!(map.depth() < 64, "{}", map.depth());
     let questions = Questions { points: 150, rays: 60, boxes: 30 };
-    assert_none_wrong(&wrong_answers(&map.to_bytes(), &Reference::of_scene(&scene), questions, 1));
+    assert_none_wrong(&wrong_answers(
+        &Subject::version_1(&map.to_bytes()),
+        &Reference::of_scene(&scene),
+        questions,
+        1,
+    ));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::records::fixtures::{room, tiny};
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::reference::Reference;
 use crate::scenes::shapes::{cone, sphere};
+use crate::scenes::subject::Subject;
 use crate::scenes::vector::mul;
 use crate::{assert_none_wrong, build, mesh_scene};
 
@@ -27,7 +28,7 @@ pub fn assert_same_solid_after_export(map: &Map<'_>, reference: &Reference) {
         let again = compile(&scene, &Options::default()).unwrap();
         assert_eq!(again.summary.open_edges, 0);
         assert_none_wrong(&wrong_answers(
-            &again.map.to_bytes(),
+            &Subject::version_1(&again.map.to_bytes()),
             reference,
             Questions { points: 600, rays: 300, boxes: 100 },
             1,

@@ -1,4 +1,4 @@
-//! Real levels, from the folder that `ABSP_LEVELS` names.
+//! Real levels as version 1, from the folder that `ABSP_LEVELS` names.
 
 use absp::compile::{Compiled, Options, Scene, compile};
 use absp::{import, query::Tree};
@@ -9,6 +9,7 @@ use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
 use crate::scenes::parts::{Kind, Part};
 use crate::scenes::random::Random;
 use crate::scenes::reference::Reference;
+use crate::scenes::subject::Subject;
 use crate::{assert_none_wrong, assert_sound, drawn_area, quake_brushes};
 
 /// Looking into every leaf takes time by the square of the triangles.
@@ -32,9 +33,9 @@ fn audit(
     let stored = folder.path().join("level.absp");
     compiled.map.save(&stored).unwrap();
     let file = fs::read(stored).unwrap();
-    let mut wrong = wrong_answers(&file, reference, questions, 1);
+    let mut wrong = wrong_answers(&Subject::version_1(&file), reference, questions, 1);
     if reference.triangles().count() <= MOST_TRIANGLES_PROBED {
-        wrong.extend(wrong_leaves(&file, reference, 1));
+        wrong.extend(wrong_leaves(&Subject::version_1(&file), reference, 1));
     }
     let (name, depth) = (path.file_name().unwrap().display(), compiled.map.depth());
     wrong.extend((depth >= 256).then(|| format!("the tree is {depth} deep")));
@@ -100,8 +101,9 @@ fn levels_are_drawn_in_order_and_hits_name_their_polygons() {
     let mut random = Random(2);
     for path in levels("map") {
         let tree = Tree::new(compile_level(&path).1.map);
-        let covered: usize =
-            (0..4).map(|_| crate::pictures::compare_with_depth_buffer(&tree, &mut random)).sum();
+        let covered: usize = (0..4)
+            .map(|_| crate::pictures::compare_with_depth_buffer(&(&tree).into(), &mut random))
+            .sum();
         assert!(covered > 0, "{path:?}");
         crate::traces::assert_hits_name_their_polygons(&tree, 2000);
     }

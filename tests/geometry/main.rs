@@ -2,8 +2,11 @@
 
 mod boxes;
 mod brushes;
+mod contents;
 mod export;
+mod level_surface;
 mod levels;
+mod levels_v2;
 mod meshes;
 mod pictures;
 mod quake_brushes;
@@ -14,10 +17,11 @@ mod reference;
 mod scenes;
 mod slivers;
 mod traces;
+mod upgrade;
 
-use absp::Map;
-use absp::compile::{Brush, Options, Scene, compile};
-use absp::import;
+use absp::compile::{Brush, Options, Scene, compile, compile_level};
+use absp::format::Version;
+use absp::{Level, Map, import};
 use scenes::audit::{assert_none_wrong, assert_sound};
 use scenes::vector::{V, norm};
 
@@ -28,6 +32,27 @@ fn build(scene: &Scene) -> Map<'static> {
     assert_eq!(compiled.warnings, []);
     assert_sound(&compiled.map);
     compiled.map
+}
+
+/// The same for version 2, with no T-junction and no triangle without area.
+#[track_caller]
+fn build_level(scene: &Scene) -> Level<'static> {
+    let compiled = compile_level(scene, &Options::default()).unwrap();
+    assert_eq!(compiled.warnings, []);
+    assert_eq!(Level::check(&compiled.level.to_bytes()), []);
+    assert_none_wrong(&scenes::level_audit::surface_faults(&compiled.level));
+    compiled.level
+}
+
+fn for_version_2() -> import::Options {
+    let mut options = import::Options::default();
+    options.version = Version::V2;
+    options
+}
+
+fn sample_as_version_2() -> Level<'static> {
+    let source = include_bytes!("../../examples/courtyard.map");
+    build_level(&import::from_bytes(source, import::Format::Map, &for_version_2()).unwrap().scene)
 }
 
 fn brush_scene(brushes: impl IntoIterator<Item = Brush>) -> Scene {

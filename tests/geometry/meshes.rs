@@ -10,6 +10,7 @@ use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
 use crate::scenes::reference::Reference;
 use crate::scenes::shapes::{cone, cuboid, flipped, quad, sphere, terrain};
+use crate::scenes::subject::Subject;
 use crate::scenes::vector::{V, add, dot, mul, narrow, norm, sub, unit, wide};
 use crate::{assert_none_wrong, build, drawn_area, mesh_scene};
 
@@ -17,7 +18,12 @@ use crate::{assert_none_wrong, build, drawn_area, mesh_scene};
 fn audited(scene: &Scene) -> Map<'static> {
     let map = build(scene);
     let questions = Questions { points: 600, rays: 600, boxes: 200 };
-    assert_none_wrong(&wrong_answers(&map.to_bytes(), &Reference::of_scene(scene), questions, 1));
+    assert_none_wrong(&wrong_answers(
+        &Subject::version_1(&map.to_bytes()),
+        &Reference::of_scene(scene),
+        questions,
+        1,
+    ));
     map
 }
 

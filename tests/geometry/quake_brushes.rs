@@ -1,11 +1,36 @@
 //! The brushes of a Quake level as TrenchBroom saves it, read without the importer.
 
+use absp::ContentFlags;
+
 use crate::scenes::brute_brush::BruteBrush;
 use crate::scenes::reference::Reference;
 use crate::scenes::vector::{V, cross, dot, sub};
 
+/// The planes of each brush of a model, with its contents.
+#[derive(Default)]
+pub struct QuakeModel(Vec<(Vec<(V, f64)>, ContentFlags)>);
+
+impl QuakeModel {
+    pub fn reference(&self, mask: ContentFlags) -> Reference {
+        let (mut solid, mut passable) = (Vec::new(), Vec::new());
+        for (planes, contents) in &self.0 {
+            match BruteBrush::new(planes) {
+                Some(brush) if !contents.intersects(mask) => passable.extend(brush.bounds),
+                brush => solid.extend(brush),
+            }
+        }
+        Reference::new(solid, &[], &[], &passable)
+    }
+}
+
+/// The world as version 1 has it.
 pub fn reference(text: &str) -> Reference {
-    let (mut solid, mut passable) = (Vec::new(), Vec::new());
+    models(text)[0].reference(ContentFlags::PLAYER)
+}
+
+/// The world, and then each brush entity.
+pub fn models(text: &str) -> Vec<QuakeModel> {
+    let (mut models, mut own) = (vec![QuakeModel::default()], None);
     let (mut class, mut planes, mut textures) = ("", Vec::new(), Vec::new());
     for line in text.lines() {
         let words: Vec<_> = line.split_whitespace().collect();
@@ -18,24 +43,45 @@ pub fn reference(text: &str) -> Reference {
                 planes.push((normal, dot(normal, b)));
                 textures.push(words[15].to_lowercase());
             }
-            ["}"] if !planes.is_empty() => {
-                let is_world = matches!(class, "worldspawn" | "func_group")
-                    || class.starts_with("func_detail");
-                let decider = textures.iter().find(|name| {
-                    !matches!(name.as_str(), "hint" | "hintskip" | "trigger" | "origin")
-                });
-                if let (true, Some(texture), Some(brush)) =
-                    (is_world, decider, BruteBrush::new(&planes))
-                {
-                    match texture.starts_with('*') || class.ends_with("illusionary") {
-                        true => passable.extend(brush.bounds),
-                        false => solid.push(brush),
-                    }
-                }
-                (planes, textures) = Default::default();
+            ["}"] if planes.is_empty() => models.extend(own.take()),
+            ["}"] => {
+                let model =
+                    if is_world(class) { &mut models[0] } else { own.get_or_insert_default() };
+                let planes = std::mem::take(&mut planes);
+                model.0.extend(contents(class, &textures).map(|contents| (planes, contents)));
+                textures.clear();
             }
             _ => {}
         }
     }
-    Reference::new(solid, &[], &[], &passable)
+    models
+}
+
+fn is_world(class: &str) -> bool {
+    matches!(class, "worldspawn" | "func_group") || class.starts_with("func_detail")
+}
+
+/// None for a brush that is only a note to the compiler.
+fn contents(class: &str, textures: &[String]) -> Option<ContentFlags> {
+    if class.starts_with("trigger_") {
+        return Some(ContentFlags::TRIGGER);
+    }
+    let is_note = |name: &str| match name {
+        "trigger" => is_world(class),
+        _ => matches!(name, "hint" | "hintskip" | "origin"),
+    };
+    let texture = textures.iter().find(|name| !is_note(name))?;
+    let starts = |start| texture.starts_with(start);
+    Some(match texture.as_str() {
+        _ if class.ends_with("illusionary") => ContentFlags::NONE,
+        _ if starts("*") && !is_world(class) => ContentFlags::SOLID,
+        _ if starts("*lava") => ContentFlags::LAVA,
+        _ if starts("*slime") => ContentFlags::SLIME,
+        _ if starts("*") => ContentFlags::WATER,
+        "clip" => ContentFlags::CLIP,
+        "trigger" => ContentFlags::TRIGGER,
+        _ if starts("sky") => ContentFlags::SKY,
+        _ if starts("{") || class == "func_detail_fence" => ContentFlags::WINDOW,
+        _ => ContentFlags::SOLID,
+    })
 }

@@ -6,6 +6,7 @@ use crate::scenes::audit::{Questions, wrong_answers, wrong_leaves};
 use crate::scenes::parts::Kind::{self, Cavity, Flat, Object, Open, Room};
 use crate::scenes::reference::Reference;
 use crate::scenes::shapes::{cuboid, flipped, quad, terrain};
+use crate::scenes::subject::Subject;
 use crate::scenes::vector::{V, add};
 use crate::{brush_scene, build, mesh_scene};
 
@@ -64,9 +65,13 @@ fn parts_are_sorted_by_their_triangles_alone() {
 fn a_closed_part_that_is_compiled_as_open_is_noticed_among_open_ones() {
     let mut scene = mesh_scene([floor(0.0), cube(100.0, 900.0)].concat());
     let reference = Reference::of_scene(&scene);
-    assert_eq!(wrong_answers(&build(&scene).to_bytes(), &reference, QUESTIONS, 1), [""; 0]);
+    assert_eq!(
+        wrong_answers(&Subject::version_1(&build(&scene).to_bytes()), &reference, QUESTIONS, 1),
+        [""; 0]
+    );
     scene.meshes[0].body = Body::Sheet;
-    let wrong = wrong_answers(&build(&scene).to_bytes(), &reference, QUESTIONS, 1);
+    let wrong =
+        wrong_answers(&Subject::version_1(&build(&scene).to_bytes()), &reference, QUESTIONS, 1);
     assert_notices(&wrong, "point", "really Some(true)");
     assert_notices(&wrong, "ray", "solid that it starts in");
     assert_notices(&wrong, "box", "solid that it starts in");
@@ -75,7 +80,7 @@ fn a_closed_part_that_is_compiled_as_open_is_noticed_among_open_ones() {
 #[test]
 fn boxes_are_judged_against_triangles() {
     let file = build(&mesh_scene(cube(1.0, 65.0))).to_bytes();
-    let wrong = wrong_answers(&file, &of(&[cube(0.0, 64.0)]), QUESTIONS, 1);
+    let wrong = wrong_answers(&Subject::version_1(&file), &of(&[cube(0.0, 64.0)]), QUESTIONS, 1);
     for fault in ["no surface", "passes through a triangle", "solid that is not there"] {
         assert_notices(&wrong, "box", fault);
     }
@@ -97,8 +102,12 @@ fn a_backing_is_behind_its_face_and_as_deep_as_promised() {
     assert_eq!(contents, [Some(false), None, Some(true), Some(true), None, Some(false)]);
 
     let raised = build(&mesh_scene(floor(0.5))).to_bytes();
-    assert_notices(&wrong_leaves(&raised, &reference, 1), "leaf", "solid is true");
-    let wrong = wrong_answers(&raised, &reference, QUESTIONS, 1);
+    assert_notices(
+        &wrong_leaves(&Subject::version_1(&raised), &reference, 1),
+        "leaf",
+        "solid is true",
+    );
+    let wrong = wrong_answers(&Subject::version_1(&raised), &reference, QUESTIONS, 1);
     assert_notices(&wrong, "ray", "no surface");
     assert_notices(&wrong, "box", "no surface");
 
@@ -106,9 +115,13 @@ fn a_backing_is_behind_its_face_and_as_deep_as_promised() {
         let mut options = Options::default();
         options.thickness = Some(thickness);
         let file = compile(&mesh_scene(floor(0.0)), &options).unwrap().map.to_bytes();
-        assert_notices(&wrong_answers(&file, &reference, QUESTIONS, 1), "ray", fault);
+        assert_notices(
+            &wrong_answers(&Subject::version_1(&file), &reference, QUESTIONS, 1),
+            "ray",
+            fault,
+        );
         let told = of(&[floor(0.0)]).with_thickness(thickness);
-        assert_eq!(wrong_answers(&file, &told, QUESTIONS, 1), [""; 0]);
+        assert_eq!(wrong_answers(&Subject::version_1(&file), &told, QUESTIONS, 1), [""; 0]);
     }
 }
 

@@ -6,15 +6,18 @@ use proptest::prelude::*;
 
 use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, compile_and_audit, wrong_leaves};
+use crate::scenes::level_audit::compile_and_audit_level;
 use crate::scenes::random::Random;
-use crate::scenes::random_scene::{random_mixed_scene, random_scene};
+use crate::scenes::random_scene::{MASKS, random_mixed_scene, random_scene, with_random_contents};
 use crate::scenes::reference::Reference;
 use crate::scenes::scene_text;
 use crate::scenes::shapes::cuboid;
+use crate::scenes::subject::Subject;
 use crate::scenes::vector::V;
 use crate::{brush_scene, build, mesh_scene};
 
 const QUESTIONS: Questions = Questions { points: 600, rays: 300, boxes: 150 };
+const FOR_EACH_MASK: Questions = Questions { points: 200, rays: 100, boxes: 50 };
 const LEAVES_ONLY: Questions = Questions { points: 0, rays: 0, boxes: 0 };
 
 proptest! {
@@ -34,6 +37,22 @@ proptest! {
         let reference = Reference::of_scene(&scene).excusing_knife_edges();
         compile_and_audit(&scene, &reference, QUESTIONS, seed..seed + 1);
     }
+
+    #[test]
+    fn random_brushes_of_every_kind_agree_under_each_mask(seed in 0..u64::MAX) {
+        let mut random = Random(seed);
+        let choose = &mut |count| random.below(count);
+        let scene = with_random_contents(random_scene(choose), choose);
+        compile_and_audit_level(&scene, &MASKS, |reference| reference, FOR_EACH_MASK, seed);
+    }
+
+    #[test]
+    fn random_meshes_and_sheets_agree_under_each_mask(seed in 0..u64::MAX) {
+        let mut random = Random(seed);
+        let choose = &mut |count| random.below(count);
+        let scene = with_random_contents(random_mixed_scene(choose), choose);
+        compile_and_audit_level(&scene, &MASKS, Reference::excusing_knife_edges, FOR_EACH_MASK, seed);
+    }
 }
 
 /// A scene that once went wrong, from the folder `scenes`.
@@ -49,11 +68,32 @@ fn audit_leaves(name: &str) {
 }
 
 #[test]
+fn every_stored_scene_is_right_as_version_2() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/geometry/scenes"));
+    let paths: Vec<_> = folder.unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(paths.len() >= 14);
+    for path in paths {
+        println!("{}", path.display());
+        let scene = scene_text::read(&std::fs::read_to_string(path).unwrap());
+        for seed in 0..4 {
+            compile_and_audit_level(
+                &scene,
+                &MASKS,
+                Reference::excusing_knife_edges,
+                FOR_EACH_MASK,
+                seed,
+            );
+        }
+    }
+}
+
+#[test]
 fn a_random_scene_comes_back_exactly_from_its_text() {
     let mut random = Random(3);
     for _ in 0..50 {
-        let brushes = random_scene(&mut |count| random.below(count));
-        for scene in [brushes, random_mixed_scene(&mut |count| random.below(count))] {
+        let choose = &mut |count| random.below(count);
+        for scene in [random_scene(choose), random_mixed_scene(choose)] {
+            let scene = with_random_contents(scene, choose);
             assert_eq!(scene_text::read(&scene_text::write(&scene)), scene);
         }
     }
@@ -64,7 +104,11 @@ fn the_probes_find_a_sliver_that_random_points_miss() {
     let block = |low, high| absp::compile::Brush::cuboid([low, 0.0, 0.0], [high, 64.0, 64.0], None);
     let reference = Reference::of_scene(&brush_scene([block(0.0, 64.0)]));
     let cracked = build(&brush_scene([block(0.0, 21.3), block(21.3002, 64.0)])).to_bytes();
-    assert!(wrong_leaves(&cracked, &reference, 1).iter().any(|wrong| wrong.contains("[21.300")));
+    assert!(
+        wrong_leaves(&Subject::version_1(&cracked), &reference, 1)
+            .iter()
+            .any(|wrong| wrong.contains("[21.300"))
+    );
 }
 
 /// Thin cells that hug a face buried in glass, and boxes that graze or start far away.

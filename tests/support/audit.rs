@@ -3,15 +3,15 @@
 //! A third of the questions are anywhere, a third on an editor's grid, and a third in the plane of
 //! one of the file's polygons, where slivers hide.
 
+use absp::Map;
 use absp::compile::{Options, Scene, compile};
-use absp::{Map, query::Tree};
 use std::ops::Range;
 
 use super::leaf_probes::leaf_probes;
-use super::plain_reader::PlainReader;
 use super::random::Random;
 use super::reference::Reference;
 use super::scene_text;
+use super::subject::Subject;
 use super::vector::{V, add, mul, narrow, norm, sub, wide};
 
 #[derive(Clone, Copy)]
@@ -23,8 +23,7 @@ pub struct Questions {
 
 struct Audit<'a> {
     reference: &'a Reference,
-    plain: PlainReader,
-    tree: Tree<'a>,
+    subject: &'a Subject<'a>,
     random: Random,
     size: f64,
 }
@@ -42,9 +41,10 @@ pub fn compile_and_audit(
     assert_sound(&map);
     let file = map.to_bytes();
     assert_eq!(absp::check(&file), []);
+    let subject = Subject::version_1(&file);
     for seed in seeds {
-        let mut wrong = wrong_leaves(&file, reference, seed);
-        wrong.extend(wrong_answers(&file, reference, questions, seed));
+        let mut wrong = wrong_leaves(&subject, reference, seed);
+        wrong.extend(wrong_answers(&subject, reference, questions, seed));
         if !wrong.is_empty() {
             eprintln!("# Questions from the seed {seed}\n{}", scene_text::write(scene));
         }
@@ -74,15 +74,13 @@ pub fn assert_none_wrong(wrong: &[String]) {
 }
 
 pub fn wrong_answers(
-    file: &[u8],
+    subject: &Subject<'_>,
     reference: &Reference,
     questions: Questions,
     seed: u64,
 ) -> Vec<String> {
-    let tree = Tree::new(Map::from_bytes(file).unwrap());
     let size = norm(sub(reference.bounds[1], reference.bounds[0]));
-    let mut audit =
-        Audit { reference, plain: PlainReader::new(file), tree, random: Random(seed), size };
+    let mut audit = Audit { reference, subject, random: Random(seed), size };
     let mut wrong = Vec::new();
     wrong.extend((0..questions.points).filter_map(|number| audit.point(number).err()));
     wrong.extend((0..questions.rays).filter_map(|number| audit.ray(number).err()));
@@ -91,10 +89,10 @@ pub fn wrong_answers(
 }
 
 /// Looks into every leaf. That takes long in a large file.
-pub fn wrong_leaves(file: &[u8], reference: &Reference, seed: u64) -> Vec<String> {
-    let (plain, [low, high]) = (PlainReader::new(file), reference.bounds);
+pub fn wrong_leaves(subject: &Subject<'_>, reference: &Reference, seed: u64) -> Vec<String> {
+    let (plain, [low, high]) = (&subject.plain, reference.bounds);
     let margin = [norm(sub(high, low)); 3];
-    let probes = leaf_probes(&plain, [sub(low, margin), add(high, margin)], &mut Random(seed));
+    let probes = leaf_probes(plain, [sub(low, margin), add(high, margin)], &mut Random(seed));
     let fault = |point: V| {
         let is_solid = plain.is_solid(point);
         (reference.contents(point) == Some(!is_solid))
@@ -106,7 +104,7 @@ pub fn wrong_leaves(file: &[u8], reference: &Reference, seed: u64) -> Vec<String
 impl Audit<'_> {
     /// Two points that an `f32` can hold.
     fn segment(&mut self, number: usize) -> [V; 2] {
-        let (random, polygons) = (&mut self.random, &self.plain.polygons);
+        let (random, polygons) = (&mut self.random, &self.subject.plain.polygons);
         let [low, high] = self.reference.bounds;
         let margin = [self.size * random.pick(&[0.02, 0.02, 0.02, 1.0]); 3];
         let anywhere = random.within([sub(low, margin), add(high, margin)]);
@@ -145,14 +143,14 @@ impl Audit<'_> {
         let tries = [(); 3].map(|()| self.segment(number));
         tries
             .into_iter()
-            .find(|ends| !self.tree.overlaps_box(narrow(ends[0]), narrow(half)))
+            .find(|ends| !self.subject.overlaps_box(narrow(ends[0]), narrow(half)))
             .unwrap_or(tries[0])
     }
 
     fn point(&mut self, number: usize) -> Result<(), String> {
         let [point, _] = self.segment(number);
         let (plain, ours) =
-            (self.plain.is_solid(point), self.tree.contents(narrow(point)).is_solid());
+            (self.subject.plain.is_solid(point), self.subject.is_solid(narrow(point)));
         match self.reference.contents(point) {
             expected if plain != ours || expected.is_some_and(|expected| expected != plain) => {
                 Err(format!(
@@ -166,8 +164,9 @@ impl Audit<'_> {
     fn ray(&mut self, number: usize) -> Result<(), String> {
         let [start, end] = self.trace(number, [0.0; 3]);
         let ours =
-            self.tree.cast_ray(narrow(start), narrow(end)).map(|hit| f64::from(hit.fraction));
-        let mut answers = vec![("a plain reader", self.plain.cast(start, end)), ("ours", ours)];
+            self.subject.cast_ray(narrow(start), narrow(end)).map(|hit| f64::from(hit.fraction));
+        let mut answers =
+            vec![("a plain reader", self.subject.plain.cast(start, end)), ("ours", ours)];
         answers.dedup_by_key(|answer| answer.1);
         answers.into_iter().try_for_each(|(reader, fraction)| {
             let verdict = self.reference.judge_trace(start, end, [0.0; 3], fraction);
@@ -183,8 +182,8 @@ impl Audit<'_> {
             [(); 3].map(|()| unit * self.random.pick(&[1.0, 1.0, 1.75, 0.37, 0.01, 0.0])),
         ));
         let [start, end] = self.trace(number, half);
-        let hit = self.tree.sweep_box(narrow(start), narrow(end), narrow(half));
-        let overlaps = self.tree.overlaps_box(narrow(start), narrow(half));
+        let hit = self.subject.sweep_box(narrow(start), narrow(end), narrow(half));
+        let overlaps = self.subject.overlaps_box(narrow(start), narrow(half));
         let verdict = match hit.is_some_and(|hit| hit.start_solid) == overlaps {
             true => {
                 self.reference.judge_trace(start, end, half, hit.map(|hit| hit.fraction.into()))

@@ -1,5 +1,6 @@
 //! Scenes made of what troubles a compiler: solids that touch, overlap and nearly coincide.
 
+use absp::ContentFlags;
 use absp::compile::{Body, Brush, Mesh, Scene, Side, Substance};
 use absp::format::Material;
 
@@ -46,6 +47,29 @@ pub fn random_scene(choose: &mut dyn FnMut(usize) -> usize) -> Scene {
                     [choose(4)];
         }
         scene.brushes.push(brush);
+    }
+    scene
+}
+
+/// Between them they tell apart every kind that [`with_random_contents`] gives.
+pub const MASKS: [ContentFlags; 4] =
+    [ContentFlags::PLAYER, ContentFlags::SHOT, ContentFlags::WATER, ContentFlags::LAVA];
+
+/// Makes some brushes and sheets into clip, sky or a liquid.
+pub fn with_random_contents(mut scene: Scene, choose: &mut dyn FnMut(usize) -> usize) -> Scene {
+    let kinds = [
+        (Substance::Opaque, ContentFlags::SKY),
+        (Substance::SeeThrough, ContentFlags::CLIP),
+        (Substance::Passable, ContentFlags::WATER),
+        (Substance::Passable, ContentFlags::LAVA),
+    ];
+    for brush in &mut scene.brushes {
+        if let Some(&(substance, contents)) = kinds.get(choose(7)) {
+            (brush.substance, brush.contents) = (substance, Some(contents));
+        }
+    }
+    for mesh in scene.meshes.iter_mut().filter(|mesh| mesh.body == Body::Sheet) {
+        mesh.sheet_contents = [None, None, Some(ContentFlags::CLIP)][choose(3)];
     }
     scene
 }

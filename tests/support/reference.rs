@@ -1,6 +1,7 @@
 //! Judges answers against the source itself. It looks at every brush and triangle, with no tree.
 
-use absp::compile::{Body, Scene, Substance};
+use absp::ContentFlags;
+use absp::compile::{Body, Brush, Mesh, Scene, Substance};
 
 use super::brute_brush::{self, BruteBrush};
 use super::brute_triangle::BruteTriangle;
@@ -47,20 +48,46 @@ impl Reference {
         Self { brushes, parts, bounds: [low, high], tolerance, thickness, knives, blunted }
     }
 
+    /// The world, as version 1 has it.
     pub fn of_scene(scene: &Scene) -> Self {
-        let (mut brushes, mut passable) = (Vec::new(), Vec::new());
-        for brush in &scene.brushes {
+        let blocks = |brush: &Brush| brush.substance != Substance::Passable;
+        Self::of_parts(&scene.brushes, &scene.meshes, blocks, |mesh| mesh.body)
+    }
+
+    /// One model as version 2 has it, in which what matches `mask` is solid.
+    pub fn of_model(brushes: &[Brush], meshes: &[Mesh], mask: ContentFlags) -> Self {
+        let blocks = |brush: &Brush| {
+            mask.intersects(match (brush.contents, brush.substance) {
+                (Some(contents), _) => contents,
+                (None, Substance::Opaque) => ContentFlags::SOLID,
+                (None, Substance::SeeThrough) => ContentFlags::WINDOW,
+                (None, _) => ContentFlags::NONE,
+            })
+        };
+        let body = |mesh: &Mesh| {
+            let contents = mesh.sheet_contents.unwrap_or(ContentFlags::SOLID);
+            if mask.intersects(contents) { mesh.body } else { Body::Passable }
+        };
+        Self::of_parts(brushes, meshes, blocks, body).with_thickness(0.0)
+    }
+
+    fn of_parts(
+        brushes: &[Brush],
+        meshes: &[Mesh],
+        blocks: impl Fn(&Brush) -> bool,
+        body_of: impl Fn(&Mesh) -> Body,
+    ) -> Self {
+        let (mut solid, mut passable) = (Vec::new(), Vec::new());
+        for brush in brushes {
             let planes: Vec<_> =
                 brush.sides.iter().map(|side| (side.normal, side.distance)).collect();
             match BruteBrush::new(&planes) {
-                Some(brute) if brush.substance == Substance::Passable => {
-                    passable.extend(brute.bounds)
-                }
-                brute => brushes.extend(brute),
+                Some(brute) if !blocks(brush) => passable.extend(brute.bounds),
+                brute => solid.extend(brute),
             }
         }
         let triangles = |body: Body| -> Vec<_> {
-            let meshes = scene.meshes.iter().filter(|mesh| mesh.body == body);
+            let meshes = meshes.iter().filter(|mesh| body_of(mesh) == body);
             let triangles = meshes.flat_map(|mesh| {
                 mesh.triangles.iter().map(|triangle| {
                     triangle.corners.map(|corner| wide(mesh.vertices[corner as usize].position))
@@ -69,7 +96,7 @@ impl Reference {
             triangles.collect()
         };
         passable.extend(triangles(Body::Passable).as_flattened());
-        Self::new(brushes, &triangles(Body::Enclosed), &triangles(Body::Sheet), &passable)
+        Self::new(solid, &triangles(Body::Enclosed), &triangles(Body::Sheet), &passable)
     }
 
     /// In place of the default backing. With zero, open parts stop traces and hold no solid.

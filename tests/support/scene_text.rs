@@ -4,6 +4,7 @@
 //! brush opaque|see-through|passable
 //! side NX NY NZ DISTANCE [x|y|z [MATERIAL]]   drawn if it has an axis to project its texture along
 //! mesh enclosed|sheet|passable drawn|invisible
+//! contents NAME,..                            of the brush or the mesh that it follows
 //! v X Y Z
 //! f A B C                                     corners of this mesh, from 0
 //! material NAME
@@ -37,6 +38,7 @@ fn word<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static str {
 
 pub fn read(text: &str) -> Scene {
     let (mut scene, mut positions) = (Scene::default(), Vec::new());
+    let mut is_in_mesh = false;
     for line in text.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [] | ["#", ..] => {}
@@ -45,7 +47,17 @@ pub fn read(text: &str) -> Scene {
                 let mut brush = Brush::new(Vec::new());
                 brush.substance = value(&SUBSTANCES, substance);
                 scene.brushes.push(brush);
+                is_in_mesh = false;
             }
+            ["contents", names] => match is_in_mesh {
+                true => {
+                    scene.meshes.last_mut().unwrap().sheet_contents =
+                        names.parse().map(Some).unwrap()
+                }
+                false => {
+                    scene.brushes.last_mut().unwrap().contents = names.parse().map(Some).unwrap()
+                }
+            },
             ["side", x, y, z, distance, ref rest @ ..] => {
                 let material = rest.get(1).map(|id| MaterialId(id.parse().unwrap()));
                 let texturing =
@@ -59,6 +71,7 @@ pub fn read(text: &str) -> Scene {
                 (mesh.body, mesh.drawn) = (value(&BODIES, body), value(&DRAWN, drawn));
                 scene.meshes.push(mesh);
                 positions.clear();
+                is_in_mesh = true;
             }
             ["v", x, y, z] => positions.push([x, y, z].map(|number| number.parse().unwrap())),
             ["f", a, b, c] => {
@@ -80,6 +93,7 @@ pub fn write(scene: &Scene) -> String {
     let mut lines: Vec<_> = names.map(|name| format!("material {name}")).collect();
     for brush in &scene.brushes {
         lines.push(format!("brush {}", word(&SUBSTANCES, brush.substance)));
+        lines.extend(brush.contents.map(|contents| format!("  contents {contents}")));
         for &Side { normal: [x, y, z], distance, texturing, .. } in &brush.sides {
             let paint = texturing.map_or(String::new(), |texturing| {
                 let material = texturing.material.map_or(String::new(), |id| format!(" {}", id.0));
@@ -90,6 +104,7 @@ pub fn write(scene: &Scene) -> String {
     }
     for mesh in &scene.meshes {
         lines.push(format!("mesh {} {}", word(&BODIES, mesh.body), word(&DRAWN, mesh.drawn)));
+        lines.extend(mesh.sheet_contents.map(|contents| format!("  contents {contents}")));
         let (mut vertices, mut faces) = (Vec::new(), Vec::new());
         for triangle in &mesh.triangles {
             let [a, b, c] = triangle.corners.map(|corner| {

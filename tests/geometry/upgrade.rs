@@ -1,0 +1,51 @@
+//! A version 1 file gives the same answers, and draws the same, as version 2.
+
+use absp::query::Tree;
+use absp::{Level, Map, UpAxis};
+
+use crate::scenes::level_audit::triangles_of;
+use crate::scenes::random::Random;
+use crate::scenes::random_scene::random_mixed_scene;
+use crate::scenes::vector::{add, mul, narrow, norm, sub, wide};
+use crate::{build, sample_level};
+
+#[track_caller]
+pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
+    let file = Level::upgrade(map, UpAxis::Z).unwrap().to_bytes();
+    let (level, tree) = (Level::from_bytes(&file).unwrap(), Tree::new(map.clone()));
+    let drawn = map.polygons().iter().filter(|polygon| polygon.is_drawn()).flat_map(|polygon| {
+        let corner = |&index: &_| wide(polygon.vertices[index as usize].position);
+        polygon.used_indices().iter().map(corner)
+    });
+    assert!(drawn.eq(triangles_of(&level, 0, true).into_iter().flatten()));
+
+    let bounds = map.bounds().unwrap();
+    let (size, mut random) = (norm(sub(wide(bounds.max), wide(bounds.min))), Random(5));
+    for number in 0..questions {
+        let corner = wide(map.polygons()[random.below(map.polygons().len())].vertices[0].position);
+        let reach = size * random.pick(&[0.003, 0.03, 0.3]);
+        // On a grid, ends lie exactly in planes.
+        let step = if number % 2 == 0 { (reach / 4.0).log2().floor().exp2() } else { size * 1e-9 };
+        let [start, end] = [(); 2].map(|()| {
+            narrow(add(corner, mul(random.direction(), reach)).map(|x| (x / step).round() * step))
+        });
+        let (world, half) = (level.world(), [(reach / 16.0) as f32; 3]);
+        assert_eq!(world.blocks(start), tree.contents(start).is_solid(), "{start:?}");
+        assert_eq!(world.cast_ray(start, end), tree.cast_ray(start, end), "{start:?} {end:?}");
+        let (new, old) = (world.sweep_box(start, end, half), tree.sweep_box(start, end, half));
+        assert_eq!(new, old, "{start:?} {end:?} {half:?}");
+    }
+}
+
+#[test]
+fn compiled_maps_answer_as_before() {
+    assert_same_after_upgrade(&build(&sample_level()), 5000);
+    let mut random = Random(4);
+    for _ in 0..40 {
+        let scene = random_mixed_scene(&mut |count| random.below(count));
+        assert_same_after_upgrade(
+            &absp::compile::compile(&scene, &Default::default()).unwrap().map,
+            300,
+        );
+    }
+}
