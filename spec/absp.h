@@ -22,10 +22,10 @@ enum absp_lump {
 /* The place of one lump in the file. */
 typedef struct absp_dir_entry {
     /* Bytes from the start of the file to the lump.
-     * Range: 40 or more; anything when the lump is empty. */
+     * Range: the size of the header, or more; anything when the lump is empty. */
     int32_t offset;
     /* Bytes in the whole lump.
-     * Range: a multiple of the record size, and so of 4, that ends the lump inside the file. */
+     * Range: a multiple of the record size, and of 4, that ends the lump inside the file. */
     int32_t length;
 } absp_dir_entry;
 static_assert(sizeof(absp_dir_entry) == 8, "size");

@@ -37,10 +37,10 @@ types:
     seq:
       - id: offset
         type: s4
-        doc: "Bytes from the start of the file to the lump. Range: 40 or more; anything when the lump is empty."
+        doc: "Bytes from the start of the file to the lump. Range: the size of the header, or more; anything when the lump is empty."
       - id: length
         type: s4
-        doc: "Bytes in the whole lump. Range: a multiple of the record size, and so of 4, that ends the lump inside the file."
+        doc: "Bytes in the whole lump. Range: a multiple of the record size, and of 4, that ends the lump inside the file."
   header:
     doc: "The start of every file."
     seq:

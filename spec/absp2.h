@@ -34,10 +34,10 @@ enum absp2_lump {
 /* The place of one lump in the file. */
 typedef struct absp2_dir_entry {
     /* Bytes from the start of the file to the lump.
-     * Range: 40 or more; anything when the lump is empty. */
+     * Range: the size of the header, or more; anything when the lump is empty. */
     int32_t offset;
     /* Bytes in the whole lump.
-     * Range: a multiple of the record size, and so of 4, that ends the lump inside the file. */
+     * Range: a multiple of the record size, and of 4, that ends the lump inside the file. */
     int32_t length;
 } absp2_dir_entry;
 static_assert(sizeof(absp2_dir_entry) == 8, "size");
@@ -342,8 +342,8 @@ typedef struct absp2_model {
     /* The root of a hierarchy over its sheets.
      * Range: the index of a BVH node, or -1 for none. */
     int32_t sheets;
-    /* A box round its polygons, and round every surface at which its contents change.
-     * Range: all zero if it has neither. */
+    /* A box round its polygons, and round the surfaces at which its contents change, unless those have no end.
+     * Range: any box. It is all zero if there is nothing to go round. */
     absp2_bounds bounds;
     /* The point that it turns about, and that the game takes as its position.
      * Range: finite. */

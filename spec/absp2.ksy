@@ -97,10 +97,10 @@ types:
     seq:
       - id: offset
         type: s4
-        doc: "Bytes from the start of the file to the lump. Range: 40 or more; anything when the lump is empty."
+        doc: "Bytes from the start of the file to the lump. Range: the size of the header, or more; anything when the lump is empty."
       - id: length
         type: s4
-        doc: "Bytes in the whole lump. Range: a multiple of the record size, and so of 4, that ends the lump inside the file."
+        doc: "Bytes in the whole lump. Range: a multiple of the record size, and of 4, that ends the lump inside the file."
   header:
     doc: "The start of every file."
     seq:
@@ -369,7 +369,7 @@ types:
         doc: "The root of a hierarchy over its sheets. Range: the index of a BVH node, or -1 for none."
       - id: bounds
         type: bounds
-        doc: "A box round its polygons, and round every surface at which its contents change. Range: all zero if it has neither."
+        doc: "A box round its polygons, and round the surfaces at which its contents change, unless those have no end. Range: any box. It is all zero if there is nothing to go round."
       - id: origin
         type: f4
         repeat: expr

@@ -30,12 +30,18 @@ fn no_generated_file_is_stale() {
 #[test]
 fn sizes_read_from_the_source_are_the_compilers() {
     let formats = read_all(&project_path("src/format"));
-    let read: Vec<_> =
-        formats[0].lumps.iter().map(|lump| (lump.name.as_str(), lump.size)).collect();
-    let lumps = absp::Version::V1.lumps().iter();
-    assert_eq!(read, lumps.map(|lump| (lump.name(), lump.record_size())).collect::<Vec<_>>());
-    let header = formats[0].records.iter().find(|record| record.name == "Header").unwrap();
-    assert_eq!(header.size, size_of::<absp::format::Header>());
+    let versions = [
+        (absp::Version::V1, size_of::<absp::format::Header>()),
+        (absp::Version::V2, size_of::<absp::format::v2::Header>()),
+    ];
+    assert_eq!(formats.len(), versions.len());
+    for (format, (version, header_size)) in formats.iter().zip(versions) {
+        let read = format.lumps.iter().map(|lump| (lump.name.as_str(), Some(lump.size)));
+        let lumps = version.lumps().iter().map(|&lump| (lump.name(), version.record_size(lump)));
+        assert_eq!(read.collect::<Vec<_>>(), lumps.collect::<Vec<_>>());
+        let header = format.records.iter().find(|record| record.name == "Header").unwrap();
+        assert_eq!(header.size, header_size);
+    }
 }
 
 #[test]

@@ -11,10 +11,10 @@ pub(crate) const MAGIC_REVERSED: [u8; 4] = *b"PSBA";
 pub struct DirEntry {
     /// Bytes from the start of the file to the lump.
     ///
-    /// Range: 40 or more; anything when the lump is empty.
+    /// Range: the size of the header, or more; anything when the lump is empty.
     pub offset: i32,
     /// Bytes in the whole lump.
     ///
-    /// Range: a multiple of the record size, and so of 4, that ends the lump inside the file.
+    /// Range: a multiple of the record size, and of 4, that ends the lump inside the file.
     pub length: i32,
 }

@@ -2,10 +2,10 @@
 
 use absp::query::Tree;
 use absp::{Map, Rule};
-use serde_json::{Value, json};
-use std::{collections::BTreeSet, fs};
+use serde_json::json;
+use std::collections::BTreeSet;
 
-use crate::project_path;
+use crate::manifest::{VERSION_1, cases, listed_hit, triple, valid_cases};
 
 /// The FNV-1a hash of each valid file. Every release must open them, so no row is ever changed.
 const FROZEN: &[(&str, u64)] = &[
@@ -28,15 +28,6 @@ const FROZEN: &[(&str, u64)] = &[
     ("unused-record-material", 0xE1E5_69FA_B6EA_773A),
 ];
 
-fn manifest() -> Vec<Value> {
-    serde_json::from_slice(&fs::read(project_path("spec/conformance/expected.json")).unwrap())
-        .unwrap()
-}
-
-fn contents(entry: &Value) -> Vec<u8> {
-    fs::read(project_path("spec/conformance").join(entry["file"].as_str().unwrap())).unwrap()
-}
-
 #[test]
 fn the_valid_files_are_frozen() {
     let hash = |bytes: Vec<u8>| {
@@ -44,9 +35,8 @@ fn the_valid_files_are_frozen() {
             (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
         })
     };
-    let valid = manifest().into_iter().filter(|entry| entry["loads"] == true);
-    let found: BTreeSet<_> = valid
-        .map(|entry| (entry["file"].as_str().unwrap().into(), hash(contents(&entry))))
+    let found: BTreeSet<_> = valid_cases(VERSION_1)
+        .map(|(entry, bytes)| (entry["file"].as_str().unwrap().into(), hash(bytes)))
         .collect();
     let frozen = FROZEN.iter().map(|&(name, hash)| (format!("valid/{name}.absp"), hash));
     assert_eq!(found, frozen.collect());
@@ -55,8 +45,7 @@ fn the_valid_files_are_frozen() {
 #[test]
 fn every_rule_has_a_file_that_breaks_it_alone() {
     let mut covered = BTreeSet::new();
-    for entry in manifest() {
-        let bytes = contents(&entry);
+    for (entry, bytes) in cases(VERSION_1) {
         let broken: BTreeSet<_> =
             absp::check(&bytes).iter().map(|fault| fault.rule().id()).collect();
         assert_eq!(json!(broken), entry["rules"], "{entry}");
@@ -75,10 +64,9 @@ fn every_rule_has_a_file_that_breaks_it_alone() {
 
 #[test]
 fn the_valid_files_answer_as_listed() {
-    let triple = |value: &Value| [0, 1, 2].map(|axis| value[axis].as_f64().unwrap() as f32);
     let mut asked = 0;
-    for entry in manifest().iter().filter(|entry| entry["loads"] == true) {
-        let tree = Tree::new(Map::from_bytes(&contents(entry)).unwrap().into_owned());
+    for (entry, bytes) in valid_cases(VERSION_1) {
+        let tree = Tree::new(Map::from_bytes(&bytes).unwrap());
         for query in entry["queries"].as_array().unwrap() {
             asked += 1;
             if let Some(point) = query.get("point") {
@@ -86,16 +74,9 @@ fn the_valid_files_answer_as_listed() {
                 continue;
             }
             let hit = tree.cast_ray(triple(&query["ray"][0]), triple(&query["ray"][1]));
-            let expected = (query["hit"] == true).then(|| {
-                (
-                    query["fraction"].as_f64().unwrap() as f32,
-                    triple(&query["normal"]),
-                    query["start_solid"] == true,
-                )
-            });
             assert_eq!(
                 hit.map(|hit| (hit.fraction, hit.normal, hit.start_solid)),
-                expected,
+                listed_hit(query),
                 "{query}"
             );
         }

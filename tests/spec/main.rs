@@ -1,7 +1,8 @@
 //! The conformance files, as a reader of the format meets them.
 
 mod conformance;
-
-fn project_path(relative: &str) -> std::path::PathBuf {
-    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
-}
+mod conformance2;
+mod manifest;
+#[path = "../support/records.rs"]
+mod records;
+mod upgrade;

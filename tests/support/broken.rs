@@ -23,7 +23,7 @@ pub fn broken_files() -> Vec<(Rule, String, Vec<u8>)> {
     let cases = [
         (Rule::Magic, "", edited(|raw| raw.magic = *b"absp")),
         (Rule::Magic, "-of-quake-3", edited(|raw| raw.magic = *b"IBSP")),
-        (Rule::Version, "", with_word(&file, 4, 2)),
+        (Rule::Version, "", with_word(&file, 4, 3)),
         (Rule::Version, "-big-endian", big_endian),
         (Rule::HeaderSize, "", file[..39].to_vec()),
         (Rule::HeaderSize, "-three-lumps", three_lumps),

@@ -6,3 +6,4 @@ pub mod encode;
 pub mod fixtures;
 pub mod outside;
 pub mod seeded;
+pub mod v2;

@@ -2,6 +2,7 @@
 
 mod case;
 mod v1;
+mod v2;
 
 use absp::Rule;
 use serde_json::json;
@@ -10,6 +11,7 @@ use serde_json::json;
 pub fn generate(version: u32, emit: &mut dyn FnMut(&str, &[u8])) -> &'static str {
     let (folder, cases) = match version {
         1 => ("spec/conformance", v1::cases()),
+        2 => ("spec/conformance/v2", v2::cases()),
         _ => panic!("version {version} has no conformance files"),
     };
     let mut entries = Vec::new();

@@ -26,9 +26,10 @@ pub struct Model {
     ///
     /// Range: the index of a BVH node, or -1 for none.
     pub sheets: i32,
-    /// A box round its polygons, and round every surface at which its contents change.
+    /// A box round its polygons, and round the surfaces at which its contents change, unless
+    /// those have no end.
     ///
-    /// Range: all zero if it has neither.
+    /// Range: any box. It is all zero if there is nothing to go round.
     pub bounds: Bounds,
     /// The point that it turns about, and that the game takes as its position.
     ///
