@@ -20,7 +20,7 @@ pub(super) struct Path {
     motion: Vector,
     half: Vector,
     pub(super) until: f64,
-    /// Covers the rounding of the tests below.
+    /// Covers the rounding of [`entry`](Self::entry).
     margin: f64,
 }
 
@@ -93,17 +93,18 @@ impl Sheet {
     /// The normal's length is the time saved by each unit of gap along it.
     pub(super) fn met_by(&self, path: &Path) -> Option<(f64, Vector)> {
         let corners @ [a, b, c] = self.corners.map(|corner| sub(corner, path.origin));
+        // Not the path's margin: a far end must not make the box larger.
+        let margin = BOX_MARGIN * (largest(corners.map(largest)) + largest(path.half));
         let reach = |axis: Vector, margin: f64| {
             dot(axis.map(f64::abs), path.half.map(|half| half + margin))
         };
         let range = |axis: Vector| {
             let [a, b, c] = corners.map(|corner| dot(axis, corner));
-            [a.min(b).min(c) - reach(axis, path.margin), a.max(b).max(c) + reach(axis, path.margin)]
+            [a.min(b).min(c) - reach(axis, margin), a.max(b).max(c) + reach(axis, margin)]
         };
         // The front is open, so that a flat box may lie on the triangle, as a point may.
         let normal = self.normal();
-        let across =
-            [dot(normal, a) - reach(normal, path.margin), dot(normal, a) + reach(normal, 0.0)];
+        let across = [dot(normal, a) - reach(normal, margin), dot(normal, a) + reach(normal, 0.0)];
         if across[1] <= 0.0 && dot(normal, path.motion) >= 0.0 {
             return None;
         }
