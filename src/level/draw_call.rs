@@ -10,7 +10,7 @@ use crate::format::{MaterialId, ModelId};
 pub struct DrawCall {
     /// What it is drawn with.
     pub material: Option<MaterialId>,
-    /// Its indices, three to a triangle.
+    /// Its indices, three to a triangle. There is at least one triangle.
     pub indices: Range<u32>,
 }
 
@@ -28,9 +28,10 @@ impl Level<'_> {
                 && end(this) == next.triangles.start
         });
         // A file of 2 GiB holds under 2^28 triangles.
-        runs.filter(|run| run[0].is_drawn()).map(move |run| DrawCall {
+        let calls = runs.filter(|run| run[0].is_drawn()).map(move |run| DrawCall {
             material: run[0].material_id(),
             indices: 3 * run[0].triangles.start..3 * end(&run[run.len() - 1]),
-        })
+        });
+        calls.filter(|call| !call.indices.is_empty())
     }
 }
