@@ -25,8 +25,8 @@ use crate::v1::Map;
 /// file are used as they lie, and may be borrowed from its bytes. A version 1 file is
 /// [upgraded](Self::upgrade) in memory.
 ///
-/// Every index and range in its records is sound, so nothing reachable from it can panic, loop, or
-/// do work out of proportion to the file.
+/// Every index and range in its records is sound, so nothing reachable from it can panic or loop,
+/// and no query meets a node or a polygon twice in one walk.
 ///
 /// ```
 /// # let bytes = include_bytes!("../../spec/conformance/v2/valid/pool.absp");

@@ -9,6 +9,7 @@ mod records;
 mod round_trip;
 mod strategies;
 mod streams;
+mod v2;
 mod warnings;
 
 use absp::{Map, RawMap, Rule};

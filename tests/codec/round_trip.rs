@@ -9,7 +9,7 @@ use crate::records::{fixtures::tiny, seeded::seeded};
 use crate::strategies::valid_map;
 use crate::tiny_map;
 
-fn assert_record_round_trips<T>(bytes: &[u8])
+pub fn assert_record_round_trips<T>(bytes: &[u8])
 where
     T: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> + PartialEq + Debug,
 {
@@ -20,7 +20,7 @@ where
 }
 
 /// A copy of `bytes` that starts so far past a multiple of 4, and where that is in the buffer.
-fn at_alignment(bytes: &[u8], misalignment: usize) -> (Vec<u8>, usize) {
+pub fn at_alignment(bytes: &[u8], misalignment: usize) -> (Vec<u8>, usize) {
     let mut buffer: Vec<u8> = Vec::with_capacity(bytes.len() + 8);
     let start = buffer.as_ptr().align_offset(4) + misalignment;
     buffer.resize(start, 0);
@@ -97,15 +97,17 @@ fn salvage_reads_each_whole_record_that_is_there() {
     assert!(RawMap::salvage(&bytes[..39]).is_err());
 }
 
-#[test]
-fn the_bytes_of_a_small_map() {
+pub fn in_hex(bytes: &[u8]) -> String {
     let line = |row: &[u8]| {
         row.chunks(4)
             .map(|word| word.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
             .collect::<Vec<_>>()
             .join(" ")
     };
-    insta::assert_snapshot!(
-        tiny_map().to_bytes().chunks(32).map(line).collect::<Vec<_>>().join("\n")
-    );
+    bytes.chunks(32).map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn the_bytes_of_a_small_map() {
+    insta::assert_snapshot!(in_hex(&tiny_map().to_bytes()));
 }

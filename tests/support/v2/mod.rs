@@ -4,4 +4,5 @@ pub mod broken;
 pub mod builder;
 pub mod encode;
 pub mod fixtures;
+pub mod random;
 pub mod reader;

@@ -114,7 +114,8 @@ impl<'a> SpecReader<'a> {
     ) -> Option<SpecHit> {
         if child < 0 {
             let contents = self.int(self.record(1, -(child + 1))) as u32 & mask;
-            let counts = since < until || normal.is_none() || until == 1.0;
+            // Two cuts by one plane, stored at different lengths, may round differently.
+            let counts = until - since > 1e-12 || normal.is_none() || until == 1.0;
             return (contents != 0 && counts).then_some(SpecHit {
                 fraction: since,
                 normal,
