@@ -1,12 +1,15 @@
 //! Our files, as other people's tools read them. `.ci/tools` builds those in `ABSP_TOOLS`.
 
-use absp::Map;
+mod fields2;
+
+use absp::{Level, Map};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::Desk;
 use crate::records::outside::{folder, levels};
+use crate::records::v2::{encode::packed, random::Choices};
 
 /// A compiled real level, the sample level, and every valid conformance file.
 fn files(desk: &Desk) -> Vec<PathBuf> {
@@ -14,13 +17,29 @@ fn files(desk: &Desk) -> Vec<PathBuf> {
     std::fs::copy(real, desk.path("real.map")).unwrap();
     desk.succeed("compile real.map");
     desk.succeed("compile courtyard.map");
-    let frozen =
-        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("spec/conformance/valid"))
-            .unwrap();
-    frozen
-        .map(|entry| entry.unwrap().path())
+    files_in("spec/conformance/valid")
         .chain(["real.absp", "courtyard.absp"].map(|name| desk.path(name)))
         .collect()
+}
+
+/// Those files upgraded, every valid conformance file, and levels with any bits in any field.
+fn files_of_version_2(desk: &Desk) -> Vec<PathBuf> {
+    let upgraded = files(desk).into_iter().map(|path| Level::open(path).unwrap().to_bytes());
+    let random = (1..=40_u32).map(|seed| {
+        let noise = (0..1500_u32).map(|n| ((n * n + seed).wrapping_mul(0x9E37_79B9) >> 24) as u8);
+        packed(&Choices(&noise.collect::<Vec<_>>()).level())
+    });
+    let made = upgraded.chain(random).enumerate().map(|(number, bytes)| {
+        let name = format!("level{number}.absp");
+        desk.put(&name, bytes);
+        desk.path(&name)
+    });
+    made.chain(files_in("spec/conformance/v2/valid")).collect()
+}
+
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    entries.map(|entry| entry.unwrap().path())
 }
 
 fn script(name: &str) -> Command {
@@ -69,22 +88,35 @@ fn every_field(file: &[u8]) -> Value {
     })
 }
 
-#[test]
-#[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
-fn the_c_and_kaitai_readers_agree_on_every_field() {
-    let desk = Desk::new();
-    let (files, ksy) = (files(&desk), Path::new(env!("CARGO_MANIFEST_DIR")).join("spec/absp.ksy"));
-    let by_kaitai = output_of(script("read_kaitai.cjs").arg(ksy).args(&files));
+/// `format` is the stem of the descriptions in `spec/`.
+fn assert_readers_agree(format: &str, files: &[PathBuf], every_field: fn(&[u8]) -> Value) {
+    let ksy = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("spec/{format}.ksy"));
+    let by_kaitai = output_of(script("read_kaitai.cjs").arg(ksy).args(files));
     assert_eq!(by_kaitai.lines().count(), files.len());
     for (path, by_kaitai) in files.iter().zip(by_kaitai.lines()) {
         let ours = every_field(&std::fs::read(path).unwrap());
-        let by_c = output_of(Command::new(folder("ABSP_TOOLS").join("read_absp")).arg(path));
+        let by_c =
+            output_of(Command::new(folder("ABSP_TOOLS").join(format!("read_{format}"))).arg(path));
         assert!(serde_json::from_str::<Value>(&by_c).unwrap() == ours, "C differs on {path:?}");
         assert!(
             serde_json::from_str::<Value>(by_kaitai).unwrap() == ours,
             "Kaitai differs on {path:?}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
+fn the_c_and_kaitai_readers_agree_on_every_field() {
+    let desk = Desk::new();
+    assert_readers_agree("absp", &files(&desk), every_field);
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
+fn the_c_and_kaitai_readers_agree_on_every_field_of_version_2() {
+    let desk = Desk::new();
+    assert_readers_agree("absp2", &files_of_version_2(&desk), fields2::every_field);
 }
 
 #[test]

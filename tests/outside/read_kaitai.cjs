@@ -13,6 +13,8 @@ const bits = (float) => (Number.isNaN(float) ? -1 : new Uint32Array(Float32Array
 function plain(value, type) {
   if (Array.isArray(value) || value instanceof Uint8Array) return Array.from(value, (each) => plain(each, type));
   if (description.types[type]) return fields(value, description.types[type].seq);
+  // A number of JavaScript cannot hold 64 bits.
+  if (type === "f8") return String(new BigUint64Array(Float64Array.of(value).buffer)[0]);
   return type === "f4" ? bits(value) : value;
 }
 
@@ -22,10 +24,11 @@ function fields(record, list) {
 
 compiler.compile("javascript", description, null, false).then((sources) => {
   const generated = { exports: {} };
-  new Function("module", "exports", "require", sources["Absp.js"])(generated, generated.exports, require);
+  const name = description.meta.id.replace(/^./, (letter) => letter.toUpperCase());
+  new Function("module", "exports", "require", sources[`${name}.js`])(generated, generated.exports, require);
   const lumps = Object.entries(description.instances).map(([id, { type }]) => ({ id, type }));
   for (const file of files) {
-    const map = new generated.exports.Absp(new KaitaiStream(Uint8Array.from(fs.readFileSync(file)).buffer));
+    const map = new generated.exports[name](new KaitaiStream(Uint8Array.from(fs.readFileSync(file)).buffer));
     console.log(JSON.stringify(fields(map, [...description.seq, ...lumps])));
   }
 });
