@@ -1,0 +1,142 @@
+//! Every query of a `Collider`, on any valid level with any floats and masks, and on upgraded maps.
+#![no_main]
+
+use absp::format::ModelId;
+use absp::query::{Collider, Hit, Tree};
+use absp::{Level, Map, Rule, Severity, UpAxis};
+use absp_fuzz::levels::read_every_way;
+use absp_fuzz::maps::valid_map;
+use absp_fuzz::scenes::vector::wide;
+use absp_fuzz::v2::{builder::Point, random::Choices, reader::SpecReader};
+use arbitrary::Unstructured;
+
+/// A few steps of an `f32` near 1.
+const ROUNDING: f64 = 1e-6;
+
+fn is_finite(points: &[Point]) -> bool {
+    points.as_flattened().iter().all(|value| value.is_finite())
+}
+
+fn assert_sane(hit: Option<Hit>, starts_solid: bool, level: &Level<'_>) {
+    assert_eq!(hit.is_some_and(|hit| hit.start_solid), starts_solid, "{hit:?}");
+    if let Some(hit) = hit {
+        assert!((0.0..=1.0).contains(&hit.fraction) && !hit.contents.is_empty(), "{hit:?}");
+        assert!(hit.normal.iter().all(|value| value.abs() <= 1.0), "{hit:?}");
+        let polygon = hit.polygon.map(|id| level.polygons()[id.index()]);
+        assert!(polygon.is_none_or(|polygon| polygon.is_drawn()));
+        assert_eq!(hit.material, polygon.and_then(|polygon| polygon.material_id()));
+    }
+}
+
+fn agree_with_each_other(level: &Level<'_>, model: Collider<'_>, [start, end, half]: [Point; 3]) {
+    let blocks = |point| !is_finite(&[point]) || model.contents(point).intersects(model.mask());
+    assert_eq!(model.blocks(start), blocks(start));
+    let hit = model.cast_ray(start, end);
+    assert_sane(hit, blocks(start) || !is_finite(&[end]), level);
+    assert!(hit.is_some() || !blocks(end));
+    assert_eq!(model.line_of_sight(start, end), hit.is_none());
+
+    let (exit, swept) = (model.find_exit(start, end), model.sweep_box(start, end, half));
+    assert_sane(exit, false, level);
+    let starts_inside = is_finite(&[start, end]) && blocks(start);
+    assert!(if exit.is_some() { starts_inside } else { !starts_inside || blocks(end) });
+
+    let overlaps = model.overlaps_box(start, half);
+    assert_sane(swept, overlaps || !is_finite(&[end]), level);
+    assert!(overlaps || !model.overlaps_box(model.move_and_slide(start, end, half).position, half));
+    if is_finite(&[start, end, half]) {
+        assert!([hit, exit, swept].iter().flatten().all(|hit| model.mask().contains(hit.contents)));
+    }
+}
+
+/// The level and the points have only small integers. Moved off those, a ray is clear of every
+/// edge, and so any reader must give one answer.
+fn agree_off_the_lattice(
+    reader: &SpecReader<'_>,
+    id: ModelId,
+    model: Collider<'_>,
+    points: [Point; 3],
+) {
+    let moved = |point: Point, by: Point| [0, 1, 2].map(|axis| point[axis] + by[axis]);
+    let start = moved(points[0], [0.137_217, 0.271_903, 0.419_861]);
+    let end = moved(points[1], [0.353_129, -0.093_707, 0.197_543]);
+    let (half, ray) = (points[2].map(|half| 0.125 + half.abs() / 4.0), model.cast_ray(start, end));
+    let plain = reader.cast(id.0 as i32, model.mask().bits(), [start, end].map(wide));
+    let swept = model.sweep_box(start, end, half);
+    assert_eq!(ray.is_some(), plain.is_some(), "{ray:?} {plain:?}");
+    if let (Some(ray), Some(plain)) = (ray, plain) {
+        assert!((f64::from(ray.fraction) - plain.fraction).abs() < ROUNDING, "{ray:?} {plain:?}");
+        let normal = plain.normal.unwrap_or_default();
+        assert!(
+            (0..3).all(|axis| (wide(ray.normal)[axis] - normal[axis]).abs() < ROUNDING),
+            "{ray:?} {plain:?}"
+        );
+        assert!(swept.is_some_and(|swept| swept.fraction <= ray.fraction), "{ray:?} {swept:?}");
+    }
+    // A box is free as far as it got, and is blocked a little further on.
+    let place =
+        |fraction: f32| [0, 1, 2].map(|axis| start[axis] + (end[axis] - start[axis]) * fraction);
+    match swept {
+        Some(hit) if hit.start_solid => {}
+        Some(hit) => {
+            assert!(
+                !model.overlaps_box(hit.point, half)
+                    && !model.overlaps_box(place(hit.fraction / 2.0), half),
+                "{hit:?}"
+            );
+            assert!(model.overlaps_box(hit.point, half.map(|half| half + 1e-3)), "{hit:?}");
+        }
+        None => {
+            assert!([0.25, 0.5, 1.0].iter().all(|&along| !model.overlaps_box(place(along), half)))
+        }
+    }
+}
+
+fn ask_a_level(input: &mut Choices<'_>, points: [Point; 3], is_tame: bool) {
+    let (mask, number) = (input.contents() | input.contents(), input.below(3));
+    let file = Level::try_from(input.level()).unwrap().to_bytes();
+    let (level, reader) = (read_every_way(&file).unwrap(), SpecReader(&file));
+    let id = ModelId((number % level.models().len()) as u32);
+    let model = level.collider(id).unwrap().with_mask(mask);
+    if is_finite(&points[..1]) {
+        assert_eq!(model.contents(points[0]).bits(), reader.contents(id.0 as i32, wide(points[0])));
+    }
+    agree_with_each_other(&level, model, points);
+    if is_tame && level.as_raw().check().iter().all(|fault| fault.rule() != Rule::BvhCover) {
+        agree_off_the_lattice(&reader, id, model, points);
+    }
+}
+
+fn ask_an_upgraded_map(bytes: &[u8], points @ [start, end, _]: [Point; 3]) {
+    let tree = Tree::new(Map::try_from(valid_map(&mut Unstructured::new(bytes)).unwrap()).unwrap());
+    let level = Level::upgrade(tree.map(), UpAxis::Z).unwrap();
+    let faults = level.as_raw().check();
+    assert!(
+        faults
+            .iter()
+            .all(|fault| fault.severity() == Severity::Warning && fault.rule() != Rule::BvhCover)
+    );
+    agree_with_each_other(&level, level.world(), points);
+    // With small integers no signed distance rounds, so the versions must agree exactly.
+    let vertices = tree.map().polygons().iter().flat_map(|polygon| polygon.used_vertices());
+    let mut numbers = vertices.map(|vertex| vertex.position).chain([start, end]).flatten();
+    if numbers.all(|number| number.abs() <= 4.0 && number.fract() == 0.0) {
+        let seen = |hit: Option<Hit>| {
+            hit.map(|hit| (hit.fraction, hit.point, hit.normal, hit.start_solid))
+        };
+        assert_eq!(seen(level.world().cast_ray(start, end)), seen(tree.cast_ray(start, end)));
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some((&mode, bytes)) = bytes.split_first() else { return };
+    let is_tame = mode & 1 == 1;
+    let bytes: Vec<_> =
+        bytes.iter().map(|&byte| if is_tame { byte % Choices::WILD } else { byte }).collect();
+    let input = &mut Choices(&bytes);
+    let points = [(); 3].map(|()| input.point());
+    match mode & 6 {
+        6 => ask_an_upgraded_map(input.0, points),
+        _ => ask_a_level(input, points, is_tame),
+    }
+});
