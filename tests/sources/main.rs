@@ -12,6 +12,7 @@ mod records;
 mod scenes;
 mod tds;
 mod text_forms;
+mod v2;
 
 use absp::compile::{self, Scene};
 use absp::import::{self, Format, Imported, Options};

@@ -5,7 +5,7 @@ use absp::import::{self, Format, Options};
 use crate::map_text::{cube, world};
 use crate::{Level, read};
 
-fn forms(clean: &str) -> Vec<Vec<u8>> {
+pub fn forms(clean: &str) -> Vec<Vec<u8>> {
     let texts = [
         format!("\u{FEFF}{clean}"),
         clean.replace('\n', "\r\n"),
