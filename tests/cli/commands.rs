@@ -7,8 +7,11 @@ use crate::records::broken::broken_files;
 
 #[test]
 fn help() {
-    let commands = ["", "compile", "check", "info", "query", "dump", "pack", "export", "render"]
-        .map(|command| format!("{command} --help"));
+    let commands = [
+        "", "compile", "check", "info", "entities", "query", "dump", "pack", "upgrade", "export",
+        "render",
+    ]
+    .map(|command| format!("{command} --help"));
     let desk = Desk::new();
     insta::assert_snapshot!(desk.transcript(&commands.each_ref().map(|command| command.trim())));
     assert!(desk.succeed("completions bash").contains("--thickness"));

@@ -48,6 +48,8 @@ fn a_file_that_is_not_there_is_named() {
         "check tiny.absp lost.absp",
         "info lost.absp",
         "dump lost.absp",
+        "entities lost.absp",
+        "upgrade lost.absp -o a.absp",
         "compile courtyard.map -o lost/a.absp",
     ] {
         let run = desk.run(command);
@@ -77,7 +79,10 @@ fn a_closed_pipe_is_no_panic() {
     let commands = [
         "compile courtyard.map",
         "check tiny.absp",
+        "compile courtyard.map --format 2 --json",
+        "check tiny.absp --json",
         "info tiny.absp",
+        "entities courtyard.absp",
         "dump tiny.absp",
         "dump tiny.absp --json",
         "query tiny.absp point 0 0 0",
@@ -118,6 +123,16 @@ fn names_cannot_drive_the_terminal() {
         "dump e\x1b.absp",
         "dump e\x1b.absp --json",
         "compile e.map",
+        "compile e.map --json",
+        "check e\x1b.absp --json",
+        "compile e.map --format 2",
+        "entities e.absp",
+        "entities e.absp --json",
+        "dump e.absp",
+        "dump e.absp --json",
+        "upgrade e\x1b.absp -o e.absp",
+        "info e.absp",
+        "info e.absp --json",
     ] {
         let run = desk.run(command);
         assert!(

@@ -6,6 +6,7 @@ mod other_readers;
 #[path = "../support/records.rs"]
 mod records;
 mod text_form;
+mod v2;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -22,7 +22,15 @@ fn files(desk: &Desk) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Those files upgraded, every valid conformance file, and levels with any bits in any field.
+/// Compiles a source as version 2, to a file with this stem.
+fn compile_as_version_2(desk: &Desk, source: &Path, stem: &str) -> PathBuf {
+    let output = desk.path(&format!("{stem}.absp"));
+    output_of(desk.command("compile --format 2").arg(source).arg("-o").arg(&output));
+    output
+}
+
+/// The same two levels compiled as version 2, those files upgraded, every valid conformance file,
+/// and levels with any bits in any field.
 fn files_of_version_2(desk: &Desk) -> Vec<PathBuf> {
     let upgraded = files(desk).into_iter().map(|path| Level::open(path).unwrap().to_bytes());
     let random = (1..=40_u32).map(|seed| {
@@ -34,7 +42,10 @@ fn files_of_version_2(desk: &Desk) -> Vec<PathBuf> {
         desk.put(&name, bytes);
         desk.path(&name)
     });
-    made.chain(files_in("spec/conformance/v2/valid")).collect()
+    let compiled = ["real", "courtyard"].map(|name| {
+        compile_as_version_2(desk, &desk.path(&format!("{name}.map")), &format!("{name}2"))
+    });
+    made.chain(compiled).chain(files_in("spec/conformance/v2/valid")).collect()
 }
 
 fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
@@ -128,6 +139,10 @@ fn the_khronos_validator_finds_no_error() {
         files.push(desk.path(&format!("{number}.absp")));
         output_of(desk.command("compile").arg(source).arg("-o").arg(files.last().unwrap()));
     }
+    for (number, source) in ["map", "obj", "gltf"].into_iter().flat_map(levels).enumerate() {
+        files.push(compile_as_version_2(&desk, &source, &format!("level{number}")));
+    }
+    files.extend(files_in("spec/conformance/v2/valid"));
     let models: Vec<_> =
         (0..files.len()).map(|number| desk.path(&format!("{number}.glb"))).collect();
     for (file, model) in files.iter().zip(&models) {

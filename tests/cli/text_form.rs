@@ -84,6 +84,7 @@ fn pack_names_the_path_of_a_fault() {
         ("[4.0, 0.0, 2.0]", "[4.0, 1e39, 2.0]"),
         ("tile.png", &"x".repeat(65)),
         ("\"version\": 1", "\"version\": 2"),
+        ("\"version\": 1", "\"version\": 3"),
         ("ABSP", "IBSP"),
         ("\"nodes\": [", "\"nodes\": [,"),
         ("200", "300"),

@@ -198,8 +198,9 @@ fn write_text(
     let of_world = if level.models > 1 { " in the world" } else { "" };
     writeln!(
         out,
-        "\ndrawn   {} polygons, {} triangles{of_world}",
-        level.drawn_polygons, level.triangles
+        "\ndrawn   {}, {}{of_world}",
+        counted(level.drawn_polygons, "polygon", "polygons"),
+        counted(level.triangles, "triangle", "triangles")
     )?;
     writeln!(out, "depth   {}", level.depth)?;
     let bounds = level

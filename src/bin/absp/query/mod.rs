@@ -65,7 +65,7 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
         Failure::in_file(
             &file,
             format!(
-                "there is no model {}, as the file has {}",
+                "there is no model {}, as the file has {}, numbered from 0",
                 model.0,
                 counted(count, "model", "models")
             ),
