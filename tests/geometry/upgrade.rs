@@ -1,8 +1,10 @@
 //! A version 1 file gives the same answers, and draws the same, as version 2.
 
-use absp::query::Tree;
+use absp::format::PolygonId;
+use absp::query::{Hit, Tree};
 use absp::{Level, Map, UpAxis};
 
+use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::level_audit::triangles_of;
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::random_mixed_scene;
@@ -31,10 +33,38 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
         });
         let (world, half) = (level.world(), [(reach / 16.0) as f32; 3]);
         assert_eq!(world.blocks(start), tree.contents(start).is_solid(), "{start:?}");
-        assert_eq!(world.cast_ray(start, end), tree.cast_ray(start, end), "{start:?} {end:?}");
-        let (new, old) = (world.sweep_box(start, end, half), tree.sweep_box(start, end, half));
-        assert_eq!(new, old, "{start:?} {end:?} {half:?}");
+        let rays = [world.cast_ray(start, end), tree.cast_ray(start, end)];
+        let boxes = [world.sweep_box(start, end, half), tree.sweep_box(start, end, half)];
+        for (hits, half) in [(rays, 0.0), (boxes, half[0])] {
+            assert!(agree(map, hits, half), "{start:?} {end:?} {half}: {hits:?}");
+        }
     }
+}
+
+/// Where a trace touches several polygons at once, as on an edge, either version may name any.
+/// They round a signed distance differently in binary64, which can tip the last bit of an `f32`.
+fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
+    let [Some(mut new), Some(old)] = hits else { return hits[0] == hits[1] };
+    let reach = f64::from(half) * 3_f64.sqrt() + map.bounds().unwrap().tolerance();
+    let is_touched = |id: PolygonId| {
+        let polygon = &map.polygons()[id.index()];
+        let corner = |index: &_| wide(polygon.vertices[*index as usize].position);
+        let triangles = polygon.used_indices().as_chunks::<3>().0.iter();
+        let mut triangles = triangles.filter_map(|t| BruteTriangle::new(t.each_ref().map(corner)));
+        triangles.any(|triangle| triangle.distance(wide(old.point)) <= reach)
+    };
+    if new.polygon != old.polygon
+        && [new, old].iter().all(|hit| hit.polygon.is_some_and(is_touched))
+    {
+        (new.polygon, new.material) = (old.polygon, old.material);
+    }
+    let is_beside = |a: f32, b: f32| (b.next_down()..=b.next_up()).contains(&a);
+    if (new.fraction - old.fraction).abs() <= f32::EPSILON
+        && new.point.into_iter().zip(old.point).all(|(a, b)| is_beside(a, b))
+    {
+        (new.fraction, new.point) = (old.fraction, old.point);
+    }
+    new == old
 }
 
 #[test]

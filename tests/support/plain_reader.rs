@@ -2,8 +2,13 @@
 
 use super::vector::{V, add, cross, dot, lerp, mul, sub};
 
-/// A normal, and a point in the plane.
-type Plane = (V, V);
+/// Version 1 measures from a point of the plane, and version 2 from the origin.
+#[derive(Clone, Copy)]
+struct Plane {
+    normal: V,
+    from: V,
+    distance: f64,
+}
 
 pub struct PlainReader {
     root: i32,
@@ -56,7 +61,7 @@ impl PlainReader {
             let v = &polygons[file.int(at) as usize];
             let normal = (1..v.len() - 1)
                 .fold([0.0; 3], |n, i| add(n, cross(sub(v[i], v[0]), sub(v[i + 1], v[0]))));
-            ((normal, v[0]), [file.int(at + 4), file.int(at + 8)])
+            (Plane { normal, from: v[0], distance: 0.0 }, [file.int(at + 4), file.int(at + 8)])
         };
         let nodes: Vec<_> = file.lump(0, 12).iter().map(node).collect();
         Self {
@@ -85,8 +90,7 @@ impl PlainReader {
                     ([0, 8, 16].map(|offset| file.double(at + offset)), file.double(at + 24))
                 }
             };
-            let through = mul(normal, distance / dot(normal, normal));
-            ((normal, through), [file.int(at + 8), file.int(at + 12)])
+            (Plane { normal, from: [0.0; 3], distance }, [file.int(at + 8), file.int(at + 12)])
         };
         let (model, vertices, triangles) =
             (file.lump(8, 56)[model], file.lump(5, 32), file.lump(6, 12));
@@ -112,14 +116,16 @@ impl PlainReader {
         self.root
     }
 
-    pub fn node(&self, node: i32) -> (Plane, [i32; 2]) {
-        self.nodes[node as usize]
+    /// Its normal and a point in its plane, then its children.
+    pub fn node(&self, node: i32) -> ((V, V), [i32; 2]) {
+        let (Plane { normal, from, distance }, children) = self.nodes[node as usize];
+        ((normal, add(from, mul(normal, distance / dot(normal, normal)))), children)
     }
 
     pub fn is_solid(&self, point: V) -> bool {
         let mut child = self.root;
         while child >= 0 {
-            let (plane, [front, back]) = self.node(child);
+            let (plane, [front, back]) = self.nodes[child as usize];
             child = if height(plane, point) >= 0.0 { front } else { back };
         }
         self.solid[(-(child + 1)) as usize]
@@ -135,7 +141,7 @@ impl PlainReader {
         if child < 0 {
             return self.solid[(-(child + 1)) as usize].then_some(from.1);
         }
-        let (plane, [front, back]) = self.node(child);
+        let (plane, [front, back]) = self.nodes[child as usize];
         let (here, there) = (height(plane, from.0), height(plane, to.0));
         let (near, far) = if here >= 0.0 { (front, back) } else { (back, front) };
         if (here >= 0.0) == (there >= 0.0) {
@@ -147,18 +153,18 @@ impl PlainReader {
     }
 }
 
-fn height((normal, through): Plane, point: V) -> f64 {
-    dot(normal, sub(point, through))
+fn height(Plane { normal, from, distance }: Plane, point: V) -> f64 {
+    dot(normal, sub(point, from)) - distance
 }
 
 fn crossing([a, b, c]: [V; 3], start: V, end: V) -> Option<f64> {
     let normal = cross(sub(b, a), sub(c, a));
-    let (here, there) = (height((normal, a), start), height((normal, a), end));
+    let (here, there) = (dot(normal, sub(start, a)), dot(normal, sub(end, a)));
     if (here >= 0.0) == (there >= 0.0) {
         return None;
     }
-    let turns = [(a, b), (b, c), (c, a)]
-        .map(|(from, to)| dot(sub(end, start), cross(sub(from, start), sub(to, start))));
-    (turns.iter().all(|&turn| turn >= 0.0) || turns.iter().all(|&turn| turn <= 0.0))
-        .then_some(here / (here - there))
+    let fraction = here / (here - there);
+    let point = lerp(start, end, fraction);
+    let is_within = |(from, to): (V, V)| dot(normal, cross(sub(to, from), sub(point, from))) >= 0.0;
+    [(a, b), (b, c), (c, a)].into_iter().all(is_within).then_some(fraction)
 }

@@ -70,9 +70,15 @@ impl CsgBrush {
             return self.contents.contains(subject.contents);
         }
         // A liquid is drawn only against what can be seen through, and not inside its own kind.
-        let liquid = subject.contents & ContentFlags::LIQUID;
-        self.hides || (!liquid.is_empty() && (self.is_opaque || self.contents.contains(liquid)))
+        // Its faces are two-sided, so where two kinds meet only the murkier has one.
+        let murk = subject.priority.murk;
+        self.hides || (murk > 0 && (self.is_opaque || murk_of(self.contents) >= murk))
     }
+}
+
+/// 0 for what is no liquid, and then more for water, slime and lava.
+fn murk_of(contents: ContentFlags) -> u32 {
+    (contents & ContentFlags::LIQUID).bits()
 }
 
 /// Of two faces in the same place that face the same way, the greater stays.
@@ -80,6 +86,7 @@ impl CsgBrush {
 struct Priority {
     is_drawn: bool,
     hides: bool,
+    murk: u32,
     brush: usize,
 }
 
@@ -130,8 +137,12 @@ impl Csg {
             let mut pieces = Vec::new();
             for (face, plane) in brush.faces.iter().zip(&brush.planes) {
                 if let Some(face) = role.cast(face, contents) {
-                    let priority =
-                        Priority { is_drawn: face.is_drawn(), hides: brush.hides, brush: number };
+                    let priority = Priority {
+                        is_drawn: face.is_drawn(),
+                        hides: brush.hides,
+                        murk: murk_of(contents),
+                        brush: number,
+                    };
                     pieces.extend(self.subtract(
                         face,
                         Subject { role, normal: plane.normal, contents, priority },
@@ -151,7 +162,8 @@ impl Csg {
         if self.brushes.is_empty() {
             return smallvec![face];
         }
-        let priority = Priority { is_drawn: face.is_drawn(), hides: true, brush: usize::MAX };
+        let priority =
+            Priority { is_drawn: face.is_drawn(), hides: true, murk: 0, brush: usize::MAX };
         let (normal, neighbours) =
             (face.winding.area_normal().normalize_or_zero(), self.neighbours(&face.bounds, None));
         self.subtract(face, Subject { role, normal, contents, priority }, &neighbours)
@@ -213,6 +225,7 @@ impl Csg {
             let rival = Priority {
                 is_drawn: role != Role::Wall && face.is_drawn(),
                 hides: brush.hides,
+                murk: murk_of(brush.contents),
                 brush: number,
             };
             match winding.position(plane, slack) {
