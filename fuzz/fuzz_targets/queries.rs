@@ -24,8 +24,8 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
     let is_finite =
         |points: &[[f32; 3]]| points.as_flattened().iter().all(|value| value.is_finite());
 
-    let is_solid =
-        !is_finite(&[start]) || PlainReader::new(&tree.map().to_bytes()).is_solid(wide(start));
+    let is_solid = !is_finite(&[start])
+        || PlainReader::of_version_1(&tree.map().to_bytes()).is_solid(wide(start));
     assert_eq!(tree.contents(start).is_solid(), is_solid);
     let hit = tree.cast_ray(start, end);
     assert_sane(hit, is_solid || !is_finite(&[end]), &tree);

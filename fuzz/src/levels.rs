@@ -48,7 +48,7 @@ fn follow_everything(level: &Level<'_>, reader: &SpecReader<'_>) {
         let pairs = reader.pairs(number);
         assert!(entity.pairs().eq(pairs.iter().copied()));
         assert_eq!(entity.model().map_or(-1, |model| model.0 as i32), reader.model_of(number));
-        let class = pairs.iter().rev().find(|pair| pair.0.to_ascii_lowercase() == b"classname");
+        let class = pairs.iter().rev().find(|pair| pair.0.eq_ignore_ascii_case(b"classname"));
         assert_eq!(entity.value("classname"), class.map(|pair| pair.1));
         assert!(
             level.entities_of_class(&entity.class()).any(|found| found.index() == entity.index())

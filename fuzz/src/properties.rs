@@ -1,8 +1,8 @@
 //! What must hold for any input.
 
-use absp::compile::{self, CompileError};
+use absp::compile::{self, CompileError, Scene};
 use absp::import::{self, Format};
-use absp::{Map, ReadError, Severity};
+use absp::{Level, Map, ReadError, Severity, Version};
 use std::io::Cursor;
 
 /// All readers agree, `check` agrees with them, and what they accept is encoded stably.
@@ -41,27 +41,52 @@ pub fn read_every_way(bytes: &[u8]) -> Option<Map<'_>> {
     from_slice.ok()
 }
 
-/// No message holds a control character. A scene compiles to a file with no
+/// For each version: no message holds a control character, and a scene compiles to a file with no
 /// error, or is refused for having no geometry.
 pub fn import_and_compile(bytes: &[u8], format: Format, options: &import::Options) {
-    let imported = match import::from_bytes(bytes, format, options) {
-        Ok(imported) => imported,
-        Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
-    };
-    assert!(
-        imported.warnings.iter().all(|warning| !warning.to_string().contains(char::is_control))
-    );
-    let scene = imported.scene;
-    // Large scenes would only slow the search through the parser.
-    if scene.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>() > 48 {
-        return;
-    }
-    match compile::compile(&scene, &compile::Options::default()) {
-        Ok(compiled) => {
-            let faults = absp::check(&compiled.map.to_bytes());
-            assert!(faults.iter().all(|fault| fault.severity() == Severity::Warning), "{faults:?}");
+    let mut options = options.clone();
+    for version in [Version::V1, Version::V2] {
+        options.version = version;
+        let Some(scene) = small_scene(bytes, format, &options) else { continue };
+        let file = match version {
+            Version::V1 => compile::compile(&scene, &compile::Options::default())
+                .map(|compiled| compiled.map.to_bytes()),
+            _ => compile::compile_level(&scene, &compile::Options::default()).map(|compiled| {
+                assert_entities_are_kept(&scene, &compiled.level);
+                compiled.level.to_bytes()
+            }),
+        };
+        match file.map(|file| Level::check(&file)) {
+            Ok(faults) => {
+                assert!(
+                    faults.iter().all(|fault| fault.severity() == Severity::Warning),
+                    "{faults:?}"
+                )
+            }
+            Err(error) => assert!(matches!(error, CompileError::NoGeometry(_)), "{error}"),
         }
-        Err(error) => assert!(matches!(error, CompileError::NoGeometry(_)), "{error}"),
+    }
+}
+
+/// None if the source is refused, or is so large that it would only slow the search through the parser.
+fn small_scene(bytes: &[u8], format: Format, options: &import::Options) -> Option<Scene> {
+    let assert_printable =
+        |message: String| assert!(!message.contains(char::is_control), "{message:?}");
+    let imported = import::from_bytes(bytes, format, options)
+        .inspect_err(|error| assert_printable(error.to_string()))
+        .ok()?;
+    imported.warnings.iter().for_each(|warning| assert_printable(warning.to_string()));
+    let scene = imported.scene;
+    let models = scene.entities.iter().flat_map(|entity| &entity.model);
+    let meshes = scene.meshes.iter().chain(models.flat_map(|model| &model.meshes));
+    (meshes.map(|mesh| mesh.triangles.len()).sum::<usize>() <= 48).then_some(scene)
+}
+
+fn assert_entities_are_kept(scene: &Scene, level: &Level<'_>) {
+    assert_eq!(level.entities().len(), 1 + scene.entities.len());
+    for (stored, given) in level.entities().skip(1).zip(&scene.entities) {
+        assert!(stored.pairs().eq(given.pairs.iter().map(|(key, value)| (&key[..], &value[..]))));
+        assert_eq!(stored.model().is_some(), given.model.is_some());
     }
 }
 

@@ -1,11 +1,11 @@
-use std::fs;
-
 use crate::declarations::{Format, read_all};
 use crate::{c_header, kaitai, project_path, rust_tables};
 
 #[cfg(feature = "text")]
 #[test]
 fn no_generated_file_is_stale() {
+    use std::fs;
+
     let mut generated = Vec::new();
     let compare = &mut |relative: &str, contents: &[u8]| {
         let is_current = fs::read(project_path(relative)).is_ok_and(|stored| stored == contents);

@@ -19,6 +19,7 @@ pub mod v2;
 mod vertex;
 
 pub use bounds::Bounds;
+#[cfg(any(feature = "query", feature = "compile"))]
 pub(crate) use bounds::TOLERANCE;
 pub use content_flags::{ContentFlags, UnknownContents};
 pub use directory::DirEntry;

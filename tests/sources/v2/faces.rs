@@ -26,6 +26,12 @@ fn water_beside_water_has_no_wall_between() {
 }
 
 #[test]
+fn two_kinds_of_liquid_meet_in_one_face() {
+    let level = of_cubes(&[(0, "*water"), (64, "*lava")]);
+    assert_eq!((drawn_in_plane(&level, 0, 64.0), drawn_faces(&level, 0)), (1.0, 11.0));
+}
+
+#[test]
 fn water_in_water_has_one_surface() {
     for (x, top, all) in [(0, 1.0, 6.0), (32, 1.5, 8.0)] {
         let level = of_cubes(&[(0, "*water"), (x, "*water")]);
