@@ -13,17 +13,36 @@
 //! # Ok::<(), absp::Fault>(())
 //! ```
 //!
-//! There are three layers. [`format`](mod@format) declares the records, field for field.
-//! [`RawMap`] holds them unchecked, and [`Map`] holds them validated. [`check`] lists each [`Fault`]
-//! of a file. The rest is built on [`Map`], and each part has a feature:
+//! That is version 1, which holds solid and empty. Version 2 holds a whole level, with entities,
+//! models and kinds of contents. A [`Level`] opens either:
+//!
+//! ```
+//! # let bytes = include_bytes!("../spec/conformance/v2/valid/pool.absp");
+//! let level = absp::Level::from_bytes(bytes)?;
+//! let door = level.entities_of_class("func_door").next().unwrap();
+//! let model = &level.models()[door.model().unwrap().index()];
+//! assert_eq!(model.bounds.min, [160.0, 32.0, 0.0]);
+//! # Ok::<(), absp::Fault>(())
+//! ```
+//!
+//! Each version has three layers:
+//!
+//! | Layer | Version 1 | Version 2 |
+//! |---|---|---|
+//! | The records, field for field | [`format`](mod@format) | [`format::v2`] |
+//! | A file's records, unchecked | [`RawMap`] | [`RawLevel`] |
+//! | The same, validated | [`Map`] | [`Level`] |
+//!
+//! [`Level::check`] lists each [`Fault`] of a file, and [`check`] does so for version 1 alone. The
+//! rest is built on [`Map`] and [`Level`], and each part has a feature:
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | Streams and paths. Without it the crate is `no_std` + `alloc` |
-//! | `query` (default) | Module `query`: points, rays, boxes, drawing order and vertex buffers |
-//! | `compile` | Module `compile`: a scene of brushes and meshes to a map |
+//! | `query` (default) | Module `query`: points, rays and boxes; for version 1, drawing order and vertex buffers |
+//! | `compile` | Module `compile`: a scene of brushes, meshes and entities to a map or a level |
 //! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |
-//! | `export` | Module `export`: a map to `.glb`, `.obj` or a picture |
+//! | `export` | Module `export`: a map or a level to `.glb`, `.obj` or a picture |
 //! | `text` | Module `text`: an annotated dump, and JSON |
 //! | `cli` | The `absp` program, and all of the above |
 //!
