@@ -128,9 +128,9 @@ rules! {
     ChildOrder = "child-order", Error;
     /// A node's contents are the union of its children's.
     NodeContents = "node-contents", Error;
-    /// A model's sheets are in its hierarchy of sheets, its other drawn polygons are in its
-    /// hierarchy of faces, and none of its polygons is in any other. Each lies inside the model's
-    /// bounds and every box on the way to it. One with no triangles need not be listed.
+    /// A model's polygon is listed in a hierarchy if it has triangles and is drawn or a sheet, and
+    /// may be otherwise. If listed, it is under that model's `sheets` if it is a sheet and `faces`
+    /// if not, and its corners lie in the model's bounds and in every box on the way to it.
     BvhCover = "bvh-cover", Warning;
 }
 

@@ -3,7 +3,7 @@
 use absp::format::ModelId;
 use absp::{ContentFlags, Level, Rule, Version};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, process::Command};
 
 use crate::manifest::{VERSION_2, cases, listed_hit, triple, valid_cases};
 use crate::records::v2::reader::SpecReader;
@@ -99,4 +99,17 @@ fn the_valid_files_answer_as_listed() {
         kinds.extend(queries.iter().map(|query| ask(&level, &SpecReader(&file), query)));
     }
     assert_eq!(kinds.len(), 6);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_reader_in_python_agrees() {
+    let mut python = Command::new("python3");
+    python.args(["tests/outside/read_absp2.py", "spec/conformance"]);
+    let output = python.current_dir(env!("CARGO_MANIFEST_DIR")).output().expect("python3 starts");
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{said}");
+    // Its status alone would not show that it read this folder, and all of it.
+    let files = cases(VERSION_2).len();
+    assert!(said.starts_with(&format!("{files} of {files} files")), "{said}");
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::case::Case;
 use crate::records::encode::with_word;
 use crate::records::v2::broken::broken_files;
+use crate::records::v2::corner_cases;
 use crate::records::v2::encode::{packed, reversed};
 use crate::records::v2::fixtures::{self, LAYERS, ODD_PAIRS};
 
@@ -75,10 +76,19 @@ fn tiny() -> Vec<Value> {
         hit(0, SHOT, upright(1.0, 1.0, [-1.0, 3.0]), 0.0, [0.0; 3], SOLID),
         miss(0, SHOT, upright(1.0, 1.0, [2.0, 0.0])),
         miss(0, 0, upright(1.0, 1.0, [2.0, -2.0])),
+        // From the floor into it, and then two rays of no length.
+        hit(0, SHOT, upright(1.0, 1.0, [0.0, -2.0]), 0.0, UP, SOLID),
+        hit(0, SHOT, upright(1.0, 1.0, [-1.0; 2]), 0.0, [0.0; 3], SOLID),
+        miss(0, SHOT, upright(1.0, 1.0, [0.0; 2])),
         json!({"cluster_at": [1, 1, 2], "cluster": -1}),
         entity(0, 0, &[("classname", "worldspawn")]),
         json!({"extension": "demo.note", "data": [1, 2, 3]}),
     ]
+}
+
+/// Enough to show that a variant of `tiny` or `complete` was loaded.
+fn glance() -> Vec<Value> {
+    vec![point(0, [1.0, 1.0, -0.5], SOLID), json!({"extension": "demo.note", "data": [1, 2, 3]})]
 }
 
 fn pool() -> Vec<Value> {
@@ -112,13 +122,32 @@ fn oblique() -> Vec<Value> {
     ]
 }
 
+fn fine_planes() -> Vec<Value> {
+    vec![
+        point(0, [1.0, 1.0, 1.0], WATER),
+        point(0, [2.0, 1.0, 1.0], 0),
+        hit(0, SHOT, upright(0.0, 4.0, [5.0, 1.0]), 0.5, [0.0, -0.6, 0.8], SOLID),
+    ]
+}
+
+const FROM_EDGE: [Point; 2] = [[4.0, 1.0, 0.0], [5.0, 1.0, 1.0]];
+const TO_EDGE: [Point; 2] = [[5.0, 1.0, 1.0], [4.0, 1.0, 0.0]];
+
 fn edge() -> Vec<Value> {
     vec![
         point(0, [4.0, 1.0, 0.0], SOLID),
         miss(0, SHOT, [[3.0, 1.0, -1.0], [5.0, 1.0, 1.0]]),
         hit(0, SHOT, [[5.0, 1.0, 1.0], [4.0, 1.0, 1.0]], 1.0, EAST, SOLID),
         hit(0, SHOT, [[4.0, 1.0, 1.0], [5.0, 1.0, 1.0]], 0.0, [0.0; 3], SOLID),
+        hit(0, SHOT, FROM_EDGE, 0.0, [0.0; 3], SOLID),
+        hit(0, SHOT, TO_EDGE, 1.0, EAST, SOLID),
+        // The normal is that of the way in, though the way out is the later cut.
+        hit(0, SHOT, [[2.0, 1.0, -1.0], [6.0, 1.0, 3.0]], 0.25, DOWN, SOLID),
     ]
+}
+
+fn open_edge() -> Vec<Value> {
+    vec![point(0, FROM_EDGE[0], 0), miss(0, SHOT, FROM_EDGE), miss(0, SHOT, TO_EDGE)]
 }
 
 fn sheets() -> Vec<Value> {
@@ -136,9 +165,21 @@ fn sheets() -> Vec<Value> {
         hit(0, SHOT, upright(1.0, 3.0, [1.0, 2.0]), 1.0, DOWN, SOLID),
         hit(0, SHOT, upright(1.0, 3.0, [2.0, 1.0]), 0.0, UP, SOLID),
         miss(0, SHOT, [[-1.0, 1.0, 2.0], [5.0, 1.0, 2.0]]),
+        miss(0, SHOT, upright(1.0, 3.0, [2.0; 2])),
         // The tree wins a tie.
         hit(0, SHOT, upright(1.0, 3.0, [1.0, -1.0]), 0.5, UP, SOLID),
         hit(0, WINDOW, upright(1.0, 3.0, [1.0, -1.0]), 0.5, UP, WINDOW),
+    ]
+}
+
+fn slanted_sheets() -> Vec<Value> {
+    vec![
+        miss(0, SHOT, upright(2.0, 1.5, [3.5, -0.5])),
+        hit(1, SHOT, upright(2.0, 1.5, [3.5, -0.5]), 0.5, [-0.6, 0.0, 0.8], WINDOW),
+        hit(1, SHOT, [[32.0, 1.5, 1.5], [0.0, 1.5, 1.5]], 0.1875, [0.6, 0.0, -0.8], WINDOW),
+        hit(1, SHOT, [[1.0, 3.0, 1.0], [1.0, 7.0, 1.0]], 0.25, [0.0, -1.0, 0.0], WINDOW),
+        // Inside the triangle's box, but not the triangle.
+        miss(1, SHOT, [[3.0, 3.0, 3.0], [3.0, 7.0, 3.0]]),
     ]
 }
 
@@ -176,6 +217,26 @@ fn clusters() -> Vec<Value> {
     places.into_iter().chain(sights).collect()
 }
 
+fn odd_rows() -> Vec<Value> {
+    let [first, middle, last] = [0.5, 1.5, 2.5].map(|x| [x, 0.5, 0.5]);
+    let [in_solid, in_window, in_sky] = [-0.5, 1.5, 2.5].map(|z| [1.5, 0.5, z]);
+    let places = [(first, 0), (last, 23), (in_solid, -1), (in_window, 9), (in_sky, -1)];
+    let places = places.map(|(place, cluster)| json!({"cluster_at": place, "cluster": cluster}));
+    let pairs = [
+        (first, last, true),
+        (last, first, false),
+        (first, first, false),
+        (first, middle, false),
+        (middle, middle, true),
+        (last, last, true),
+        (in_solid, first, true),
+        (first, in_sky, true),
+    ];
+    let sights = pairs
+        .map(|(from, to, is_seen)| json!({"sees": [from, to], "potentially_visible": is_seen}));
+    places.into_iter().chain(sights).collect()
+}
+
 fn odd_keys() -> Vec<Value> {
     vec![
         entity(1, -1, &ODD_PAIRS),
@@ -183,6 +244,7 @@ fn odd_keys() -> Vec<Value> {
         json!({"extension": "demo.twice", "data": "first"}),
         json!({"extension": "", "data": ""}),
         json!({"extension": "demo", "data": null}),
+        json!({"extension": "Demo.Twice", "data": null}),
     ]
 }
 
@@ -193,14 +255,23 @@ pub fn cases() -> Vec<Case> {
         ("empty", packed(&fixtures::empty()), nothing()),
         ("empty-with-stray-offset", with_word(&packed(&fixtures::empty()), 8, -7), nothing()),
         ("tiny", packed(&fixtures::tiny()), tiny()),
-        ("tiny-untidy", packed(&fixtures::untidy()), tiny()),
-        ("tiny-reordered", reversed(&fixtures::tiny(), 0), tiny()),
+        ("tiny-untidy", packed(&fixtures::untidy()), glance()),
+        ("tiny-reordered", reversed(&fixtures::tiny(), 0), glance()),
         ("pool", packed(&fixtures::pool()), pool()),
         ("oblique", packed(&fixtures::oblique()), oblique()),
+        ("fine-planes", packed(&corner_cases::fine_planes()), fine_planes()),
         ("edge", packed(&fixtures::edge()), edge()),
+        ("open-edge", packed(&corner_cases::open_edge()), open_edge()),
         ("sheets", packed(&fixtures::sheets()), sheets()),
+        ("slanted-sheets", packed(&corner_cases::slanted_sheets()), slanted_sheets()),
+        (
+            "loose-hierarchy",
+            packed(&corner_cases::loose_hierarchy()),
+            vec![miss(0, SHOT, upright(3.0, 1.0, [3.0, 0.0]))],
+        ),
         ("layers", packed(&fixtures::layers()), layers()),
         ("clusters", packed(&fixtures::clusters()), clusters()),
+        ("odd-rows", packed(&corner_cases::odd_rows()), odd_rows()),
         ("odd-keys", packed(&fixtures::odd_keys()), odd_keys()),
         ("complete", packed(&fixtures::complete()), complete),
     ];
@@ -211,7 +282,7 @@ pub fn cases() -> Vec<Case> {
         queries: queries.into(),
     });
     let broken = broken_files().into_iter().map(|(rule, name, bytes)| {
-        let queries = if rule.severity() == Severity::Warning { tiny() } else { Vec::new() };
+        let queries = if rule.severity() == Severity::Warning { glance() } else { Vec::new() };
         Case { name, bytes, rule: Some(rule), queries: queries.into() }
     });
     clean.chain(broken).collect()

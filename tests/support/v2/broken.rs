@@ -1,8 +1,8 @@
 //! For each rule, files that break it and no other.
 
 use absp::format::Vertex;
-use absp::format::v2::{BvhNode, Leaf, Node, Plane, Span};
-use absp::{ContentFlags, RawLevel, Rule};
+use absp::format::v2::{Blob, BvhNode, Leaf, Node, Plane, Span};
+use absp::{Bounds, ContentFlags, RawLevel, Rule};
 
 use super::super::encode::with_word;
 use super::encode::{packed, reversed};
@@ -42,10 +42,14 @@ fn container() -> Vec<Case> {
     let big_endian = file.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
     vec![
         (Rule::Magic, "", edited(|raw| raw.magic = *b"absp")),
+        (Rule::Magic, "-four-bytes", b"absp".to_vec()),
         (Rule::Version, "", with_word(&file, 4, 3)),
         (Rule::Version, "-big-endian", big_endian),
+        (Rule::Version, "-eight-bytes", with_word(&file[..8], 4, 3)),
         (Rule::HeaderSize, "", file[..135].to_vec()),
         (Rule::HeaderSize, "-no-directory", file[..8].to_vec()),
+        (Rule::HeaderSize, "-three-bytes", b"abs".to_vec()),
+        (Rule::HeaderSize, "-seven-bytes", b"ABSP\x03\0\0".to_vec()),
         (Rule::LumpLength, "", with_word(&file, 12, 24)),
         (Rule::LumpLength, "-negative", with_word(&file, 12, -20)),
         (Rule::LumpLength, "-bytes", edited(|raw| _ = raw.bytes.to_mut().pop())),
@@ -69,6 +73,11 @@ fn numbers() -> Vec<Case> {
         |normal, distance| edited(|raw| raw.planes.to_mut()[0] = Plane { normal, distance });
     vec![
         (Rule::VertexFinite, "", edited(|raw| raw.vertices.to_mut()[1].position[2] = f32::NAN)),
+        (
+            Rule::VertexFinite,
+            "-normal",
+            edited(|raw| raw.vertices.to_mut()[4].normal[0] = f32::NAN),
+        ),
         (Rule::VertexFinite, "-uv", edited(|raw| raw.vertices.to_mut()[9].uv[1] = f32::INFINITY)),
         (Rule::NumberFinite, "", edited(|raw| raw.nodes.to_mut()[0].distance = f32::NAN)),
         (
@@ -81,6 +90,16 @@ fn numbers() -> Vec<Case> {
             "-empty-slot",
             edited(|raw| raw.bvh.to_mut()[0].min_y[3] = f32::INFINITY),
         ),
+        (
+            Rule::NumberFinite,
+            "-bvh-max",
+            edited(|raw| raw.bvh.to_mut()[2].max_z[0] = f32::INFINITY),
+        ),
+        (
+            Rule::NumberFinite,
+            "-model-bounds",
+            edited(|raw| raw.models.to_mut()[1].bounds.min[1] = f32::NEG_INFINITY),
+        ),
         (Rule::NumberFinite, "-origin", edited(|raw| raw.models.to_mut()[1].origin[2] = f32::NAN)),
         (
             Rule::NumberFinite,
@@ -92,6 +111,8 @@ fn numbers() -> Vec<Case> {
         (Rule::PlaneRange, "-long", plane([1.0, -1e100_f64.next_up(), 0.0], 0.0)),
         (Rule::PlaneRange, "-nan", plane([1.0, f64::NAN, 0.0], 0.0)),
         (Rule::PlaneRange, "-distance", plane([1.0; 3], 1e150_f64.next_up())),
+        (Rule::PlaneRange, "-distance-negative", plane([1.0; 3], -1e150_f64.next_up())),
+        (Rule::PlaneRange, "-distance-nan", plane([1.0; 3], f64::NAN)),
         (Rule::BoundsOrder, "", edited(|raw| raw.models.to_mut()[0].bounds.max[1] = -1.0)),
         (
             Rule::BoundsOrder,
@@ -116,7 +137,14 @@ fn ranges() -> Vec<Case> {
         ),
         (Rule::RangeBounds, "-cluster", edited(|raw| raw.clusters.to_mut()[1].polygons.count = 2)),
         (Rule::RangeBounds, "-blob", edited(|raw| raw.extensions.to_mut()[0].data.length = 5)),
+        (
+            Rule::RangeBounds,
+            "-material",
+            edited(|raw| raw.materials.to_mut()[0].image.length = u32::MAX),
+        ),
         (Rule::RangeOrder, "", edited(|raw| raw.polygons.to_mut()[1].triangles.start = 1)),
+        (Rule::RangeOrder, "-model", edited(|raw| raw.models.to_mut()[1].polygons.start = 1)),
+        (Rule::RangeOrder, "-cluster", edited(|raw| raw.clusters.to_mut()[1].polygons.start = 1)),
         (
             Rule::RangeOrder,
             "-empty",
@@ -138,6 +166,11 @@ fn ranges() -> Vec<Case> {
             edited(|raw| raw.extensions.to_mut()[0].name = raw.materials[0].name),
         ),
         (Rule::BlobAlignment, "", edited(|raw| raw.pairs.to_mut()[0].value.start -= 1)),
+        (
+            Rule::BlobAlignment,
+            "-empty",
+            edited(|raw| raw.pairs.to_mut()[0].value = Blob { start: 22, length: 0 }),
+        ),
         (Rule::VisibleRow, "", with_row(&[1])),
         (Rule::VisibleRow, "-empty", with_row(&[])),
         (Rule::VisibleRow, "-long", with_row(&[0, 3])),
@@ -180,6 +213,7 @@ fn trees() -> Vec<Case> {
             "-cluster-root",
             edit_of(empty(), |raw| raw.settings.to_mut()[0].cluster_root = -2),
         ),
+        (Rule::ChildIndex, "-faces", edit_of(empty(), |raw| raw.models.to_mut()[0].faces = 0)),
         (Rule::ChildIndex, "-sheets", edited(|raw| raw.models.to_mut()[1].sheets = 3)),
         (Rule::ChildIndex, "-sheets-negative", edited(|raw| raw.models.to_mut()[1].sheets = -2)),
         (Rule::ChildIndex, "-bvh", edited(|raw| raw.bvh.to_mut()[0].children[3] = 3)),
@@ -215,7 +249,7 @@ fn trees() -> Vec<Case> {
     ]
 }
 
-/// Each is [`tiny`], and gives its answers.
+/// Each is [`tiny`] or [`complete`], with its tree and its extension as they were.
 fn warnings() -> Vec<Case> {
     let edited = |edit: fn(&mut RawLevel<'static>)| edit_of(tiny(), edit);
     vec![
@@ -226,6 +260,41 @@ fn warnings() -> Vec<Case> {
             Rule::BvhCover,
             "-sheet-among-faces",
             edited(|raw| raw.polygons.to_mut()[0].sheet = ContentFlags::LADDER),
+        ),
+        (
+            Rule::BvhCover,
+            "-outer-box",
+            edited(|raw| {
+                let bvh = raw.bvh.to_mut();
+                bvh.push(bvh[0]);
+                (bvh[0].children[0], bvh[0].max_y[0]) = (1, 1.0);
+            }),
+        ),
+        (
+            Rule::BvhCover,
+            "-sheet-unlisted",
+            edit_of(complete(), |raw| raw.bvh.to_mut()[1].children[0] = 0),
+        ),
+        (
+            Rule::BvhCover,
+            "-undrawn-among-sheets",
+            edit_of(complete(), |raw| raw.polygons.to_mut()[1].sheet = ContentFlags::NONE),
+        ),
+        (
+            Rule::BvhCover,
+            "-second-model",
+            edit_of(complete(), |raw| raw.bvh.to_mut()[2].min_x[0] = 5.0_f32.next_up()),
+        ),
+        (
+            Rule::BvhCover,
+            "-wrong-model",
+            edit_of(complete(), |raw| {
+                let models = raw.models.to_mut();
+                (models[0].faces, models[1].faces) = (2, 0);
+                models
+                    .iter_mut()
+                    .for_each(|model| model.bounds = Bounds { min: [0.0; 3], max: [6.0; 3] });
+            }),
         ),
         (
             Rule::UnusedRecord,
@@ -256,6 +325,12 @@ fn warnings() -> Vec<Case> {
             Rule::UnusedRecord,
             "-cluster-polygon",
             edited(|raw| raw.cluster_polygons.to_mut().push(0)),
+        ),
+        (Rule::UnusedRecord, "-pair", edited(|raw| raw.entities.to_mut()[0].pairs.count = 0)),
+        (
+            Rule::UnusedRecord,
+            "-gap-between-spans",
+            edit_of(complete(), |raw| raw.polygons.to_mut()[0].triangles.count = 1),
         ),
         (Rule::StrayBytes, "", [packed(&tiny()), vec![0; 4]].concat()),
         (Rule::StrayBytes, "-unaligned", reversed(&tiny(), 1)),

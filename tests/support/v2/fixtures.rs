@@ -14,7 +14,7 @@ pub fn flat([x0, x1]: [f32; 2], [y0, y1]: [f32; 2], z: f32) -> [Point; 4] {
     [[x0, y0, z], [x1, y0, z], [x1, y1, z], [x0, y1, z]]
 }
 
-fn with_tiles() -> Builder {
+pub fn with_tiles() -> Builder {
     let mut level = Builder::default();
     level.material("tile", [200, 120, 40, 255], MaterialFlags::of(Opacity::Opaque));
     level

@@ -2,6 +2,7 @@
 
 pub mod broken;
 pub mod builder;
+pub mod corner_cases;
 pub mod encode;
 pub mod fixtures;
 pub mod random;

@@ -15,6 +15,8 @@ pub struct SpecHit {
 /// Bytes in a record of each lump.
 pub const SIZES: [usize; 16] = [20, 8, 20, 32, 32, 32, 12, 112, 56, 12, 16, 40, 4, 16, 8, 1];
 
+const SOLID_OR_SKY: u32 = 1 | 1 << 3;
+
 fn dot(a: V, b: V) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
@@ -92,7 +94,7 @@ impl<'a> SpecReader<'a> {
 
     pub fn cast(&self, model: i32, mask: u32, ray: [V; 2]) -> Option<SpecHit> {
         let at = self.record(8, model);
-        let on_tree = self.follow(self.int(at), mask, ray, [0.0, 1.0], None);
+        let on_tree = self.follow(self.int(at), mask, ray, [0.0, 1.0], None, true);
         let on_sheets = self.listed(self.int(at + 16)).into_iter().flat_map(|polygon| {
             let contents = self.int(self.record(2, polygon) + 12) as u32 & mask;
             let triangles = self.triangles(polygon).filter(move |_| contents != 0);
@@ -111,11 +113,12 @@ impl<'a> SpecReader<'a> {
         ray: [V; 2],
         [since, until]: [f64; 2],
         normal: Option<V>,
+        is_last: bool,
     ) -> Option<SpecHit> {
         if child < 0 {
             let contents = self.int(self.record(1, -(child + 1))) as u32 & mask;
             // Two cuts by one plane, stored at different lengths, may round differently.
-            let counts = until - since > 1e-12 || normal.is_none() || until == 1.0;
+            let counts = until - since > 1e-12 || normal.is_none() || is_last;
             return (contents != 0 && counts).then_some(SpecHit {
                 fraction: since,
                 normal,
@@ -126,11 +129,11 @@ impl<'a> SpecReader<'a> {
         let [first, last] = [since, until].map(|t| (1.0 - t) * from + t * to >= 0.0);
         let [near, far] = [first, last].map(|in_front| children[usize::from(!in_front)]);
         if first == last {
-            return self.follow(near, mask, ray, [since, until], normal);
+            return self.follow(near, mask, ray, [since, until], normal, is_last);
         }
         let cut = (from / (from - to)).clamp(since, until);
-        self.follow(near, mask, ray, [since, cut], normal)
-            .or_else(|| self.follow(far, mask, ray, [cut, until], facing(plane, first)))
+        self.follow(near, mask, ray, [since, cut], normal, false)
+            .or_else(|| self.follow(far, mask, ray, [cut, until], facing(plane, first), is_last))
     }
 
     /// Every polygon in a hierarchy, whatever the boxes.
@@ -176,6 +179,9 @@ impl<'a> SpecReader<'a> {
     }
 
     pub fn cluster(&self, point: V) -> i32 {
+        if self.contents(0, point) & SOLID_OR_SKY != 0 {
+            return -1;
+        }
         self.int(self.leaf(self.int(self.record(14, 0) + 4), point) + 4)
     }
 
