@@ -18,6 +18,7 @@
 //! surface than the level's [tolerance](crate::Bounds::tolerance). The same scene gives the same
 //! bytes, on any number of threads.
 
+mod enclosure;
 mod geometry;
 mod partition;
 mod report;
@@ -28,6 +29,7 @@ mod v2;
 
 use std::num::NonZeroUsize;
 
+pub use enclosure::{Enclosure, Leak};
 pub use report::{CompileError, Summary};
 #[cfg(feature = "import")]
 pub(crate) use surface::centre_of_brush;
@@ -49,6 +51,23 @@ pub struct Options {
     pub thickness: Option<f64>,
     /// How many threads to use. By default, those of the current `rayon` pool: one for each core.
     pub threads: Option<NonZeroUsize>,
+    /// In version 2, leave the outside of a sealed level as it is, and give no warning of a leak.
+    pub no_fill: bool,
+    /// In version 2, how much work goes into the potentially visible set of a sealed level.
+    pub vis: Vis,
+}
+
+/// How much work goes into visibility. With any of them, nothing that can be seen is called hidden.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Vis {
+    /// Follow the lines of sight through each portal.
+    #[default]
+    Full,
+    /// Only rule out what is behind a portal, or reached by one that faces it. Much more is left.
+    Fast,
+    /// Store no clusters, so that everything is visible.
+    None,
 }
 
 /// The result of [`compile`].
@@ -73,6 +92,8 @@ pub struct CompiledLevel {
     pub warnings: Vec<Warning>,
     /// What the scene turned out to hold.
     pub summary: Summary,
+    /// Whether the level is sealed, and if not, why.
+    pub enclosure: Enclosure,
 }
 
 /// Builds a map of version 1 from the world of a scene. A bad brush or face is a warning, and the rest is compiled.
@@ -103,7 +124,8 @@ pub fn compile_with_progress(
 }
 
 /// Builds a level of version 2 from a scene, with its entities, their models, and every kind of
-/// contents. A bad brush or face is a warning, and the rest is compiled.
+/// contents. If it is [sealed](Enclosure), its outside is made solid and its visibility is found.
+/// A bad brush or face is a warning, as is a leak, and the rest is compiled.
 ///
 /// ```
 /// use absp::ContentFlags;
@@ -135,11 +157,7 @@ pub fn compile_level_with_progress(
     options: &Options,
     progress: impl Fn(f32) + Sync,
 ) -> Result<CompiledLevel, CompileError> {
-    on_threads(options.threads, || {
-        let mut warnings = Vec::new();
-        let (level, summary) = v2::compile(scene, &mut warnings, &progress)?;
-        Ok(CompiledLevel { level, warnings, summary })
-    })
+    on_threads(options.threads, || v2::compile(scene, options, &progress))
 }
 
 fn on_threads<T: Send>(

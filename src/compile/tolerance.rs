@@ -55,6 +55,10 @@ pub struct Tolerances {
     /// What the compiler promises: nothing farther than this from a surface is misjudged.
     pub accuracy: f64,
     pub wide_section: f64,
+    /// An opening no wider than this is no leak. Brushes off the grid leave such cracks.
+    pub crack: f64,
+    /// This far in front of a face, a tree no longer mistakes the air for what is behind the face.
+    pub lift: f64,
 }
 
 impl Tolerances {
@@ -83,6 +87,8 @@ impl Tolerances {
             corner_reach: 0.8 * accuracy,
             accuracy,
             wide_section: 4.0 * accuracy,
+            crack: 2.0 * accuracy,
+            lift: 1.5 * accuracy,
         }
     }
 
@@ -118,6 +124,8 @@ pub const SAME_FACING: f64 = 0.5;
 pub const SAME_ATTRIBUTES: f64 = 2e-7;
 /// An interpolated attribute below this is rounding, and is stored as 0.
 pub const ZERO_ATTRIBUTE: f64 = 1e-12;
+/// What the `f32` arithmetic of the visibility flow can be off by, as a fraction of the level's size.
+pub const WINDOW_ROUNDING: f32 = 1e-6;
 /// Moves a point, in units of `noise`, off the coordinates that editors favour.
 pub const JITTER: [f64; 3] = [31.7, 53.3, 71.9];
 
@@ -139,4 +147,6 @@ const _: () = {
     assert!(t.fringe < t.weld && t.weld < t.thinnest_solid);
     // Whatever is misjudged on the way stays within the promise.
     assert!(t.corner_reach + t.probe < t.accuracy && t.grazing_wall < t.corner_reach);
+    // A face is lifted clear of what a tree may misjudge, and not across an opening that counts.
+    assert!(t.accuracy < t.lift && t.lift < t.crack);
 };

@@ -4,7 +4,7 @@ use glam::DVec3;
 use std::io::{self, Write};
 
 use super::drawing::{Appearance, Drawing, Object, Subject};
-use super::picture::{Picture, RenderError, View};
+use super::picture::{Overlay, Picture, RenderError, View};
 use super::{glb, obj};
 use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, Material, MaterialId, PolygonId, Vertex};
@@ -52,7 +52,7 @@ impl Picture {
         up: UpAxis,
         size: [u32; 2],
     ) -> Result<Self, RenderError> {
-        Self::of(tree, view, up, size)
+        Self::of(tree, view, &Overlay::default(), up, size)
     }
 }
 

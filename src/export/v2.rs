@@ -4,11 +4,11 @@ use glam::DVec3;
 use std::io::{self, Write};
 
 use super::drawing::{Appearance, Drawing, Object, Subject, widen};
-use super::picture::{Picture, RenderError, View};
+use super::picture::{Overlay, Picture, RenderError, View};
 use super::{glb, obj};
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 use crate::level::MaterialRef;
-use crate::query::Hit;
+use crate::query::{Hit, VisibleSet};
 use crate::{Level, UpAxis};
 
 /// How to export or draw a [`Level`].
@@ -17,6 +17,10 @@ use crate::{Level, UpAxis};
 pub struct Options {
     /// The axis that is up, in place of the level's own.
     pub up: Option<UpAxis>,
+    /// A picture marks this point, and dims what cannot be seen from it. A floor plan only marks it.
+    pub pvs: Option<[f32; 3]>,
+    /// A picture has a line through these points, such as the path of a leak, in front of all else.
+    pub path: Vec<[f32; 3]>,
 }
 
 impl Options {
@@ -67,8 +71,26 @@ impl Picture {
         view: View,
         size: [u32; 2],
     ) -> Result<Self, RenderError> {
-        Self::of(level, view, options.up(level), size)
+        if !options.path.iter().chain(&options.pvs).flatten().all(|value| value.is_finite()) {
+            return Err(RenderError::View);
+        }
+        let overlay = Overlay {
+            sight: options.pvs.map(|eye| (widen(eye), seen_from(eye, level))),
+            path: options.path.iter().copied().map(widen).collect(),
+        };
+        Self::of(level, view, &overlay, options.up(level), size)
     }
+}
+
+/// For each polygon of every model, whether it may be seen.
+fn seen_from(eye: [f32; 3], level: &Level<'_>) -> Vec<bool> {
+    let (mut is_seen, mut world) = (vec![false; level.polygons().len()], VisibleSet::new(level));
+    world.update(eye, None);
+    world.polygons().iter().for_each(|id| is_seen[id.index()] = true);
+    for model in &level.models()[1..] {
+        is_seen[model.polygons.range()].fill(level.may_see_box(eye, model.bounds));
+    }
+    is_seen
 }
 
 impl Drawing for Level<'_> {

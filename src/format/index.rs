@@ -42,6 +42,10 @@ record_number! {
     /// The number of a [`Model`](super::v2::Model).
     ModelId
 }
+record_number! {
+    /// The number of a [`Cluster`](super::v2::Cluster).
+    ClusterId
+}
 
 impl ModelId {
     /// The model that every level has.

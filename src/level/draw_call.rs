@@ -20,18 +20,31 @@ impl Level<'_> {
     pub fn draw_calls(&self, model: ModelId) -> impl Iterator<Item = DrawCall> {
         let polygons =
             self.models().get(model.index()).map_or(0..0, |model| model.polygons.range());
-        let end = |polygon: &Polygon| polygon.triangles.start + polygon.triangles.count;
-        let runs = self.polygons()[polygons].chunk_by(move |this, next| {
-            this.is_drawn()
-                && next.is_drawn()
-                && this.material == next.material
-                && end(this) == next.triangles.start
-        });
+        DrawCall::covering(self.polygons()[polygons].iter())
+    }
+}
+
+impl DrawCall {
+    /// The fewest calls that draw those of `polygons` that are drawn, in their order.
+    pub(crate) fn covering<'l>(
+        polygons: impl Iterator<Item = &'l Polygon>,
+    ) -> impl Iterator<Item = Self> {
         // A file of 2 GiB holds under 2^28 triangles.
-        let calls = runs.filter(|run| run[0].is_drawn()).map(move |run| DrawCall {
-            material: run[0].material_id(),
-            indices: 3 * run[0].triangles.start..3 * end(&run[run.len() - 1]),
-        });
-        calls.filter(|call| !call.indices.is_empty())
+        let call = |polygon: &Polygon| Self {
+            material: polygon.material_id(),
+            indices: 3 * polygon.triangles.start
+                ..3 * (polygon.triangles.start + polygon.triangles.count),
+        };
+        let drawn = polygons.filter(|polygon| polygon.is_drawn() && polygon.triangles.count > 0);
+        let mut calls = drawn.map(call).peekable();
+        core::iter::from_fn(move || {
+            let mut run = calls.next()?;
+            while let Some(next) = calls.next_if(|next| {
+                next.material == run.material && next.indices.start == run.indices.end
+            }) {
+                run.indices.end = next.indices.end;
+            }
+            Some(run)
+        })
     }
 }

@@ -1,6 +1,6 @@
-//! What an engine asks of a level: collision, and for version 1 drawing order and vertex buffers.
+//! What an engine asks of a level: collision and visibility, and for version 1 drawing order and vertex buffers.
 //!
-//! A [`Level`](crate::Level) is asked through a [`Collider`]. A [`Map`](crate::Map) of version 1 is
+//! A [`Level`](crate::Level) is asked through a [`Collider`] and a [`VisibleSet`]. A [`Map`](crate::Map) of version 1 is
 //! prepared once, as a [`Tree`]. Both can be shared between threads, and queries allocate only on
 //! trees that are unusually deep.
 //!
@@ -19,7 +19,8 @@
 //!
 //! # Arguments that are not finite
 //! A position or size with a NaN or an infinity counts as inside solid: traces report
-//! [`start_solid`](Hit::start_solid), and nothing moves. From such an eye nothing is drawn.
+//! [`start_solid`](Hit::start_solid), and nothing moves. From such an eye a [`Tree`] draws
+//! nothing, and a [`VisibleSet`] has everything, as it does from inside solid.
 
 mod contact;
 mod face_search;
@@ -40,4 +41,4 @@ pub use frustum::Frustum;
 pub use hit::Hit;
 pub use slide::Slide;
 pub use v1::{Batch, Buffers, Contents, DrawOrder, Tree};
-pub use v2::Collider;
+pub use v2::{Collider, VisibleSet};

@@ -12,6 +12,8 @@ pub struct Brush {
     /// What version 2 finds inside it. By default that follows its substance: solid if it is opaque,
     /// window if it is see-through, and otherwise nothing.
     pub contents: Option<ContentFlags>,
+    /// In version 2, detail neither seals the level nor blocks sight, and adds no cluster.
+    pub is_detail: bool,
     /// Where it came from, for warnings.
     pub place: Place,
 }
@@ -39,6 +41,8 @@ pub struct Side {
     pub distance: f64,
     /// How the face is drawn; none for an invisible one.
     pub texturing: Option<Texturing>,
+    /// In the world of version 2, clusters are parted along this face.
+    pub is_hint: bool,
 }
 
 /// The material of a brush's face, and how it is laid on.
@@ -54,7 +58,13 @@ pub struct Texturing {
 impl Brush {
     /// An opaque brush.
     pub fn new(sides: Vec<Side>) -> Self {
-        Self { sides, substance: Substance::Opaque, contents: None, place: Place::Unknown }
+        Self {
+            sides,
+            substance: Substance::Opaque,
+            contents: None,
+            is_detail: false,
+            place: Place::Unknown,
+        }
     }
 
     /// An opaque box, drawn on all sides, with a texture that repeats every 64 units.
@@ -77,7 +87,7 @@ impl Brush {
 impl Side {
     /// A side from its parts.
     pub const fn new(normal: [f64; 3], distance: f64, texturing: Option<Texturing>) -> Self {
-        Self { normal, distance, texturing }
+        Self { normal, distance, texturing, is_hint: false }
     }
 }
 

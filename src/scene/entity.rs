@@ -1,5 +1,7 @@
 use super::brush::Brush;
 use super::mesh::Mesh;
+use super::place::Place;
+use crate::keys;
 
 /// A key and its value. Either may be any bytes.
 pub type Pair = (Vec<u8>, Vec<u8>);
@@ -21,6 +23,10 @@ pub struct Entity {
     pub pairs: Vec<Pair>,
     /// Its own geometry; none for a point entity.
     pub model: Option<Model>,
+    /// Where it came from, for warnings.
+    pub place: Place,
+    /// An importer has put its brushes in the world, so it has no model and is still no point entity.
+    pub(crate) is_merged_into_world: bool,
 }
 
 /// The geometry of one entity, where it stands in the level. It is compiled apart from the world,
@@ -47,6 +53,10 @@ impl Entity {
     pub fn with(mut self, key: impl Into<Vec<u8>>, value: impl Into<Vec<u8>>) -> Self {
         self.pairs.push((key.into(), value.into()));
         self
+    }
+
+    pub(crate) fn value(&self, key: &str) -> Option<&[u8]> {
+        keys::value(self.pairs.iter().map(|(key, value)| (&key[..], &value[..])), key)
     }
 }
 

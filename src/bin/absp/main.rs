@@ -9,6 +9,7 @@ mod export;
 mod files;
 mod info;
 mod pack;
+mod pointfile;
 mod query;
 mod render;
 mod upgrade;

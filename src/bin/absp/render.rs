@@ -1,17 +1,21 @@
+use absp::Level;
 use absp::export::{Picture, View};
 use absp::query::Tree;
 use std::{ffi::OsString, path::PathBuf};
 
-use crate::console::{Failure, finite_number};
+use crate::console::{Failure, finite_number, note};
 use crate::export::{Up, options};
 use crate::files::{self, Stored};
+use crate::pointfile;
 
 /// Draw a level as a PNG: the whole level, the view from a point, or a floor plan
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   absp render level.absp -o level.png
   absp render level.absp -o hall.png --eye -200 0 48 --look 0 0 48
-  absp render level.absp -o plan.png --slice 32")]
+  absp render level.absp -o plan.png --slice 32
+  absp render level.absp -o seen.png --pvs -200 0 48
+  absp render level.absp -o leak.png --pointfile level.pts")]
 pub struct Args {
     /// The ABSP file
     file: PathBuf,
@@ -27,6 +31,12 @@ pub struct Args {
     /// Draw a floor plan of solid and empty at this height
     #[arg(long, value_name = "HEIGHT", value_parser = finite_number, allow_hyphen_values = true, conflicts_with = "eye")]
     slice: Option<f32>,
+    /// Mark this point, and dim what cannot be seen from it
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set, conflicts_with = "slice")]
+    pvs: Option<Vec<f32>>,
+    /// Draw the path of a leak, from a .pts file
+    #[arg(long, value_name = "FILE")]
+    pointfile: Option<PathBuf>,
     /// The axis that is up in the level [default: its own, or z in version 1]
     #[arg(long, ignore_case = true)]
     up: Option<Up>,
@@ -44,7 +54,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 /// Lets a point be given as `--eye 1,2,3` or `--eye=1,2,3`, as well as in three words.
 pub fn split_commas(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let takes_point = |flag: &str| flag == "--eye" || flag == "--look";
+    let takes_point = |flag: &str| matches!(flag, "--eye" | "--look" | "--pvs");
     let mut split: Vec<OsString> = Vec::new();
     for argument in arguments {
         let follows_flag = split.last().and_then(|last| last.to_str()).is_some_and(takes_point);
@@ -94,12 +104,29 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         (None, None) => View::Overview,
     };
-    let options = options(args.up);
-    let picture = match stored {
-        Stored::V1(map) => {
-            Picture::render(&Tree::new(map), view, options.up.unwrap_or_default(), args.size)
+    let mut options = options(args.up);
+    options.pvs = point(&args.pvs);
+    options.path = args.pointfile.as_deref().map_or(Ok(Vec::new()), pointfile::read)?;
+    let of_level = |level: Level<'_>| {
+        if options.pvs.is_some_and(|eye| level.cluster_at(eye).is_none()) {
+            let reason = if level.as_raw().clusters.is_empty() {
+                "the level has no clusters"
+            } else {
+                "the point is in solid, or outside"
+            };
+            note(&args.file, format!("--pvs dims nothing, as {reason}"));
         }
-        Stored::V2(level) => Picture::render_level(&level, &options, view, args.size),
+        Picture::render_level(&level, &options, view, args.size)
+    };
+    let up = options.up.unwrap_or_default();
+    let picture = match stored {
+        Stored::V1(map) if options.pvs.is_none() && options.path.is_empty() => {
+            Picture::render(&Tree::new(map), view, up, args.size)
+        }
+        Stored::V1(map) => {
+            of_level(Level::upgrade(&map, up).map_err(|fault| Failure::in_file(&args.file, fault))?)
+        }
+        Stored::V2(level) => of_level(level),
     };
     let picture = picture.map_err(|error| Failure::Usage(error.to_string()))?;
     files::write(&args.output, &args.file, |file| picture.write_png(file))

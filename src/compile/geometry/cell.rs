@@ -80,6 +80,12 @@ impl Cell {
         self.points().sum::<DVec3>() / self.corners.len() as f64
     }
 
+    /// The least distance from one of its planes to the corner farthest behind that plane.
+    pub fn thickness(&self) -> f64 {
+        let depths = self.planes.iter().map(|plane| -plane.range_over(self.points()).0);
+        depths.fold(f64::INFINITY, f64::min)
+    }
+
     /// How far the cell reaches past `plane` on the side where it reaches less.
     pub fn overhang(&self, plane: &Plane) -> f64 {
         let (low, high) = plane.range_over(self.points());

@@ -58,6 +58,10 @@ impl Winding {
         (0..points.len()).map(|index| (points[index], *points.get(index + 1).unwrap_or(&points[0])))
     }
 
+    pub fn moved(&self, offset: DVec3) -> Self {
+        self.points().map(|point| point + offset).collect()
+    }
+
     pub fn bounds(&self) -> Aabb {
         Aabb::of_points(self.points())
     }

@@ -20,7 +20,7 @@ pub(super) use choose::{Choice, choose};
 pub(super) use draft::{Branch, Draft, DraftNode};
 pub(super) use grow::{Job, Step, grow};
 pub(super) use leaf::Label;
-pub(super) use model::{Partitioner, Splitter, StoredPlanes};
+pub(super) use model::{Partitioner, Splitter, StoredPlanes, Void};
 pub(super) use sides::sort_by_side;
 
 use super::geometry::{Cell, Position};
@@ -45,7 +45,7 @@ impl Partitioner<'_> {
         mut discard: impl FnMut(Fragment),
     ) -> Decision {
         if !walls.is_empty()
-            && let Some(contents) = self.occupancy.throughout(cell.points())
+            && let Some(contents) = self.throughout(cell)
         {
             walls.drain(..).for_each(discard);
             return Decision::Leaf(Label::only(contents));

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::compile::geometry::{Aabb, Bvh, Cell, Plane};
-use crate::compile::surface::{Fragment, Occupancy, PlaneId, Planes, Surface};
+use crate::compile::surface::{Fragment, OPAQUE, Occupancy, PlaneId, Planes, Surface};
 use crate::compile::tolerance::Tolerances;
 use crate::format::ContentFlags;
 
@@ -26,11 +26,18 @@ pub trait StoredPlanes: Sync {
     fn plane(&self, splitter: Splitter) -> Plane;
 }
 
+/// The outside of a sealed level.
+pub trait Void: Sync {
+    /// Asked only about points that are in nothing opaque.
+    fn holds(&self, point: DVec3) -> bool;
+}
+
 pub struct Partitioner<'a> {
     pub tolerances: Tolerances,
     pub planes: &'a Planes,
     pub(super) stored: &'a dyn StoredPlanes,
-    pub(super) occupancy: Occupancy,
+    occupancy: Occupancy,
+    void: Option<&'a dyn Void>,
     /// The walls as they were before the tree cut them, and an index to them.
     pub(super) walls: Vec<Fragment>,
     pub(super) wall_index: Bvh,
@@ -53,11 +60,17 @@ impl<'a> Partitioner<'a> {
             planes: &surface.planes,
             stored,
             occupancy,
+            void: None,
             walls: walls.to_vec(),
             wall_index,
             has_gaps: surface.has_gaps,
             bounds: Aabb::of_boxes(boxes()).union(surface.bounds),
         }
+    }
+
+    /// The same, with solid added to all that is in `void`.
+    pub fn filling(self, void: Option<&'a dyn Void>) -> Self {
+        Self { void, ..self }
     }
 
     /// The cell of the root.
@@ -71,6 +84,18 @@ impl<'a> Partitioner<'a> {
     }
 
     pub(super) fn contents_at(&self, point: DVec3) -> ContentFlags {
-        self.occupancy.contents_at(point)
+        let contents = self.occupancy.contents_at(point);
+        match self.void {
+            Some(void) if !contents.intersects(OPAQUE) && void.holds(point) => {
+                contents | ContentFlags::SOLID
+            }
+            _ => contents,
+        }
+    }
+
+    /// The contents of a whole cell, if the volumes that hold it settle them.
+    pub(super) fn throughout(&self, cell: &Cell) -> Option<ContentFlags> {
+        let contents = self.occupancy.throughout(cell.points());
+        contents.filter(|contents| self.void.is_none() || contents.intersects(OPAQUE))
     }
 }

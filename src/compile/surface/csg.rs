@@ -12,7 +12,6 @@ use super::polyhedron::Polyhedron;
 use crate::compile::geometry::{Aabb, Bvh, Plane, Position, Winding};
 use crate::compile::tolerance::{SAME_FACING, Tolerances};
 use crate::format::ContentFlags;
-use crate::scene::Substance;
 
 pub struct Csg {
     brushes: Vec<CsgBrush>,
@@ -30,6 +29,7 @@ struct CsgBrush {
     hides: bool,
     /// Whether it blocks sight, even if it is not drawn itself.
     is_opaque: bool,
+    is_structural: bool,
 }
 
 /// What a face is wanted for. That decides which brushes bury it.
@@ -41,6 +41,8 @@ pub enum Role {
     Drawn,
     /// As a drawn face if it is one, and otherwise as a wall.
     Both,
+    /// To shape the clusters. Only structural brushes have such faces, or bury them.
+    Structure,
 }
 
 /// A face that is being clipped.
@@ -57,7 +59,7 @@ impl Role {
     /// The face in this role; none if it has no use in it.
     fn cast(self, face: &Fragment, contents: ContentFlags) -> Option<Fragment> {
         match self {
-            Self::Wall => (!contents.is_empty()).then(|| face.clone().undrawn()),
+            Self::Wall | Self::Structure => (!contents.is_empty()).then(|| face.clone().undrawn()),
             Self::Drawn => face.is_drawn().then(|| face.clone()),
             Self::Both => (face.is_drawn() || !contents.is_empty()).then(|| face.clone()),
         }
@@ -66,6 +68,9 @@ impl Role {
 
 impl CsgBrush {
     fn buries(&self, subject: &Subject) -> bool {
+        if subject.role == Role::Structure {
+            return self.is_structural;
+        }
         if !subject.priority.is_drawn {
             return self.contents.contains(subject.contents);
         }
@@ -98,7 +103,8 @@ impl Csg {
         tolerances: Tolerances,
     ) -> Self {
         let interned = |polyhedron: Polyhedron<'_>| {
-            let is_drawn = polyhedron.faces.iter().any(|face| face.texturing.is_some());
+            let (is_drawn, is_opaque) = (polyhedron.is_drawn(), polyhedron.is_opaque());
+            let is_structural = polyhedron.is_structural();
             let faces = polyhedron.faces.into_iter().map(|face| {
                 let id = planes.intern(face.plane, &face.winding);
                 let plane = planes.get(id);
@@ -107,15 +113,16 @@ impl Csg {
                     Position::On => face.winding,
                     _ => face.winding.points().map(|point| plane.lift(point)).collect(),
                 };
-                let attributes =
-                    face.texturing.map(|texturing| Attributes::of_side(texturing, plane.normal));
+                let attributes = face
+                    .side
+                    .texturing
+                    .as_ref()
+                    .map(|texturing| Attributes::of_side(texturing, plane.normal));
                 let attributes =
                     attributes.map(|attributes| table.intern(attributes, id, &winding));
                 Fragment::new(winding, id, attributes)
             });
             let faces: Vec<_> = faces.collect();
-            let is_opaque = polyhedron.substance == Substance::Opaque
-                && polyhedron.contents.intersects(ContentFlags::SOLID | ContentFlags::SKY);
             CsgBrush {
                 planes: faces.iter().map(|face| *planes.get(face.plane)).collect(),
                 faces,
@@ -123,6 +130,7 @@ impl Csg {
                 contents: polyhedron.contents,
                 hides: is_opaque && is_drawn,
                 is_opaque,
+                is_structural,
             }
         };
         let brushes: Vec<_> = polyhedra.into_iter().map(interned).collect();
@@ -132,6 +140,9 @@ impl Csg {
     /// What is left of each brush's faces, with its contents.
     pub fn exposed_faces(&self, role: Role) -> Vec<(ContentFlags, Vec<Fragment>)> {
         let exposed = |(number, brush): (usize, &CsgBrush)| {
+            if role == Role::Structure && !brush.is_structural {
+                return (brush.contents, Vec::new());
+            }
             let (contents, neighbours) =
                 (brush.contents, self.neighbours(&brush.bounds, Some(number)));
             let mut pieces = Vec::new();
@@ -223,7 +234,7 @@ impl Csg {
             let slack =
                 if facing > SAME_FACING { self.tolerances.noise } else { self.tolerances.epsilon };
             let rival = Priority {
-                is_drawn: role != Role::Wall && face.is_drawn(),
+                is_drawn: matches!(role, Role::Drawn | Role::Both) && face.is_drawn(),
                 hides: brush.hides,
                 murk: murk_of(brush.contents),
                 brush: number,

@@ -1,4 +1,5 @@
 use super::fragment::Fragment;
+use super::occupancy::Convex;
 use super::soup::FacetId;
 use crate::format::ContentFlags;
 
@@ -9,12 +10,16 @@ pub enum FaceUse {
     Shared,
     /// No wall is drawn, every drawn face is a visual or a sheet, and sheets are no walls.
     Separate,
+    /// The same, and the [`Structure`] is found as well.
+    SeparateWithStructure,
 }
 
 #[derive(Default)]
 pub struct Faces {
     /// Those that may have other contents on one side than on the other. They shape the tree.
     pub walls: Vec<Fragment>,
+    /// With [`FaceUse::Separate`]: the walls of what is not plain solid, which `walls` then lacks.
+    pub other_walls: Vec<Fragment>,
     /// Those that are only drawn.
     pub visuals: Vec<Fragment>,
     /// With [`FaceUse::Shared`]: the triangles that block, and are in no closed part.
@@ -23,4 +28,21 @@ pub struct Faces {
     pub fins: Vec<FacetId>,
     /// With [`FaceUse::Separate`]: both kinds, whole and with their contents.
     pub sheets: Vec<(Fragment, ContentFlags)>,
+    pub structure: Structure,
+}
+
+impl Faces {
+    pub fn take_walls(&mut self) -> Vec<Fragment> {
+        let mut walls = std::mem::take(&mut self.walls);
+        walls.extend(std::mem::take(&mut self.other_walls));
+        walls
+    }
+}
+
+/// What seals a level and blocks sight: the opaque brushes that are not detail, all taken as solid.
+#[derive(Default)]
+pub struct Structure {
+    pub brushes: Vec<Convex>,
+    pub walls: Vec<Fragment>,
+    pub hints: Vec<Fragment>,
 }

@@ -22,16 +22,17 @@ mod shells;
 mod soup;
 
 pub(super) use attributes::AttributeTable;
-pub(super) use faces::{FaceUse, Faces};
+pub(super) use faces::{FaceUse, Faces, Structure};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;
 pub(super) use occupancy::{Convex, Occupancy, Volumes};
 pub(super) use planes::{PlaneId, Planes};
+pub(super) use polyhedron::OPAQUE;
 #[cfg(feature = "import")]
 pub(crate) use polyhedron::centre_of_brush;
 pub(super) use soup::{Facet, FacetId, Soup};
 
-use super::geometry::Aabb;
+use super::geometry::{Aabb, Cell};
 use super::report::{CompileError, Summary};
 use super::tolerance::Tolerances;
 use crate::format::ContentFlags;
@@ -73,7 +74,9 @@ pub(super) fn build<'a>(
     face_use: FaceUse,
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<(Surface<'a>, Faces, Volumes)>, CompileError> {
-    let polyhedra = polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
+    let mut polyhedra =
+        polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
+    let hints: Vec<_> = polyhedra.extract_if(.., |brush| brush.is_only_a_hint()).collect();
     let soup = Soup::gather(input.meshes, input.scene, warnings)?;
     let facets = || soup.facets.iter().filter(|facet| facet.plane.is_some());
     let boxes =
@@ -93,7 +96,26 @@ pub(super) fn build<'a>(
 
     let (mut planes, mut attributes) = (Planes::new(tolerances.size), AttributeTable::default());
     let convex = polyhedra.iter().filter_map(Polyhedron::volume).collect();
+    let mut structure = Structure::default();
+    if face_use == FaceUse::SeparateWithStructure {
+        let structural = polyhedra.iter().filter(|brush| brush.is_structural());
+        let as_solid = |convex| Convex { contents: ContentFlags::SOLID, ..convex };
+        structure.brushes.extend(structural.filter_map(Polyhedron::volume).map(as_solid));
+        for face in polyhedra.iter().chain(&hints).flat_map(Polyhedron::hints) {
+            // A hint may reach far past the level, whose size the planes are measured by.
+            let inside = Cell::from_box(&bounds);
+            let part = face.winding.behind(inside.planes().iter().copied(), tolerances.epsilon);
+            structure.hints.extend(part.map(|part| {
+                let plane = planes.intern(face.plane, &part);
+                Fragment::new(part, plane, None)
+            }));
+        }
+    }
     let csg = Csg::new(polyhedra, &mut planes, &mut attributes, tolerances);
+    if !structure.brushes.is_empty() {
+        let exposed = csg.exposed_faces(Role::Structure);
+        structure.walls.extend(exposed.into_iter().flat_map(|(_, pieces)| pieces));
+    }
     let exposed =
         csg.exposed_faces(if face_use == FaceUse::Shared { Role::Both } else { Role::Wall });
     let (mut of_solids, mut of_others) = (Vec::new(), Vec::new());
@@ -103,13 +125,13 @@ pub(super) fn build<'a>(
     }
     let shells = Shells::find(&soup, &of_solids, &tolerances, &mut summary, warnings);
     let burial = Burial::new(&shells, tolerances);
-    let mut faces = Faces { walls: burial.expose_all(of_solids), ..Faces::default() };
+    let mut faces = Faces { walls: burial.expose_all(of_solids), structure, ..Faces::default() };
     match face_use {
         // Here every brush that is not solid has no contents.
         FaceUse::Shared => faces.visuals = burial.expose_all(of_others),
-        FaceUse::Separate => {
+        _ => {
             // A shell is only solid, so it buries no wall of other contents.
-            faces.walls.extend(of_others);
+            faces.other_walls = of_others;
             let drawn = csg.exposed_faces(Role::Drawn).into_iter().flat_map(|(_, pieces)| pieces);
             faces.visuals = burial.expose_all(drawn.collect());
         }
@@ -121,7 +143,7 @@ pub(super) fn build<'a>(
     let mesh_faces = MeshFaces { soup: &soup, shells: &shells, burial: &burial, csg: &csg };
     match face_use {
         FaceUse::Shared => mesh_faces.add_shared(triangles, &mut faces),
-        FaceUse::Separate => mesh_faces.add_separate(triangles, &mut faces),
+        _ => mesh_faces.add_separate(triangles, &mut faces),
     }
 
     let has_gaps = summary.brushes > 0 || shells.len() > 1;

@@ -16,6 +16,7 @@ const ACROSS: [DVec3; 3] = [
 ];
 
 /// The space behind some planes.
+#[derive(Clone)]
 pub struct Convex {
     pub planes: Vec<Plane>,
     pub bounds: Aabb,
@@ -26,6 +27,12 @@ pub struct Convex {
 pub struct Volumes {
     pub convex: Vec<Convex>,
     pub shells: Shells,
+}
+
+impl From<Vec<Convex>> for Volumes {
+    fn from(convex: Vec<Convex>) -> Self {
+        Self { convex, shells: Shells::default() }
+    }
 }
 
 /// A point has the contents of every volume that holds it.

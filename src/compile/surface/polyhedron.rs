@@ -8,22 +8,48 @@ use crate::compile::geometry::{Aabb, Plane, Position, Winding};
 use crate::compile::report::CompileError;
 use crate::compile::tolerance::{BRUSH_NOISE, REPEATED_SIDE, START_SQUARE, TWIN_SIDES};
 use crate::format::ContentFlags;
-use crate::scene::{Brush, MAX_COORDINATE, MAX_SIDES, Scene, Substance, Texturing, Warning};
+use crate::scene::{Brush, MAX_COORDINATE, MAX_SIDES, Scene, Side, Substance, Warning};
+
+/// The contents that cannot be seen through.
+pub const OPAQUE: ContentFlags = ContentFlags::SOLID.union(ContentFlags::SKY);
 
 pub struct Polyhedron<'a> {
     pub faces: Vec<Face<'a>>,
     pub bounds: Aabb,
     pub substance: Substance,
     pub contents: ContentFlags,
+    pub is_detail: bool,
 }
 
 pub struct Face<'a> {
     pub plane: Plane,
     pub winding: Winding,
-    pub texturing: Option<&'a Texturing>,
+    pub side: &'a Side,
 }
 
 impl Polyhedron<'_> {
+    pub fn is_drawn(&self) -> bool {
+        self.faces.iter().any(|face| face.side.texturing.is_some())
+    }
+
+    /// Whether it blocks sight, even if it is not drawn itself.
+    pub fn is_opaque(&self) -> bool {
+        self.substance == Substance::Opaque && self.contents.intersects(OPAQUE)
+    }
+
+    /// Whether it seals the level, and parts one cluster from another.
+    pub fn is_structural(&self) -> bool {
+        self.is_opaque() && !self.is_detail
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = &Face<'_>> {
+        self.faces.iter().filter(|face| face.side.is_hint)
+    }
+
+    pub fn is_only_a_hint(&self) -> bool {
+        self.contents.is_empty() && !self.is_drawn() && self.hints().next().is_some()
+    }
+
     /// Uses the brush's exact planes, not the deduplicated ones: where two planes meet at a shallow
     /// angle, a tiny change in either moves their edge a long way.
     pub fn volume(&self) -> Option<Convex> {
@@ -78,7 +104,7 @@ fn try_build<'a>(
     if brush.sides.len() > MAX_SIDES {
         return Err("has more than 4096 sides");
     }
-    let mut sides: Vec<(Plane, Option<&Texturing>)> = Vec::with_capacity(brush.sides.len());
+    let mut sides: Vec<(Plane, &Side)> = Vec::with_capacity(brush.sides.len());
     for (side, number) in brush.sides.iter().zip(1..) {
         let length = DVec3::from(side.normal).length();
         let plane =
@@ -96,7 +122,7 @@ fn try_build<'a>(
                 "side {number} of the brush repeats an earlier plane; it is left out"
             ));
         } else {
-            sides.push((plane, side.texturing.as_ref()));
+            sides.push((plane, side));
         }
     }
 
@@ -106,7 +132,7 @@ fn try_build<'a>(
     let mut cutters: Vec<_> = sides.iter().map(|side| side.0).enumerate().collect();
     cutters.sort_by_key(|(_, plane)| plane.axis().is_none());
     let mut faces: Vec<Face<'_>> = Vec::with_capacity(sides.len());
-    for (number, &(plane, texturing)) in sides.iter().enumerate() {
+    for (number, &(plane, side)) in sides.iter().enumerate() {
         let others = cutters.iter().filter(|(other, _)| *other != number).map(|cutter| cutter.1);
         let Some(winding) = Winding::covering(&plane, &start).behind(others, noise) else {
             continue;
@@ -119,7 +145,7 @@ fn try_build<'a>(
         };
         if winding.width() > noise && !faces.iter().any(is_twin) {
             let winding = winding.points().map(|point| snap_to_grid(point, noise)).collect();
-            faces.push(Face { plane, winding, texturing });
+            faces.push(Face { plane, winding, side });
         }
     }
 
@@ -134,7 +160,13 @@ fn try_build<'a>(
     if faces.len() < 4 {
         return Err("is flat or has no inside");
     }
-    Ok(Polyhedron { faces, bounds, substance: brush.substance, contents })
+    Ok(Polyhedron {
+        faces,
+        bounds,
+        substance: brush.substance,
+        contents,
+        is_detail: brush.is_detail,
+    })
 }
 
 /// Puts a corner back on the editor's grid when only rounding has moved it off.

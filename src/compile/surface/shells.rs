@@ -40,6 +40,7 @@ pub struct Shell {
     volume: f64,
 }
 
+#[derive(Default)]
 pub struct Shells {
     shells: Vec<Shell>,
     of_facet: Vec<Option<ShellId>>,

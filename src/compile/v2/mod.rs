@@ -1,98 +1,140 @@
 //! The emitter of version 2.
 //!
 //! Each model is compiled alone. Its walls give a [`tree`], and the faces that are drawn or are
-//! sheets give [`polygons`], which the tree does not touch. [`records`] puts the models together.
+//! sheets give [`polygons`], which the tree does not touch. The [`world`] also has its [`outside`]
+//! filled and its [`visibility`] found. [`records`] puts the models together.
 
+mod outside;
 mod polygons;
 mod records;
+mod sight;
+mod space;
 mod spatial_order;
 mod tree;
 mod triangulate;
+mod visibility;
 mod welded;
+mod world;
 
 use rayon::prelude::*;
 
-use super::partition::Draft;
 use super::report::{CompileError, Summary};
-use super::surface::{self, FaceUse, Input};
+use super::surface::{self, FaceUse, Faces, Input, Surface, Volumes};
+use super::{CompiledLevel, Enclosure, Options};
 use crate::format::{Bounds, ContentFlags};
-use crate::level::Level;
 use crate::scene::{Brush, Place, Scene, Substance, Warning};
+use polygons::{ClusterList, IndexedMesh};
 use records::CompiledModel;
+use tree::{Source, Tree};
+use world::{Clusters, Task};
+
+/// One model, and what was found on the way.
+#[derive(Default)]
+struct Outcome {
+    model: CompiledModel,
+    summary: Summary,
+    warnings: Vec<Warning>,
+}
 
 pub(super) fn compile(
     scene: &Scene,
-    warnings: &mut Vec<Warning>,
+    options: &Options,
     progress: &(dyn Fn(f32) + Sync),
-) -> Result<(Level<'static>, Summary), CompileError> {
+) -> Result<CompiledLevel, CompileError> {
+    let input = Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of };
+    let of_entity = |(number, entity): (usize, &crate::scene::Entity)| {
+        let model = entity.model.as_ref()?;
+        Some(match model.origin.iter().all(|value| value.is_finite()) {
+            true => compile_model(
+                Input { brushes: &model.brushes, meshes: &model.meshes, ..input },
+                model.origin,
+            ),
+            false => Err(CompileError::Origin(number)),
+        })
+    };
+    // The world is nearly all of the work, so its progress stands for the whole.
+    let (world, others): (_, Vec<_>) = rayon::join(
+        || compile_world(input, options, progress),
+        || scene.entities.par_iter().enumerate().filter_map(of_entity).collect(),
+    );
+    let (world, enclosure, clusters) = world?;
+    progress(1.0);
+
+    let (mut models, mut summary, mut warnings) = (Vec::new(), Summary::default(), Vec::new());
     if scene.is_read_for_version_1 {
         let message = "the source was read for version 1, and so without its entities; set the `version` of the importer's options";
         warnings.push(Warning::new(Place::Unknown, message));
     }
-    let world = Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of };
-    let mut inputs = vec![(world, [0.0; 3])];
-    for (number, entity) in scene.entities.iter().enumerate() {
-        if let Some(model) = &entity.model {
-            if !model.origin.iter().all(|value| value.is_finite()) {
-                return Err(CompileError::Origin(number));
-            }
-            inputs.push((
-                Input { brushes: &model.brushes, meshes: &model.meshes, ..world },
-                model.origin,
-            ));
-        }
-    }
-    // The world is nearly all of the work, so its progress stands for the whole.
-    let compile = |(number, (input, origin))| {
-        let mut warnings = Vec::new();
-        let model = compile_model(
-            input,
-            origin,
-            &mut warnings,
-            if number == 0 { progress } else { &|_| {} },
-        );
-        model.map(|model| (model, warnings))
-    };
-    let compiled: Vec<_> = inputs.into_par_iter().enumerate().map(compile).collect();
-
-    let (mut models, mut summary) = (Vec::new(), Summary::default());
-    for outcome in compiled {
-        let ((model, own_summary), own_warnings) = outcome?;
-        summary.add(&own_summary);
-        warnings.extend(own_warnings);
-        models.push(model);
+    for outcome in [Ok(world)].into_iter().chain(others) {
+        let outcome = outcome?;
+        summary.add(&outcome.summary);
+        warnings.extend(outcome.warnings);
+        models.push(outcome.model);
     }
     if summary.brushes + summary.triangles == 0 {
-        return Err(CompileError::NoGeometry(std::mem::take(warnings)));
+        return Err(CompileError::NoGeometry(warnings));
     }
-    Ok((records::write(scene, models)?, summary))
+    let is_filled = enclosure == Enclosure::Sealed && !options.no_fill;
+    let level = records::write(scene, models, is_filled, clusters)?;
+    Ok(CompiledLevel { level, warnings, summary, enclosure })
 }
 
-fn compile_model(
+fn compile_world(
     input: Input<'_>,
-    origin: [f32; 3],
-    warnings: &mut Vec<Warning>,
+    options: &Options,
     progress: &(dyn Fn(f32) + Sync),
-) -> Result<(CompiledModel, Summary), CompileError> {
-    let Some((surface, mut faces, volumes)) = surface::build(input, FaceUse::Separate, warnings)?
+) -> Result<(Outcome, Enclosure, Option<Clusters>), CompileError> {
+    let mut outcome = Outcome::default();
+    let warnings = &mut outcome.warnings;
+    let Some((mut surface, faces, volumes)) =
+        surface::build(input, FaceUse::SeparateWithStructure, warnings)?
     else {
-        let (tree, bounds) = (Draft::default(), Bounds::default());
-        progress(1.0);
-        return Ok((
-            CompiledModel { tree, mesh: Default::default(), bounds, origin },
-            Summary::default(),
-        ));
+        return Ok((outcome, Enclosure::NoStructure, None));
     };
-    let walls = std::mem::take(&mut faces.walls);
+    let world = Task { scene: input.scene, options, warnings, progress }.build(
+        &mut surface,
+        faces,
+        volumes,
+    )?;
+    outcome.finish(surface, world.tree, world.mesh);
+    Ok((outcome, world.enclosure, world.clusters))
+}
+
+fn compile_model(input: Input<'_>, origin: [f32; 3]) -> Result<Outcome, CompileError> {
+    let mut outcome = Outcome::default();
+    outcome.model.origin = origin;
+    if let Some((surface, faces, volumes)) =
+        surface::build(input, FaceUse::Separate, &mut outcome.warnings)?
+    {
+        let (tree, mesh) = build_unfilled(&surface, faces, volumes, &|_| {})?;
+        outcome.finish(surface, tree, mesh);
+    }
+    Ok(outcome)
+}
+
+fn build_unfilled(
+    surface: &Surface<'_>,
+    mut faces: Faces,
+    volumes: Volumes,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<(Tree, IndexedMesh), CompileError> {
+    let source = Source { walls: faces.take_walls(), volumes, void: None };
     let (tree, mesh) = rayon::join(
-        || tree::build(&surface, walls, volumes, progress),
-        || polygons::build(&surface, faces),
+        || tree::build(surface, source, progress),
+        || polygons::build(surface, faces, |_, _| ClusterList::new()),
     );
-    let corners = [surface.bounds.min, surface.bounds.max]
-        .map(|corner| surface.tolerances.rounded(corner).into());
-    let bounds = mesh.vertices.iter().map(|vertex| Bounds::at(vertex.position));
-    let bounds = bounds.fold(Bounds { min: corners[0], max: corners[1] }, Bounds::union);
-    Ok((CompiledModel { tree: tree?, mesh, bounds, origin }, surface.summary))
+    Ok((tree?.merge_leaves(None), mesh))
+}
+
+impl Outcome {
+    fn finish(&mut self, surface: Surface<'_>, tree: Tree, mesh: IndexedMesh) {
+        let [min, max] = [surface.bounds.min, surface.bounds.max]
+            .map(|corner| surface.tolerances.rounded(corner).into());
+        let bounds = mesh.vertices.iter().map(|vertex| Bounds::at(vertex.position));
+        let bounds = bounds.fold(Bounds { min, max }, Bounds::union);
+        self.model = CompiledModel { tree: tree.draft, mesh, bounds, origin: self.model.origin };
+        self.summary = surface.summary;
+    }
 }
 
 fn contents_of(brush: &Brush) -> ContentFlags {

@@ -8,7 +8,7 @@ use super::triangulate::triangulate;
 use super::welded::Welder;
 use crate::compile::surface::{Faces, Fragment, Surface, merge_neighbours};
 use crate::format::v2::{Polygon, PolygonFlags, Span, Triangle};
-use crate::format::{ContentFlags, MaterialId, Vertex};
+use crate::format::{ClusterId, ContentFlags, MaterialId, Vertex};
 
 /// A face with more corners is slow to merge with, and gains nothing by it.
 const MOST_CORNERS: usize = 64;
@@ -19,15 +19,36 @@ pub struct IndexedMesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<Triangle>,
     pub polygons: Vec<Polygon>,
+    /// For each polygon, the clusters that it is to be listed in.
+    pub clusters: Vec<ClusterList>,
 }
 
-pub fn build(surface: &Surface<'_>, Faces { visuals, sheets, .. }: Faces) -> IndexedMesh {
+/// In rising order.
+pub type ClusterList = SmallVec<[ClusterId; 4]>;
+
+/// `clusters_of` is given a face, and whether it is a sheet.
+pub fn build(
+    surface: &Surface<'_>,
+    Faces { visuals, sheets, .. }: Faces,
+    clusters_of: impl Fn(&Fragment, bool) -> ClusterList + Sync,
+) -> IndexedMesh {
     let Surface { planes, attributes, tolerances, .. } = surface;
     let visuals = merge_neighbours(visuals, MOST_CORNERS, planes, tolerances);
-    let mut faces: Vec<_> =
-        visuals.into_iter().map(|face| (face, ContentFlags::NONE)).chain(sheets).collect();
+    let listed = |(face, sheet): (Fragment, ContentFlags)| {
+        let clusters = clusters_of(&face, !sheet.is_empty());
+        (face, (sheet, clusters))
+    };
+    let mut faces: Vec<_> = visuals
+        .into_par_iter()
+        .map(|face| (face, ContentFlags::NONE))
+        .chain(sheets)
+        .map(listed)
+        .collect();
     let material = |face: &Fragment| face.attributes.and_then(|id| attributes.get(id).material);
-    faces.par_sort_by_key(|(face, _)| (!face.is_drawn(), material(face)));
+    // What is seen together then lies together, and takes few draw calls.
+    faces.par_sort_by_key(|(face, (_, clusters))| {
+        (!face.is_drawn(), material(face), clusters.first().copied())
+    });
 
     let mut welder = Welder::new(*tolerances);
     let outline =
@@ -49,7 +70,7 @@ pub fn build(surface: &Surface<'_>, Faces { visuals, sheets, .. }: Faces) -> Ind
         faces.par_iter().zip(outlines).map(vertices_of).collect();
 
     let (mut mesh, mut indices) = (IndexedMesh::default(), FxHashMap::default());
-    for ((face, sheet), triangles) in
+    for ((face, (sheet, clusters)), triangles) in
         faces.iter().zip(triangles).filter(|(_, triangles)| !triangles.is_empty())
     {
         let mut index = |vertex: Vertex| {
@@ -68,6 +89,7 @@ pub fn build(surface: &Surface<'_>, Faces { visuals, sheets, .. }: Faces) -> Ind
             sheet: *sheet,
             flags: if face.is_drawn() { PolygonFlags::DRAWN } else { PolygonFlags::UNDRAWN },
         });
+        mesh.clusters.push(clusters.clone());
     }
     mesh
 }

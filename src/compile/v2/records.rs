@@ -2,21 +2,30 @@
 
 use rustc_hash::FxHashMap;
 
-use super::polygons::IndexedMesh;
+use super::polygons::{ClusterList, IndexedMesh};
+use super::space::Link;
 use super::spatial_order::sort_spatially;
-use crate::compile::geometry::Plane;
+use super::world::Clusters;
+use crate::compile::geometry::{Aabb, Plane};
 use crate::compile::partition::{Branch, Draft};
 use crate::compile::report::CompileError;
-use crate::format::v2::{self, RawLevel, Settings, Span, Triangle};
+use crate::format::v2::{self, Cluster, RawLevel, Settings, Span, Triangle};
 use crate::format::{Bounds, Child, ContentFlags, LeafId, MaterialId, PolygonId};
 use crate::level::Level;
 use crate::scene::{Appearance, Pair, Scene};
 
+#[derive(Default)]
 pub struct CompiledModel {
     pub tree: Draft<Plane>,
     pub mesh: IndexedMesh,
     pub bounds: Bounds,
     pub origin: [f32; 3],
+}
+
+/// What a branch `B` of some tree leads to.
+enum Unfolded<B> {
+    Leaf(Child),
+    Node(Plane, [B; 2]),
 }
 
 #[derive(Default)]
@@ -28,13 +37,23 @@ struct Writer {
 }
 
 /// `models` are the world, then those of the scene's entities.
-pub fn write(scene: &Scene, models: Vec<CompiledModel>) -> Result<Level<'static>, CompileError> {
+pub fn write(
+    scene: &Scene,
+    mut models: Vec<CompiledModel>,
+    is_filled: bool,
+    clusters: Option<Clusters>,
+) -> Result<Level<'static>, CompileError> {
     let mut writer = Writer::default();
     writer.raw.leaf_of(ContentFlags::NONE);
-    writer.raw.settings.to_mut().push(Settings::new(scene.up));
     writer.push_materials(scene, &models);
     writer.push_entities(scene);
+    let lists = std::mem::take(&mut models[0].mesh.clusters);
     models.into_iter().for_each(|model| writer.push_model(model));
+    let mut settings = Settings::new(scene.up).and_sealed(is_filled);
+    if let Some(clusters) = clusters {
+        settings.cluster_root = writer.push_clusters(&clusters, &lists).into();
+    }
+    writer.raw.settings.to_mut().push(settings);
     writer.raw.update_node_contents();
     Level::try_from(writer.raw).map_err(CompileError::of_fault)
 }
@@ -112,22 +131,63 @@ impl Writer {
             sort_spatially(&mut polygons);
             raw.push_bvh(&polygons)
         });
-        let root = self.push_tree(&tree).into();
+        let root = self.push_tree(tree.root, |branch, raw| match branch {
+            Branch::Leaf(label) => Unfolded::Leaf(raw.leaf_of(label.preferred())),
+            Branch::Node(node) => Unfolded::Node(
+                tree.nodes[node as usize].splitter,
+                tree.nodes[node as usize].children,
+            ),
+        });
+        let root = root.into();
         self.raw.models.to_mut().push(v2::Model { root, polygons, faces, sheets, bounds, origin });
     }
 
+    /// `lists` has the clusters of each of the world's polygons. Returns the root of their tree.
+    fn push_clusters(
+        &mut self,
+        Clusters { space, rows }: &Clusters,
+        lists: &[ClusterList],
+    ) -> Child {
+        let mut members = vec![Vec::new(); rows.len()];
+        for (list, polygon) in lists.iter().zip(0..) {
+            list.iter().for_each(|cluster| members[cluster.index()].push(polygon));
+        }
+        let (first_leaf, raw) = (self.raw.leaves.len(), &mut self.raw);
+        for (((leaf, row), members), cluster) in space.leaves.iter().zip(rows).zip(members).zip(0..)
+        {
+            let first = raw.cluster_polygons.len();
+            raw.cluster_polygons.to_mut().extend(members);
+            let Aabb { min, max } = leaf.bounds.grown(space.tolerances.lift);
+            let record = Cluster {
+                bounds: Bounds { min: min.as_vec3().into(), max: max.as_vec3().into() },
+                polygons: Span::of(first..raw.cluster_polygons.len()),
+                visible: raw.push_blob(row.compressed(rows.len())),
+            };
+            raw.clusters.to_mut().push(record);
+            raw.leaves.to_mut().push(v2::Leaf { contents: ContentFlags::NONE, cluster });
+        }
+        self.push_tree(space.root, |link, raw| match link {
+            Link::Closed => Unfolded::Leaf(raw.leaf_of(ContentFlags::NONE)),
+            Link::Open(leaf) => Unfolded::Leaf(Child::Leaf(LeafId((first_leaf + leaf) as u32))),
+            Link::Node(node) => Unfolded::Node(space.nodes[node].plane, space.nodes[node].children),
+        })
+    }
+
     /// Depth first, so that a reader on its way down moves forward through the file.
-    fn push_tree(&mut self, tree: &Draft<Plane>) -> Child {
+    fn push_tree<B: Copy>(
+        &mut self,
+        top: B,
+        unfold: impl Fn(B, &mut RawLevel<'_>) -> Unfolded<B>,
+    ) -> Child {
         let mut root = Child::Leaf(LeafId(0));
-        let mut pending = vec![(tree.root, None::<(usize, usize)>)];
+        let mut pending = vec![(top, None::<(usize, usize)>)];
         while let Some((branch, parent)) = pending.pop() {
-            let child = match branch {
-                Branch::Leaf(label) => self.raw.leaf_of(label.preferred()),
-                Branch::Node(number) => {
-                    let node = &tree.nodes[number as usize];
+            let child = match unfold(branch, &mut self.raw) {
+                Unfolded::Leaf(leaf) => leaf,
+                Unfolded::Node(plane, children) => {
                     let plane = v2::Plane {
-                        normal: (node.splitter.normal + 0.0).into(),
-                        distance: node.splitter.distance + 0.0,
+                        normal: (plane.normal + 0.0).into(),
+                        distance: plane.distance + 0.0,
                     };
                     let id = self.raw.push_node(plane, |stored| {
                         *self.planes.entry(plane).or_insert_with(|| {
@@ -135,8 +195,7 @@ impl Writer {
                             stored.len() - 1
                         })
                     });
-                    pending
-                        .extend([1, 0].map(|side| (node.children[side], Some((id.index(), side)))));
+                    pending.extend([1, 0].map(|side| (children[side], Some((id.index(), side)))));
                     Child::Node(id)
                 }
             };

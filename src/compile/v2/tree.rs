@@ -1,9 +1,9 @@
-//! The tree of one model's contents.
+//! The tree of one model's contents, or of the world's structure.
 
 use crate::compile::geometry::{Cell, Plane};
 use crate::compile::partition::{
-    Branch, Decision, Draft, DraftNode, Job, Partitioner, Splitter, Step, StoredPlanes, grow,
-    sort_by_side,
+    Branch, Decision, Draft, DraftNode, Job, Label, Partitioner, Splitter, Step, StoredPlanes,
+    Void, grow, sort_by_side,
 };
 use crate::compile::report::CompileError;
 use crate::compile::surface::{Fragment, Occupancy, Planes, Surface, Volumes, merge_neighbours};
@@ -12,18 +12,32 @@ use crate::format::v2::Node;
 /// Walls with more corners are slow to cut, and merging them saves little.
 const MOST_CORNERS: usize = 16;
 
+/// A tree, and the cell that its root divides.
+pub struct Tree {
+    pub draft: Draft<Plane>,
+    pub cell: Cell,
+}
+
+/// What a tree is built from.
+pub struct Source<'a> {
+    pub walls: Vec<Fragment>,
+    pub volumes: Volumes,
+    /// What is to be made solid as well.
+    pub void: Option<&'a dyn Void>,
+}
+
 pub fn build(
     surface: &Surface<'_>,
-    walls: Vec<Fragment>,
-    volumes: Volumes,
+    Source { walls, volumes, void }: Source<'_>,
     progress: &(dyn Fn(f32) + Sync),
-) -> Result<Draft<Plane>, CompileError> {
+) -> Result<Tree, CompileError> {
     let Surface { planes, tolerances, .. } = surface;
     let walls = merge_neighbours(walls, MOST_CORNERS, planes, tolerances);
-    let model = Partitioner::new(surface, || Occupancy::new(volumes, *tolerances), &walls, planes);
-    let mut draft = grow(Subtree { cell: model.whole_cell(), walls, depth: 0 }, &model, progress)?;
-    merge_equal_leaves(&mut draft);
-    Ok(draft)
+    let occupancy = || Occupancy::new(volumes, *tolerances);
+    let model = Partitioner::new(surface, occupancy, &walls, planes).filling(void);
+    let cell = model.whole_cell();
+    let draft = grow(Subtree { cell: cell.clone(), walls, depth: 0 }, &model, progress)?;
+    Ok(Tree { draft, cell })
 }
 
 /// Planes are stored as they are, except that a node keeps the distance of one along an axis in an `f32`.
@@ -77,20 +91,27 @@ impl Job for Subtree {
     }
 }
 
-/// From the bottom up, turns each node whose two leaves can have the same contents into a leaf.
-fn merge_equal_leaves(draft: &mut Draft<Plane>) {
-    let merged = |nodes: &[DraftNode<Plane>], branch| match branch {
-        Branch::Node(node) => match nodes[node as usize].children {
-            [Branch::Leaf(front), Branch::Leaf(back)] => {
-                front.common(back).map_or(branch, Branch::Leaf)
-            }
-            _ => branch,
-        },
-        Branch::Leaf(_) => branch,
-    };
-    for node in (0..draft.nodes.len()).rev() {
-        draft.nodes[node].children =
-            draft.nodes[node].children.map(|child| merged(&draft.nodes, child));
+impl Tree {
+    /// From the bottom up, turns each node whose two leaves can have the same contents into a leaf.
+    /// Two leaves with the label `kept_apart` stay as they are.
+    pub fn merge_leaves(mut self, kept_apart: Option<Label>) -> Self {
+        let merged = |nodes: &[DraftNode<Plane>], branch| match branch {
+            Branch::Node(node) => match nodes[node as usize].children {
+                [Branch::Leaf(front), Branch::Leaf(back)]
+                    if front != back || Some(front) != kept_apart =>
+                {
+                    front.common(back).map_or(branch, Branch::Leaf)
+                }
+                _ => branch,
+            },
+            Branch::Leaf(_) => branch,
+        };
+        let draft = &mut self.draft;
+        for node in (0..draft.nodes.len()).rev() {
+            draft.nodes[node].children =
+                draft.nodes[node].children.map(|child| merged(&draft.nodes, child));
+        }
+        draft.root = merged(&draft.nodes, draft.root);
+        self
     }
-    draft.root = merged(&draft.nodes, draft.root);
 }

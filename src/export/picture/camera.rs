@@ -102,6 +102,16 @@ impl Camera {
             .map(|corner| corner.truncate() / corner.z)
             .collect()
     }
+
+    /// The same for a segment, whose ends may come out either way round.
+    pub fn project_segment(&self, [from, to]: [DVec3; 2]) -> Option<[DVec2; 2]> {
+        let points = self.project([from, to, to]);
+        let first = *points.first()?;
+        let farthest = points
+            .into_iter()
+            .max_by(|a, b| a.distance_squared(first).total_cmp(&b.distance_squared(first)));
+        Some([first, farthest?])
+    }
 }
 
 /// East, north and up, as a plan of the level has them.

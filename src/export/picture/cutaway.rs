@@ -1,6 +1,6 @@
 //! Takes the lid off a sealed level.
 //!
-//! The outside of a level is not filled, so its roofs are faces like any other, and from above
+//! Where the outside of a level is not filled, its roofs are faces like any other, and from above
 //! they would be all that shows. A face is outside if it can see the void, or faces that can.
 
 use glam::DVec3;
@@ -42,7 +42,7 @@ pub fn shown(subject: &impl Subject, up: UpAxis) -> Vec<bool> {
     };
     // A mesh of single faces has no lid, as its ceilings are turned away.
     let is_under_lid = || {
-        let camera = frame(level, &is_sealed, up, TRIAL_SIZE);
+        let camera = frame(level, &is_sealed, &[], up, TRIAL_SIZE);
         let sealed_in =
             |canvas: Canvas| canvas.polygons().filter(|id| is_sealed[id.index()]).count();
         2 * sealed_in(paint(subject, &camera, TRIAL_SIZE, |_| true))

@@ -2,6 +2,7 @@
 
 mod camera;
 mod cutaway;
+mod overlay;
 mod paint;
 mod plan;
 mod raster;
@@ -14,7 +15,10 @@ use super::drawing::{Subject, widen};
 use crate::UpAxis;
 use crate::format::PolygonId;
 use camera::Camera;
+pub(super) use overlay::Overlay;
+use overlay::dimmed;
 use paint::{frame, paint};
+use plan::Plan;
 use raster::Canvas;
 
 const MAX_SIDE: u32 = 8192;
@@ -67,6 +71,7 @@ impl Picture {
     pub(super) fn of(
         subject: &impl Subject,
         view: View,
+        overlay: &Overlay,
         up: UpAxis,
         size: [u32; 2],
     ) -> Result<Self, RenderError> {
@@ -74,29 +79,51 @@ impl Picture {
             return Err(RenderError::Size);
         }
         let samples = size.map(|side| side as usize * OVERSAMPLING);
-        let (camera, canvas) = match view {
+        let level = subject.drawing();
+        let (camera, shown) = match view {
             View::Slice { height } if height.is_finite() => {
-                return Ok(Self {
-                    size,
-                    rgb: develop(size, plan::sampler(subject, height, up, samples)),
-                    canvas: None,
-                });
+                let plan = Plan::new(subject, height, up, samples);
+                let ink = overlay.ink(samples, &|ends| Some(ends.map(|end| plan.project(end))));
+                let rgb = develop(size, |x, y| ink(x, y, plan.sample(subject, x, y)));
+                return Ok(Self { size, rgb, canvas: None });
             }
             View::Slice { .. } => return Err(RenderError::View),
             View::Camera { eye, look } => {
-                let camera =
-                    Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?;
-                let canvas = paint(subject, &camera, samples, |_| true);
-                (camera, canvas)
+                (Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?, None)
             }
             View::Overview => {
                 let shown = cutaway::shown(subject, up);
-                let camera = frame(subject.drawing(), &shown, up, samples);
-                let canvas = paint(subject, &camera, samples, |id| shown[id.index()]);
-                (camera, canvas)
+                (frame(level, &shown, &overlay.path, up, samples), Some(shown))
             }
         };
-        let rgb = develop(size, shade::sampler(subject.drawing(), &canvas, &camera, up));
+        let is_shown = |id: PolygonId| shown.as_ref().is_none_or(|shown| shown[id.index()]);
+        let is_seen =
+            |id: PolygonId| overlay.sight.as_ref().is_none_or(|sight| sight.1[id.index()]);
+        let canvas = paint(subject, &camera, samples, |id| is_shown(id) && is_seen(id));
+        // What cannot be seen is only a backdrop, so that an upper floor does not cover the rest.
+        let backdrop = overlay.sight.as_ref().map(|_| paint(subject, &camera, samples, is_shown));
+        let shade_backdrop = backdrop
+            .as_ref()
+            .map(|backdrop| (backdrop, shade::sampler(level, backdrop, &camera, up)));
+        let (shade, ink) = (
+            shade::sampler(level, &canvas, &camera, up),
+            overlay.ink(samples, &|ends| camera.project_segment(ends)),
+        );
+        let rgb = develop(size, |x, y| {
+            ink(
+                x,
+                y,
+                match &shade_backdrop {
+                    Some((backdrop, shade))
+                        if canvas.get(x, y).is_none() && backdrop.get(x, y).is_some() =>
+                    {
+                        dimmed(shade(x, y))
+                    }
+                    _ => shade(x, y),
+                },
+            )
+        });
+        drop(shade);
         Ok(Self { size, rgb, canvas: Some(canvas) })
     }
 

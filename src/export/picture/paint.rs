@@ -8,10 +8,20 @@ use crate::UpAxis;
 use crate::export::drawing::{Drawing, Subject, widen};
 use crate::format::{Bounds, PolygonId};
 
-/// An overview of the polygons that are `shown`.
-pub fn frame(level: &impl Drawing, shown: &[bool], up: UpAxis, samples: [usize; 2]) -> Camera {
+/// An overview of the polygons that are `shown`, and of some further `points`.
+pub fn frame(
+    level: &impl Drawing,
+    shown: &[bool],
+    points: &[DVec3],
+    up: UpAxis,
+    samples: [usize; 2],
+) -> Camera {
     let polygons = level.polygons().filter(|id| shown[id.index()]);
-    let corners: Vec<_> = polygons.flat_map(|id| level.corners(id)).map(widen).collect();
+    let corners: Vec<_> = polygons
+        .flat_map(|id| level.corners(id))
+        .map(widen)
+        .chain(points.iter().copied())
+        .collect();
     Camera::framing(&corners, up, samples)
 }
 

@@ -34,7 +34,6 @@ pub struct SettingsFlags {
     /// Whether the world was found to be sealed, and its outside was made solid.
     ///
     /// Range: 0 or 1.
-    #[skip(setters)]
     sealed: bool,
     /// Kept on reading, and never interpreted.
     ///
@@ -47,6 +46,12 @@ impl Settings {
     /// For a level that is not sealed and has no clusters. Their tree is then just leaf 0.
     pub fn new(up: UpAxis) -> Self {
         Self { flags: SettingsFlags::new().with_y_up(up == UpAxis::Y), cluster_root: -1 }
+    }
+
+    /// For a level that is sealed, and whose outside is solid.
+    #[must_use]
+    pub fn and_sealed(self, is_sealed: bool) -> Self {
+        Self { flags: self.flags.with_sealed(is_sealed), ..self }
     }
 
     /// Which axis is up.

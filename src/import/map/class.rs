@@ -7,8 +7,10 @@ use crate::scene::Substance;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
-    /// The world, its groups and its detail: the textures decide.
+    /// The world and its groups: the textures decide.
     World,
+    /// The same, but it neither seals nor blocks sight.
+    Detail,
     /// Part of the world, and seen through.
     Fence,
     /// Drawn, with no contents.
@@ -33,6 +35,7 @@ impl Class {
         match name {
             _ if name.contains("illusionary") => Self::Illusionary,
             "func_detail_fence" => Self::Fence,
+            _ if name.starts_with("func_detail") => Self::Detail,
             _ if is_part_of_world(name) => Self::World,
             // Half-Life keeps the contents in this key.
             "func_water" => Self::Liquid(match entity.value("skin") {
@@ -79,7 +82,7 @@ impl Class {
             Self::Other if !liquid.is_empty() => ContentFlags::SOLID,
             Self::Other => contents,
             // Nothing could answer a trigger that is part of the world.
-            Self::World | Self::Fence => contents - ContentFlags::TRIGGER,
+            Self::World | Self::Detail | Self::Fence => contents - ContentFlags::TRIGGER,
         }
     }
 }

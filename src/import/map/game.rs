@@ -139,7 +139,8 @@ mod bit {
     pub const SKY: u32 = 4;
     pub const TRANSLUCENT: u32 = 0x10 | 0x20;
     pub const NO_DRAW: u32 = 0x80;
-    pub const HINT_OR_SKIP: u32 = 0x100 | 0x200;
+    pub const HINT: u32 = 0x100;
+    pub const HINT_OR_SKIP: u32 = HINT | 0x200;
 }
 
 impl Game {
@@ -167,6 +168,11 @@ impl Game {
             .map_or(Solid, |row| row.0);
         let mut surface = Surface::of(kind, name);
         surface.is_origin = kind == Nothing && base.starts_with("origin");
+        surface.is_hint =
+            kind == Nothing && matches!(base, "hint" | "hintlocal" | "subtlehint" | "visportal");
+        // Of the invisible solids, such as weapon clip, only caulk stands for a wall.
+        surface.is_detail =
+            kind == Invisible && name.starts_with("common/") && !base.contains("caulk");
         match kind {
             // Fog is in the table of liquids so that it is drawn and not solid.
             Liquid if matches!(self, Self::Quake3 | Self::Doom3) && name.contains("fog") => {
@@ -203,6 +209,7 @@ impl Game {
         let mut found = Surface {
             is_explicit: true,
             is_origin: contents & bit::ORIGIN != 0,
+            is_hint: surface & bit::HINT != 0,
             ..Surface::of(kind, "")
         };
         found.is_drawn &= surface & bit::NO_DRAW == 0;
@@ -219,6 +226,11 @@ impl Game {
             found.contents |= flag;
         }
         Some(found)
+    }
+
+    /// Whether a face's flags mark its brush as detail.
+    pub(super) fn marks_detail(self, flags: Flags) -> bool {
+        self != Self::Doom3 && flags.contents & bit::DETAIL != 0
     }
 
     /// Whether a brush's first face decides it even when that face is [`Nothing`].

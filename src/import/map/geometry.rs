@@ -117,13 +117,14 @@ impl<'a> Builder<'a> {
         Some(whole)
     }
 
-    /// None for what is left out. `added` are the further contents that the user gives it.
+    /// None for what is left out. `added` are the further contents that the user gives it. One that
+    /// `is_wanted`, to be drawn or as a hint, is kept even with no contents.
     fn makeup(
         &mut self,
         whole: &Surface,
         class: Class,
         added: ContentFlags,
-        is_drawn: bool,
+        is_wanted: bool,
     ) -> Option<Makeup> {
         let may_be_drawn =
             self.options.version == Version::V1 || !matches!(class, Class::Volume(_));
@@ -135,7 +136,7 @@ impl<'a> Builder<'a> {
         if self.options.version == Version::V1 {
             // A grate or a decal is often a drawn face on a brush that is otherwise nothing.
             let substance =
-                class.substance(whole.kind).or(is_drawn.then_some(Substance::Passable))?;
+                class.substance(whole.kind).or(is_wanted.then_some(Substance::Passable))?;
             return Some(Makeup { substance, contents: None, may_be_drawn });
         }
         let contents = class.contents(whole) | added;
@@ -144,7 +145,7 @@ impl<'a> Builder<'a> {
             _ if contents.intersects(ContentFlags::PLAYER) => Substance::SeeThrough,
             _ => Substance::Passable,
         };
-        (is_drawn || !contents.is_empty()).then_some(Makeup {
+        (is_wanted || !contents.is_empty()).then_some(Makeup {
             substance,
             contents: Some(contents),
             may_be_drawn,
@@ -163,8 +164,8 @@ impl<'a> Builder<'a> {
             return None;
         };
         let is_liquid = |surface: &Surface| surface.kind == TextureKind::Liquid;
-        let textures_decide =
-            self.options.version == Version::V1 || matches!(class, Class::World | Class::Fence);
+        let textures_decide = self.options.version == Version::V1
+            || matches!(class, Class::World | Class::Detail | Class::Fence);
         if textures_decide
             && surfaces.iter().any(|face| face.is_drawn && is_liquid(face) != is_liquid(&whole))
         {
@@ -174,8 +175,14 @@ impl<'a> Builder<'a> {
             .faces
             .iter()
             .fold(ContentFlags::NONE, |all, face| all | self.textures.added_contents(face.name));
-        let makeup =
-            self.makeup(&whole, class, added, surfaces.iter().any(|face| face.is_drawn))?;
+        let takes_hints = self.options.version != Version::V1 && class == Class::World;
+        let is_hint = |face: &Surface| takes_hints && face.is_hint;
+        let is_wanted = surfaces.iter().any(|face| face.is_drawn || is_hint(face));
+        let makeup = self.makeup(&whole, class, added, is_wanted)?;
+        let mut flags = brush.faces.iter().filter_map(|face| face.flags);
+        let is_detail = class != Class::World
+            || whole.is_detail
+            || flags.any(|flags| self.game.marks_detail(flags));
 
         let mut sides = Vec::with_capacity(brush.faces.len());
         for (face, surface) in brush.faces.iter().zip(surfaces) {
@@ -188,12 +195,14 @@ impl<'a> Builder<'a> {
                 .flags(surface)
                 .map(|flags| self.textures.texturing(face, normal, flags, self.warnings));
             let side = Side::new(face.normal.into(), face.distance, texturing);
-            sides.push(frame.map_or(side, |frame| moved(side, &frame)));
+            let side = frame.map_or(side, |frame| moved(side, &frame));
+            sides.push(Side { is_hint: is_hint(surface), ..side });
         }
         Some(Brush {
             sides,
             substance: makeup.substance,
             contents: makeup.contents,
+            is_detail,
             place: Place::Line(brush.line),
         })
     }

@@ -25,7 +25,7 @@ pub use syntax::Dialect;
 use super::{ImportError, MapSummary, Options, text};
 use crate::format::Version;
 use crate::keys;
-use crate::scene::{Entity, Model, Pair, Scene, Warning};
+use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
 use class::{Class, is_part_of_world};
 use geometry::Builder;
 use names::{lower_case, matches_pattern};
@@ -94,7 +94,11 @@ pub(super) fn read(
             None
         };
         if keeps_entities {
-            scene.entities.push(entity(pairs_of(source).collect(), model, origin));
+            scene.entities.push(Entity {
+                place: Place::Line(source.line),
+                is_merged_into_world: primitives > 0 && model.is_none(),
+                ..entity(pairs_of(source).collect(), model, origin)
+            });
         }
     }
     summary.clip_brushes = builder.clip_brushes;
@@ -110,7 +114,7 @@ fn pairs_of(entity: &syntax::Entity<'_>) -> impl Iterator<Item = Pair> {
 }
 
 /// `origin` is the centre of its origin brush, if it has one.
-fn entity(mut pairs: Vec<Pair>, mut model: Option<Model>, origin: Option<[f32; 3]>) -> Entity {
+fn entity(mut pairs: Vec<Pair>, model: Option<Model>, origin: Option<[f32; 3]>) -> Entity {
     if let Some([x, y, z]) = origin {
         let value = format!("{x} {y} {z}").into_bytes();
         match pairs.iter_mut().rfind(|pair| pair.0.eq_ignore_ascii_case(b"origin")) {
@@ -118,9 +122,7 @@ fn entity(mut pairs: Vec<Pair>, mut model: Option<Model>, origin: Option<[f32; 3
             None => pairs.push(("origin".into(), value)),
         }
     }
-    if let Some(model) = &mut model {
-        let stated = keys::value(pairs.iter().map(|(key, value)| (&key[..], &value[..])), "origin");
-        model.origin = stated.and_then(keys::numbers).unwrap_or_default();
-    }
-    Entity { pairs, model }
+    let entity = Entity { pairs, ..Entity::default() };
+    let origin = entity.value("origin").and_then(keys::numbers).unwrap_or_default();
+    Entity { model: model.map(|model| Model { origin, ..model }), ..entity }
 }

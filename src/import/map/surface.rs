@@ -45,6 +45,10 @@ pub struct Surface {
     pub opacity: Opacity,
     /// Whether its brush only marks its entity's origin.
     pub is_origin: bool,
+    /// Whether clusters are to be parted along it.
+    pub is_hint: bool,
+    /// Whether its brush neither seals nor blocks sight, whatever its contents.
+    pub is_detail: bool,
     /// Whether the user or the face's flags said so, and not a table of names.
     pub is_explicit: bool,
 }
@@ -75,7 +79,16 @@ impl Surface {
             _ => Opacity::Opaque,
         };
         let is_drawn = matches!(kind, Solid | SeeThrough | Liquid);
-        Self { kind, contents, is_drawn, opacity, is_origin: false, is_explicit: false }
+        Self {
+            kind,
+            contents,
+            is_drawn,
+            opacity,
+            is_origin: false,
+            is_hint: false,
+            is_detail: false,
+            is_explicit: false,
+        }
     }
 }
 

@@ -29,6 +29,17 @@ impl Plane for v2::Plane {
     }
 }
 
+#[inline]
+pub(super) fn plane_of(node: &Node, raw: &RawLevel<'_>) -> v2::Plane {
+    match usize::try_from(node.plane) {
+        Ok(index) => raw.planes[index],
+        Err(_) => v2::Plane {
+            normal: v2::Plane::AXES[!node.plane as usize],
+            distance: node.distance.into(),
+        },
+    }
+}
+
 impl<const INSIDE_OUT: bool> Masked<'_, INSIDE_OUT> {
     /// A link is a child as it is stored. That of a leaf is out of range here.
     #[inline]
@@ -70,14 +81,7 @@ impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
     #[inline]
     fn split(&self, link: Link) -> Option<(v2::Plane, [Link; 2])> {
         let (node, children) = self.node(link)?;
-        let plane = match usize::try_from(node.plane) {
-            Ok(index) => self.raw.planes[index],
-            Err(_) => v2::Plane {
-                normal: v2::Plane::AXES[!node.plane as usize],
-                distance: node.distance.into(),
-            },
-        };
-        Some((plane, children))
+        Some((plane_of(node, self.raw), children))
     }
 
     #[inline]

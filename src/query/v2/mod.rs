@@ -3,5 +3,9 @@
 mod bvh;
 mod collider;
 mod masked;
+mod row;
+mod sight;
+mod visible_set;
 
 pub use collider::Collider;
+pub use visible_set::VisibleSet;

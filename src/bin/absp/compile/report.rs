@@ -7,6 +7,8 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::Built;
+use super::outside::Outside;
 use crate::console::counted;
 use crate::files::Stored;
 
@@ -19,6 +21,8 @@ pub struct Report {
     source: Source,
     #[serde(flatten)]
     counts: Counts,
+    #[serde(flatten)]
+    outside: Option<Outside>,
     warnings: Vec<String>,
     notes: Vec<String>,
 }
@@ -58,8 +62,8 @@ impl Report {
     pub fn new(
         [input, output]: [&Path; 2],
         imported: &Imported,
-        summary: &Summary,
-        stored: &Stored<'_>,
+        Built { stored, summary, enclosure, .. }: &Built,
+        pointfile: Option<&Path>,
         warnings: &[&Warning],
         notes: Vec<String>,
     ) -> Self {
@@ -97,7 +101,21 @@ impl Report {
         };
         let [input, output] = [input, output].map(|path| path.display().to_string());
         let warnings = warnings.iter().map(ToString::to_string).collect();
-        Self { input, output, version, bytes, source, counts: Counts::of(stored), warnings, notes }
+        let outside = match (stored, enclosure) {
+            (Stored::V2(level), Some(enclosure)) => Some(Outside::new(level, enclosure, pointfile)),
+            _ => None,
+        };
+        Self {
+            input,
+            output,
+            version,
+            bytes,
+            source,
+            counts: Counts::of(stored),
+            outside,
+            warnings,
+            notes,
+        }
     }
 
     pub fn lines(&self, imported: &Imported) -> Vec<String> {
@@ -134,6 +152,7 @@ impl Report {
             });
         }
         lines.extend(imported.map.iter().flat_map(omissions).map(|line| format!("  {line}")));
+        lines.extend(self.outside.iter().map(|outside| format!("  {}", outside.line())));
         let (nodes, polygons) = (
             counted(counts.nodes, "node", "nodes"),
             counted(counts.polygons, "polygon", "polygons"),
@@ -218,7 +237,12 @@ fn kept_by_version_2(imported: &Imported, source: &Source) -> String {
         (source.open_parts, "open part with no backing", "open parts with no backing"),
     ]);
     kept.push(
-        if imported.map.is_some() { "water, sky and clip as such" } else { "faces whole" }.into(),
+        if imported.map.is_some() {
+            "water, sky and clip as such, visibility"
+        } else {
+            "faces whole"
+        }
+        .into(),
     );
     format!("{}, and which way is up", kept.join(", "))
 }

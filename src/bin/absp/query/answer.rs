@@ -1,17 +1,19 @@
 //! What a query is, and how it is answered.
 
-use absp::ContentFlags;
-use absp::query::{Collider, Hit, Tree};
+use absp::query::{Collider, Hit, Tree, VisibleSet};
+use absp::{ContentFlags, Level};
 use serde::Serialize;
 use std::io::{self, Write};
 
-use crate::console::{finite_number, triple, write_json};
+use crate::console::{counted, finite_number, triple, write_json};
 
 pub enum Query {
     Point([f32; 3]),
     Ray([[f32; 3]; 2]),
     Exit([[f32; 3]; 2]),
     Box([[f32; 3]; 3]),
+    Sees([[f32; 3]; 2]),
+    Visible([f32; 3]),
 }
 
 #[derive(Serialize)]
@@ -20,6 +22,13 @@ pub enum Answer {
     Point {
         solid: bool,
         contents: Vec<&'static str>,
+    },
+    Sees {
+        potentially_visible: bool,
+    },
+    Visible {
+        polygons: Vec<u32>,
+        triangles: usize,
     },
     Miss {
         hit: bool,
@@ -42,10 +51,14 @@ impl Query {
         let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
         let Some(kind) = words.next() else { return Ok(None) };
         let wanted = match kind {
-            "point" => 3,
-            "ray" | "exit" => 6,
+            "point" | "visible" => 3,
+            "ray" | "exit" | "sees" => 6,
             "box" => 9,
-            _ => return Err(format!("expected point, ray, exit or box, found {kind:?}")),
+            _ => {
+                return Err(format!(
+                    "expected point, ray, exit, box, sees or visible, found {kind:?}"
+                ));
+            }
         };
         let numbers = words.map(finite_number).collect::<Result<Vec<_>, _>>()?;
         Ok(Some(match numbers.as_chunks().0 {
@@ -57,18 +70,32 @@ impl Query {
             }
             &[start, end, half] => Self::Box([start, end, half]),
             &[start, end] if kind == "exit" => Self::Exit([start, end]),
+            &[from, to] if kind == "sees" => Self::Sees([from, to]),
             &[start, end] => Self::Ray([start, end]),
+            &[eye] if kind == "visible" => Self::Visible(eye),
             triples => Self::Point(triples[0]),
         }))
     }
 
-    pub fn ask(&self, collider: Collider<'_>) -> Answer {
+    /// Only collision depends on the `collider`. Sight is that of the world.
+    pub fn ask(&self, level: &Level<'_>, collider: Collider<'_>) -> Answer {
         match *self {
             Self::Point(point) => Answer::of_point(collider.contents(point), collider.mask()),
             Self::Ray([start, end]) => collider.cast_ray(start, end).into(),
             Self::Exit([start, end]) => collider.find_exit(start, end).into(),
             Self::Box([start, end, half]) => collider.sweep_box(start, end, half).into(),
+            Self::Sees([from, to]) => Answer::Sees { potentially_visible: level.may_see(from, to) },
+            Self::Visible(eye) => {
+                let mut visible = VisibleSet::new(level);
+                visible.update(eye, None);
+                let polygons = visible.polygons().iter().map(|id| id.0).collect();
+                Answer::Visible { polygons, triangles: visible.triangle_count() }
+            }
         }
+    }
+
+    pub fn is_about_sight(&self) -> bool {
+        matches!(self, Self::Sees(_) | Self::Visible(_))
     }
 
     /// Under a mask that has solid. None for a query that a tree does not answer.
@@ -79,7 +106,7 @@ impl Query {
             }
             Self::Point(_) => Answer::of_point(ContentFlags::NONE, ContentFlags::SOLID),
             Self::Ray([start, end]) => tree.cast_ray(start, end).into(),
-            Self::Exit(_) => return None,
+            Self::Exit(_) | Self::Sees(_) | Self::Visible(_) => return None,
             Self::Box([start, end, half]) => tree.sweep_box(start, end, half).into(),
         })
     }
@@ -116,6 +143,16 @@ impl Answer {
             }
             Self::Point { solid: false, contents } => {
                 writeln!(out, "empty{}", unless(&[], contents))
+            }
+            Self::Sees { potentially_visible: true } => writeln!(out, "potentially visible"),
+            Self::Sees { potentially_visible: false } => writeln!(out, "hidden"),
+            Self::Visible { polygons, triangles } => {
+                let polygons = counted(polygons.len(), "polygon", "polygons");
+                writeln!(
+                    out,
+                    "{polygons} with {} may be seen",
+                    counted(*triangles, "triangle", "triangles")
+                )
             }
             Self::Miss { .. } => writeln!(out, "no hit"),
             Self::Hit { start_solid: true, contents, .. } => {

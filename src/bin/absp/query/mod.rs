@@ -8,19 +8,21 @@ use std::cell::LazyCell;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
-use crate::console::{Failure, counted};
+use crate::console::{Failure, counted, note};
 use crate::files::{self, Stored};
 use answer::{Answer, Query};
 
 const MAX_LINE: u64 = 1 << 16;
 
-/// Ask what is at a point, or what a ray or a moving box hits
+/// Ask what is at a point, what a ray or a moving box hits, or what may be seen
 #[derive(clap::Args)]
 #[command(after_help = "Queries:
   point X Y Z
   ray X Y Z X Y Z            start, end
   exit X Y Z X Y Z           start, end: where a ray leaves the mask's contents
   box X Y Z X Y Z HX HY HZ   start, end, half-extents
+  sees X Y Z X Y Z           whether the first point may see the second
+  visible X Y Z              the polygons of the world that may be seen from there
 
 Examples:
   absp query level.absp point 0 -64 32
@@ -60,6 +62,17 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
     let model = ModelId(late.model.or(flags.model).unwrap_or(0));
     let given = Query::parse(&query.join(" ")).map_err(Failure::Usage)?;
 
+    if given.as_ref().is_some_and(Query::is_about_sight) {
+        let flags =
+            [("--mask", mask != ContentFlags::PLAYER), ("--model", model != ModelId::WORLD)];
+        for (flag, _) in flags.into_iter().filter(|flag| flag.1) {
+            note(
+                &file,
+                format!("{flag} has no effect, as sight depends only on the world's structure"),
+            );
+        }
+    }
+
     let bytes = files::read(&file)?;
     let no_model = |count| {
         Failure::in_file(
@@ -82,19 +95,17 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
                 .flatten()
             {
                 Some(answer) => Ok(answer),
-                None => Ok(query.ask(
-                    upgraded
-                        .as_ref()
-                        .map_err(|fault| Failure::in_file(&file, fault))?
-                        .world()
-                        .with_mask(mask),
-                )),
+                None => {
+                    let level =
+                        upgraded.as_ref().map_err(|fault| Failure::in_file(&file, fault))?;
+                    Ok(query.ask(level, level.world().with_mask(mask)))
+                }
             };
             answer_all(given, &ask, json)
         }
         Stored::V2(level) => {
             let collider = level.collider(model).ok_or_else(|| no_model(level.models().len()))?;
-            answer_all(given, &|query| Ok(query.ask(collider.with_mask(mask))), json)
+            answer_all(given, &|query| Ok(query.ask(&level, collider.with_mask(mask))), json)
         }
     }
 }

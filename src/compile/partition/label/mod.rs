@@ -47,7 +47,7 @@ pub(super) fn examine(cell: &Cell, model: &Partitioner<'_>) -> Verdict {
     {
         return Verdict::Uniform(Label::only(contents));
     }
-    if let Some(contents) = model.occupancy.throughout(cell.points()) {
+    if let Some(contents) = model.throughout(cell) {
         return Verdict::Uniform(Label::only(contents));
     }
     let nearby = NearbyWalls::find(cell, model);
@@ -64,7 +64,7 @@ fn compare_pieces(cell: &Cell, nearby: NearbyWalls<'_>, model: &Partitioner<'_>)
     let (mut first_cut, mut so_far) = (None, None::<Label>);
     let mut pending = vec![(cell.clone(), nearby)];
     while let Some((piece, nearby)) = pending.pop() {
-        let verdict = if let Some(contents) = model.occupancy.throughout(piece.points()) {
+        let verdict = if let Some(contents) = model.throughout(&piece) {
             Verdict::Uniform(Label::only(contents))
         } else if let Some(splitter) = nearby.best_splitter(&piece) {
             first_cut.get_or_insert(splitter);

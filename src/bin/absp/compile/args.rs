@@ -1,0 +1,187 @@
+//! The options of `compile`.
+
+use absp::Version;
+use absp::compile::{self, Enclosure, Vis};
+use absp::import::{self, Game, Imported};
+use clap::ValueEnum;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use super::Built;
+use super::treatment::{self, Treatment};
+
+/// Build the tree of a .map, .3ds, .obj, .gltf or .glb, and store it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  absp compile e1m1.map --textures quake.wad --include func_wall
+  absp compile e1m1.map --format 2 --treat 'glass*=window'
+  absp compile terrain.obj -o maps/terrain.absp --thickness 0.5")]
+pub struct Args {
+    /// The source
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// The file to write [default: IN, ending in .absp]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// The version to write: 1 holds the world as solid and empty; 2 adds entities, doors, water and visibility
+    #[arg(long, value_name = "1|2", default_value = "1", value_parser = version)]
+    pub format: Version,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Fail on any warning
+    #[arg(long)]
+    pub strict: bool,
+    /// The depth of the solid behind open meshes, in version 1 [default: 1/1000 of the level's size]
+    #[arg(long, value_name = "UNITS", value_parser = thickness, allow_negative_numbers = true)]
+    thickness: Option<f64>,
+    /// How many threads to use; the output is the same [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Keep the outside of a sealed level, and give no warning if it is open
+    #[arg(long, help_heading = "Version 2 options")]
+    pub no_fill: bool,
+    /// How much work goes into what may be seen from where [default: full]
+    #[arg(long, help_heading = "Version 2 options")]
+    pub vis: Option<VisName>,
+    /// Whose table says what is solid and what is drawn [default: guessed]
+    #[arg(long, help_heading = ".map options")]
+    game: Option<GameName>,
+    /// Treat a texture as solid, window, water, slime, lava, sky, invisible, clip, ladder, trigger,
+    /// nothing, or game0 to game15; NAME may end in *
+    #[arg(long, value_name = "NAME=KIND", value_parser = treatment::parse, help_heading = ".map options")]
+    treat: Vec<Treatment>,
+    /// Make the brushes of these entity classes part of the world; CLASS may end in *
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = ".map options")]
+    include: Vec<String>,
+    /// Leave out clip brushes
+    #[arg(long, help_heading = ".map options")]
+    no_clip: bool,
+    /// A folder of images, or a WAD, that gives the sizes of textures [default: 64 x 64]
+    #[arg(long, value_name = "PATH", help_heading = ".map options")]
+    textures: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum VisName {
+    Full,
+    Fast,
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum GameName {
+    Quake,
+    HalfLife,
+    Quake2,
+    Quake3,
+    Doom3,
+}
+
+fn version(text: &str) -> Result<Version, &'static str> {
+    [Version::V1, Version::V2]
+        .into_iter()
+        .find(|version| version.to_string() == text)
+        .ok_or("expected 1 or 2")
+}
+
+fn thickness(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|units| *units > 0.0 && *units <= 1e18)
+        .ok_or("expected a number above 0")
+}
+
+impl Args {
+    pub fn for_importer(&self) -> import::Options {
+        let mut options = import::Options::default();
+        options.version = self.format;
+        options.treat = self.treat.iter().map(|rule| (rule.pattern.clone(), rule.kind)).collect();
+        options.add_contents =
+            self.treat.iter().map(|rule| (rule.pattern.clone(), rule.added)).collect();
+        (options.include_classes, options.textures) = (self.include.clone(), self.textures.clone());
+        options.omit_clip = self.no_clip;
+        options.game = self.game.map(|game| match game {
+            GameName::Quake => Game::Quake,
+            GameName::HalfLife => Game::HalfLife,
+            GameName::Quake2 => Game::Quake2,
+            GameName::Quake3 => Game::Quake3,
+            GameName::Doom3 => Game::Doom3,
+        });
+        options
+    }
+
+    pub fn for_compiler(&self) -> compile::Options {
+        let mut options = compile::Options::default();
+        options.thickness = self.thickness;
+        options.threads = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        options.no_fill = self.no_fill;
+        options.vis = match self.vis {
+            None | Some(VisName::Full) => Vis::Full,
+            Some(VisName::Fast) => Vis::Fast,
+            Some(VisName::None) => Vis::None,
+        };
+        options
+    }
+
+    /// The options that were given, and changed nothing.
+    pub fn idle_options(&self, imported: &Imported, built: &Built) -> Vec<String> {
+        let mut notes = Vec::new();
+        let mut idle =
+            |option: &str, reason: &str| notes.push(format!("{option} has no effect, as {reason}"));
+        match self.thickness {
+            Some(_) if self.format != Version::V1 => {
+                idle("--thickness", "version 2 needs no backing")
+            }
+            Some(_) if built.summary.open_parts == 0 => {
+                idle("--thickness", "there is no open part")
+            }
+            _ => {}
+        }
+        let reason = match built.enclosure {
+            None => "it is only for --format 2",
+            Some(_) => "the level is not sealed",
+        };
+        if self.no_fill && !matches!(built.enclosure, Some(Enclosure::Sealed | Enclosure::Open)) {
+            idle(
+                "--no-fill",
+                if built.enclosure.is_some() { "nothing would be filled" } else { reason },
+            );
+        }
+        if self.vis.is_some() && built.enclosure != Some(Enclosure::Sealed) {
+            idle("--vis", reason);
+        }
+        let Some(map) = &imported.map else {
+            let given = [
+                ("--game", self.game.is_some()),
+                ("--treat", !self.treat.is_empty()),
+                ("--include", !self.include.is_empty()),
+                ("--no-clip", self.no_clip),
+                ("--textures", !self.textures.is_empty()),
+            ];
+            given
+                .iter()
+                .filter(|option| option.1)
+                .for_each(|option| idle(option.0, "it is only for a .map"));
+            return notes;
+        };
+        for pattern in &map.unmatched_textures {
+            idle(&format!("--treat {pattern}"), "no texture has such a name");
+        }
+        for pattern in &map.unmatched_classes {
+            idle(&format!("--include {pattern}"), "no brush entity has such a class");
+        }
+        if self.no_clip && map.clip_brushes == 0 {
+            idle("--no-clip", "there is no clip");
+        }
+        for rule in
+            self.treat.iter().filter(|rule| self.format == Version::V1 && !rule.added.is_empty())
+        {
+            idle(
+                &format!("{} in --treat {}", rule.added, rule.pattern),
+                "version 1 has only solid and empty",
+            );
+        }
+        notes
+    }
+}

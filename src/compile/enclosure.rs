@@ -1,0 +1,32 @@
+//! What the compiler finds out about the outside of a level.
+
+/// Whether a level's structure keeps the outside away from its point entities.
+///
+/// The structure is the opaque brushes of the world that are not [detail](super::Brush::is_detail).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Enclosure {
+    /// It does. The outside was made solid, unless [`no_fill`](super::Options::no_fill) was set.
+    Sealed,
+    /// It does not, and a warning says so. Nothing was filled.
+    Leaks(Leak),
+    /// It does not, and [`no_fill`](super::Options::no_fill) says that it is not meant to.
+    Open,
+    /// There is no structure, as in a level of meshes.
+    NoStructure,
+    /// No point entity is in open space, so nothing tells the inside from the outside.
+    NoEntity,
+}
+
+/// A way from an entity to the outside.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Leak {
+    /// The first entity that the outside reaches, as an index into the scene's entities.
+    pub entity: usize,
+    /// Where the path gets out into the open. The hole is near here.
+    pub exit: [f32; 3],
+    /// From the entity's origin to beyond the level. It touches no structure, and goes through
+    /// other brushes only if they cover the hole.
+    pub path: Vec<[f32; 3]>,
+}

@@ -1,0 +1,99 @@
+//! The way from an entity to the outside, by Dijkstra's algorithm over portals.
+
+use glam::DVec3;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Occupant, Outside};
+use crate::compile::enclosure::Leak;
+use crate::compile::v2::space::{Gate, Space};
+use crate::compile::v2::tree::Tree;
+use crate::format::ContentFlags;
+
+/// A step through a crack counts as this many times as long, so that a real opening is preferred.
+const CRACK_DETOUR: f64 = 1000.0;
+/// A point is out when this many of the 26 directions to the neighbours in a grid are free. Just
+/// outside a hole in a flat wall, 9 are.
+const FREE_DIRECTIONS: usize = 8;
+/// How many points are tried along a path as long as the level.
+const EXIT_SAMPLES: f64 = 512.0;
+
+/// The path goes round every brush of the `world` if it can. If detail or glass covers the hole, it
+/// goes through that.
+pub fn trace_leak(outside: &Outside, world: &Tree, Occupant { entity, origin }: Occupant) -> Leak {
+    let structure = &outside.space;
+    let through_world =
+        |mask| shortest_path(&Space::new(world, mask, structure.tolerances), origin, false);
+    let path = [ContentFlags::ALL, ContentFlags::PLAYER, ContentFlags::SHOT]
+        .into_iter()
+        .find_map(through_world)
+        .or_else(|| shortest_path(structure, origin, true))
+        .unwrap_or_else(|| vec![origin]);
+    let stored = |point: DVec3| (point.as_vec3() + 0.0).into();
+    Leak {
+        entity,
+        exit: stored(find_exit(structure, &path)),
+        path: path.into_iter().map(stored).collect(),
+    }
+}
+
+/// It runs through the centres of portals and leaves, which keeps it off the walls.
+fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<Vec<DVec3>> {
+    // For each leaf that is reached, the gate that it was reached by, if any.
+    let mut entries: Vec<Option<Option<Gate>>> = vec![None; space.leaves.len()];
+    let starts = space.leaves_near(origin).into_iter().flatten();
+    // A positive float sorts as its bits do.
+    let mut queue: BinaryHeap<_> =
+        starts.map(|leaf| Reverse((0.0_f64.to_bits(), leaf, None))).collect();
+    let mut last = loop {
+        let Reverse((way, number, entry)) = queue.pop()?;
+        if entries[number].is_some() {
+            continue;
+        }
+        entries[number] = Some(entry);
+        let leaf = &space.leaves[number];
+        if leaf.is_outermost && !leaf.is_thin {
+            break number;
+        }
+        for &exit in &leaf.exits {
+            let (next, winding) = (space.leaf_behind(exit), space.winding(exit));
+            let mut step = leaf.centre.distance(winding.centre())
+                + winding.centre().distance(space.leaves[next].centre);
+            match (space.is_crack(winding), leaf.is_thin) {
+                (true, _) if !may_use_cracks => continue,
+                (false, false) => {}
+                _ => step *= CRACK_DETOUR,
+            }
+            queue.push(Reverse(((f64::from_bits(way) + step).to_bits(), next, Some(exit))));
+        }
+    };
+    let mut path = vec![space.leaves[last].centre];
+    while let Some(gate) = entries[last].flatten() {
+        last = space.leaf_behind(gate.reversed());
+        path.extend([space.winding(gate).centre(), space.leaves[last].centre]);
+    }
+    path.push(origin);
+    path.reverse();
+    Some(path)
+}
+
+/// The first point of a path that is out in the open.
+fn find_exit(space: &Space, path: &[DVec3]) -> DVec3 {
+    let directions: Vec<_> = (0..27)
+        .filter_map(|cell| {
+            (DVec3::from([1, 3, 9].map(|stride| f64::from(cell / stride % 3))) - 1.0)
+                .try_normalize()
+        })
+        .collect();
+    let is_out = |&point: &DVec3| {
+        let is_free =
+            |&&way: &&DVec3| space.distance_to(|leaf| leaf.is_none(), point, way).is_none();
+        directions.iter().filter(is_free).nth(FREE_DIRECTIONS - 1).is_some()
+    };
+    let mut samples = path.windows(2).flat_map(|ends| {
+        let steps =
+            (ends[0].distance(ends[1]) / space.tolerances.size).min(1.0) * EXIT_SAMPLES + 1.0;
+        (0..steps as u32).map(move |step| ends[0].lerp(ends[1], f64::from(step) / steps))
+    });
+    samples.find(is_out).unwrap_or(path[path.len() - 1])
+}

@@ -1,0 +1,184 @@
+//! The open leaves of a tree, and the portals between them.
+//!
+//! A node's plane, cut down to the node's cell, is its *section*. Pushing the section down the
+//! subtrees on both sides cuts it into pieces with one leaf on each side. Those between two open
+//! leaves are the portals.
+
+mod search;
+
+use glam::DVec3;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::tree::Tree;
+use crate::compile::geometry::{Aabb, Plane, Winding};
+use crate::compile::partition::Branch;
+use crate::compile::tolerance::Tolerances;
+use crate::format::ContentFlags;
+
+/// Open leaves are numbered in the order of the tree, so that near ones have near numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    Node(usize),
+    Open(usize),
+    Closed,
+}
+
+pub struct Node {
+    pub plane: Plane,
+    /// Front, then back.
+    pub children: [Link; 2],
+}
+
+pub struct Leaf {
+    pub bounds: Aabb,
+    pub centre: DVec3,
+    /// Whether it is no thicker than a crack.
+    pub is_thin: bool,
+    /// Whether it reaches the edge of the root's cell, and so goes on without end.
+    pub is_outermost: bool,
+    pub exits: SmallVec<[Gate; 6]>,
+}
+
+pub struct Portal {
+    pub winding: Winding,
+    /// The node that it lies in.
+    pub node: usize,
+    /// In front of that node, then behind it.
+    leaves: [usize; 2],
+}
+
+/// A portal, passed one way.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gate(u32);
+
+impl Gate {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn portal(self) -> usize {
+        self.index() / 2
+    }
+
+    pub fn reversed(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
+    fn leads_to_back(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
+pub struct Space {
+    pub root: Link,
+    pub nodes: Vec<Node>,
+    pub leaves: Vec<Leaf>,
+    pub portals: Vec<Portal>,
+    pub tolerances: Tolerances,
+}
+
+impl Space {
+    /// A leaf is closed if it has any contents of `mask`.
+    pub fn new(tree: &Tree, mask: ContentFlags, tolerances: Tolerances) -> Self {
+        let mut space = Self {
+            root: Link::Closed,
+            nodes: Vec::new(),
+            leaves: Vec::new(),
+            portals: Vec::new(),
+            tolerances,
+        };
+        let sections = space.copy_tree(tree, mask);
+        let cut = |(node, section)| space.cut_into_portals(node, section);
+        space.portals = sections.into_par_iter().flat_map_iter(cut).collect();
+        for gate in space.gates() {
+            let leaf = space.leaf_behind(gate.reversed());
+            space.leaves[leaf].exits.push(gate);
+        }
+        space
+    }
+
+    pub fn gates(&self) -> impl Iterator<Item = Gate> + use<> {
+        (0..2 * self.portals.len() as u32).map(Gate)
+    }
+
+    /// The leaf that a gate leads to.
+    pub fn leaf_behind(&self, gate: Gate) -> usize {
+        self.portals[gate.portal()].leaves[usize::from(gate.leads_to_back())]
+    }
+
+    pub fn winding(&self, gate: Gate) -> &Winding {
+        &self.portals[gate.portal()].winding
+    }
+
+    /// Its normal points the way that the gate leads.
+    pub fn plane(&self, gate: Gate) -> Plane {
+        let plane = self.nodes[self.portals[gate.portal()].node].plane;
+        if gate.leads_to_back() { plane.flipped() } else { plane }
+    }
+
+    pub fn is_crack(&self, winding: &Winding) -> bool {
+        winding.width() <= self.tolerances.crack
+    }
+
+    /// Returns the section of each node.
+    fn copy_tree(&mut self, tree: &Tree, mask: ContentFlags) -> Vec<(usize, Winding)> {
+        let Tolerances { noise, crack, .. } = self.tolerances;
+        let inner = tree.cell.bounds().grown(-crack);
+        let mut sections = Vec::new();
+        let mut pending = vec![(tree.draft.root, tree.cell.clone(), None::<(usize, usize)>)];
+        while let Some((branch, cell, parent)) = pending.pop() {
+            let bounds = cell.bounds();
+            let link = match branch {
+                Branch::Leaf(label) if label.preferred().intersects(mask) => Link::Closed,
+                Branch::Leaf(_) => {
+                    self.leaves.push(Leaf {
+                        bounds,
+                        centre: cell.centre(),
+                        is_thin: cell.thickness() <= crack,
+                        is_outermost: !inner.contains(&bounds),
+                        exits: SmallVec::new(),
+                    });
+                    Link::Open(self.leaves.len() - 1)
+                }
+                Branch::Node(node) => {
+                    let (node, number) = (&tree.draft.nodes[node as usize], self.nodes.len());
+                    let plane = node.splitter;
+                    let section = Winding::covering(&plane, &bounds.grown(crack))
+                        .behind(cell.planes().iter().copied(), noise);
+                    sections.extend(section.map(|section| (number, section)));
+                    let [front, back] = cell.split(&plane, &self.tolerances);
+                    pending.push((node.children[1], back, Some((number, 1))));
+                    pending.push((node.children[0], front, Some((number, 0))));
+                    self.nodes.push(Node { plane, children: [Link::Closed; 2] });
+                    Link::Node(number)
+                }
+            };
+            match parent {
+                Some((node, side)) => self.nodes[node].children[side] = link,
+                None => self.root = link,
+            }
+        }
+        sections
+    }
+
+    fn cut_into_portals(&self, node: usize, section: Winding) -> Vec<Portal> {
+        let (Node { plane, children: [front, back] }, noise) =
+            (&self.nodes[node], self.tolerances.noise);
+        let mut portals = Vec::new();
+        if *back == Link::Closed {
+            return portals;
+        }
+        self.push_down(*front, section, plane.normal, noise, |ahead, piece| {
+            let Some(ahead) = ahead else { return };
+            self.push_down(*back, piece, -plane.normal, noise, |behind, winding| {
+                if let Some(behind) =
+                    behind.filter(|_| winding.width() > self.tolerances.spent_plane)
+                {
+                    portals.push(Portal { winding, node, leaves: [ahead, behind] });
+                }
+            });
+        });
+        portals
+    }
+}

@@ -1,0 +1,83 @@
+//! The clusters of a sealed level, and the potentially visible set (PVS) of each.
+//!
+//! A second tree is built of the structure, now with the outside solid, so that only the walls that
+//! face inward and the hints divide it. Each of its open leaves is a cluster. What a cluster may see
+//! is what the [`flow`] finds through any of its portals.
+
+mod beam;
+mod flow;
+mod row;
+mod window;
+
+use rayon::prelude::*;
+
+pub use row::Row;
+
+use super::space::Space;
+use super::tree::{self, Source};
+use crate::compile::Vis;
+use crate::compile::partition::Label;
+use crate::compile::report::CompileError;
+use crate::compile::surface::Surface;
+use crate::format::ContentFlags;
+use flow::Portals;
+use window::Frame;
+
+/// The flow keeps a bit for each cluster and each side of each portal: 512 MiB at these limits.
+pub const MAX_CLUSTERS: usize = 1 << 15;
+pub const MAX_PORTALS: usize = 1 << 16;
+/// How many gates flow at once. Each round makes use of those before it, and its size is fixed so
+/// that the result does not depend on the threads.
+const ROUND: usize = 64;
+
+pub fn find_clusters(surface: &Surface<'_>, source: Source<'_>) -> Result<Space, CompileError> {
+    // Two leaves of air may have been parted by a hint.
+    let tree =
+        tree::build(surface, source, &|_| {})?.merge_leaves(Some(Label::only(ContentFlags::NONE)));
+    Ok(Space::new(&tree, ContentFlags::SOLID, surface.tolerances))
+}
+
+/// The row of each cluster.
+pub fn find_visible(space: &Space, vis: Vis, progress: &(dyn Fn(f32) + Sync)) -> Vec<Row> {
+    let frame = |portal: &super::space::Portal| {
+        Frame::new(&portal.winding, space.nodes[portal.node].plane.normal, space.tolerances.size)
+    };
+    let mut order: Vec<_> = space.gates().collect();
+    let mut portals = Portals {
+        space,
+        frames: space.portals.par_iter().map(frame).collect(),
+        finished: vec![None; order.len()],
+    };
+    // Small portals see little, so they end soon and rule out much for the others.
+    order.sort_by_cached_key(|&gate| space.winding(gate).area_normal().length().to_bits());
+    for (round, gates) in order.chunks(ROUND).enumerate() {
+        let through =
+            |&gate| if vis == Vis::Fast { portals.flood(gate) } else { portals.flow(gate) };
+        let rows: Vec<_> = gates.par_iter().with_max_len(1).map(through).collect();
+        for (gate, row) in gates.iter().zip(rows) {
+            portals.finished[gate.index()] = Some(row);
+        }
+        progress((round * ROUND + gates.len()) as f32 / order.len() as f32);
+    }
+
+    let count = space.leaves.len();
+    let seen_from = |cluster: usize| {
+        let mut row = Row::empty(count);
+        row.add(cluster);
+        let exits = space.leaves[cluster].exits.iter();
+        exits
+            .flat_map(|exit| &portals.finished[exit.index()])
+            .for_each(|beyond| row.add_all(beyond));
+        row
+    };
+    let one_way: Vec<_> = (0..count).into_par_iter().map(seen_from).collect();
+    // Sight goes both ways, so where two rows disagree, the one that says no is right.
+    let mutual = |cluster: usize| {
+        let mut row = Row::empty(count);
+        (0..count)
+            .filter(|&other| one_way[cluster].has(other) && one_way[other].has(cluster))
+            .for_each(|other| row.add(other));
+        row
+    };
+    (0..count).into_par_iter().map(mutual).collect()
+}

@@ -1,0 +1,137 @@
+//! The stages that only the world goes through: filling the outside, and visibility.
+
+use super::outside::{self, Finding, Outside};
+use super::polygons::{self, IndexedMesh};
+use super::sight::{Sight, retain};
+use super::space::Space;
+use super::tree::{self, Source, Tree};
+use super::visibility::{self, MAX_CLUSTERS, MAX_PORTALS, Row};
+use crate::compile::report::CompileError;
+use crate::compile::surface::{Faces, Fragment, Structure, Surface, Volumes};
+use crate::compile::{Enclosure, Leak, Options, Vis};
+use crate::scene::{Place, Scene, Warning};
+
+pub struct World {
+    pub tree: Tree,
+    pub mesh: IndexedMesh,
+    pub enclosure: Enclosure,
+    pub clusters: Option<Clusters>,
+}
+
+pub struct Clusters {
+    pub space: Space,
+    pub rows: Vec<Row>,
+}
+
+pub struct Task<'a> {
+    pub scene: &'a Scene,
+    pub options: &'a Options,
+    pub warnings: &'a mut Vec<Warning>,
+    pub progress: &'a (dyn Fn(f32) + Sync),
+}
+
+impl Task<'_> {
+    pub fn build(
+        mut self,
+        surface: &mut Surface<'_>,
+        mut faces: Faces,
+        volumes: Volumes,
+    ) -> Result<World, CompileError> {
+        let structure = std::mem::take(&mut faces.structure);
+        let finding = match outside::examine(self.scene, surface, &structure)? {
+            Finding::Sealed(outside) => {
+                return self.build_sealed(surface, faces, volumes, structure, &outside);
+            }
+            other => other,
+        };
+        let (tree, mesh) = super::build_unfilled(surface, faces, volumes, self.progress)?;
+        let enclosure = match finding {
+            Finding::Leaks(..) if self.options.no_fill => Enclosure::Open,
+            Finding::Leaks(outside, occupant) => {
+                let leak = outside::trace_leak(&outside, &tree, occupant);
+                self.warn_of(&leak);
+                Enclosure::Leaks(leak)
+            }
+            Finding::NoStructure => Enclosure::NoStructure,
+            _ => Enclosure::NoEntity,
+        };
+        Ok(World { tree, mesh, enclosure, clusters: None })
+    }
+
+    fn build_sealed(
+        mut self,
+        surface: &mut Surface<'_>,
+        mut faces: Faces,
+        volumes: Volumes,
+        structure: Structure,
+        outside: &Outside,
+    ) -> Result<World, CompileError> {
+        let plug = |(winding, plane)| {
+            let id = surface.planes.intern(plane, &winding);
+            Fragment::new(winding, id, None)
+        };
+        let plugs: Vec<_> = outside.plugs().map(plug).collect();
+        let sight = Sight::new(self.scene, surface, outside);
+        let fills = !self.options.no_fill;
+        if fills {
+            faces.walls = sight.unburied(faces.walls, &plugs);
+            retain(&mut faces.visuals, |face| sight.is_seen(face));
+            retain(&mut faces.sheets, |(face, _)| sight.is_either_side_inside(face));
+        }
+        let space = self.find_clusters(&sight, structure, &plugs)?;
+
+        let source = Source { walls: faces.take_walls(), volumes, void: fills.then_some(outside) };
+        let (vis, progress) = (self.options.vis, self.progress);
+        let clusters_of = |face: &Fragment, is_sheet| {
+            space.as_ref().map(|space| sight.clusters_of(face, is_sheet, space)).unwrap_or_default()
+        };
+        // The flow, if there is one, is nearly all of the work.
+        let tree_progress = if space.is_some() { &|_| {} } else { progress };
+        let (rows, (tree, mesh)) = rayon::join(
+            || space.as_ref().map(|space| visibility::find_visible(space, vis, progress)),
+            || {
+                rayon::join(
+                    || tree::build(surface, source, tree_progress),
+                    || polygons::build(surface, faces, clusters_of),
+                )
+            },
+        );
+        let clusters = space.zip(rows).map(|(space, rows)| Clusters { space, rows });
+        Ok(World { tree: tree?.merge_leaves(None), mesh, enclosure: Enclosure::Sealed, clusters })
+    }
+
+    fn find_clusters(
+        &mut self,
+        sight: &Sight<'_>,
+        mut structure: Structure,
+        plugs: &[Fragment],
+    ) -> Result<Option<Space>, CompileError> {
+        if self.options.vis == Vis::None {
+            return Ok(None);
+        }
+        retain(&mut structure.hints, |hint| sight.is_either_side_inside(hint));
+        let mut walls = sight.unburied(structure.walls, plugs);
+        walls.extend(structure.hints);
+        let source = Source { walls, volumes: structure.brushes.into(), void: Some(sight.outside) };
+        let space = visibility::find_clusters(sight.surface, source)?;
+        let (clusters, portals) = (space.leaves.len(), space.portals.len());
+        if clusters > MAX_CLUSTERS || portals > MAX_PORTALS {
+            let message = format!(
+                "the structure makes {clusters} clusters and {portals} portals, and the limits are {MAX_CLUSTERS} and {MAX_PORTALS}; everything is taken as visible. Make the brushes that hide little detail"
+            );
+            self.warnings.push(Warning::new(Place::Unknown, message));
+            return Ok(None);
+        }
+        Ok(Some(space))
+    }
+
+    fn warn_of(&mut self, leak: &Leak) {
+        let entity = &self.scene.entities[leak.entity];
+        let class = crate::encoding::decode(entity.value("classname").unwrap_or(b"entity"));
+        let [origin, exit] = [leak.path[0], leak.exit].map(|[x, y, z]| format!("{x} {y} {z}"));
+        let message = format!(
+            "the level leaks: the {class} at {origin} has a way to the outside, which gets out near {exit}"
+        );
+        self.warnings.push(Warning::new(entity.place.or_numbered("entity", leak.entity), message));
+    }
+}
