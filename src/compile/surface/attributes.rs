@@ -17,7 +17,7 @@ const CHANNELS: usize = 5;
 const RECENT: usize = 6;
 
 /// Fragments in one plane that have the same one may be merged.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AttributesId(NonZeroU32);
 
 /// A face's material, and its attributes at any point.

@@ -21,7 +21,7 @@ mod polyhedron;
 mod shells;
 mod soup;
 
-pub(super) use attributes::AttributeTable;
+pub(super) use attributes::{AttributeTable, AttributesId};
 pub(super) use faces::{FaceUse, Faces, Structure};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;

@@ -11,9 +11,7 @@ mod sight;
 mod space;
 mod spatial_order;
 mod tree;
-mod triangulate;
 mod visibility;
-mod welded;
 mod world;
 
 use rayon::prelude::*;
@@ -23,7 +21,7 @@ use super::surface::{self, FaceUse, Faces, Input, Surface, Volumes};
 use super::{CompiledLevel, Enclosure, Options};
 use crate::format::{Bounds, ContentFlags};
 use crate::scene::{Brush, Place, Scene, Substance, Warning};
-use polygons::{ClusterList, IndexedMesh};
+use polygons::IndexedMesh;
 use records::CompiledModel;
 use tree::{Source, Tree};
 use world::{Clusters, Task};
@@ -121,7 +119,7 @@ fn build_unfilled(
     let source = Source { walls: faces.take_walls(), volumes, void: None };
     let (tree, mesh) = rayon::join(
         || tree::build(surface, source, progress),
-        || polygons::build(surface, faces, |_, _| ClusterList::new()),
+        || polygons::build(surface, faces, None),
     );
     Ok((tree?.merge_leaves(None), mesh))
 }

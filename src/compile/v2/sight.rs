@@ -4,10 +4,11 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::outside::Outside;
-use super::polygons::ClusterList;
+use super::polygons::{ClusterList, Face};
 use super::space::Space;
+use crate::compile::geometry::Winding;
 use crate::compile::surface::{Fragment, Surface};
-use crate::format::ClusterId;
+use crate::format::{ClusterId, MaterialId};
 use crate::scene::Scene;
 
 pub struct Sight<'a> {
@@ -30,7 +31,9 @@ impl<'a> Sight<'a> {
 
     /// Whether a drawn face can be seen from inside.
     pub fn is_seen(&self, face: &Fragment) -> bool {
-        if self.is_two_sided(face) {
+        if self
+            .is_two_sided(face.attributes.and_then(|id| self.surface.attributes.get(id).material))
+        {
             self.is_either_side_inside(face)
         } else {
             self.outside.is_seen(&face.winding, self.normal(face))
@@ -42,28 +45,29 @@ impl<'a> Sight<'a> {
         [normal, -normal].into_iter().any(|side| self.outside.is_seen(&face.winding, side))
     }
 
-    /// The clusters that a face is to be listed in. A ray can hit a sheet from behind.
-    pub fn clusters_of(&self, face: &Fragment, is_sheet: bool, clusters: &Space) -> ClusterList {
-        let (mut list, normal) = (ClusterList::new(), self.normal(face));
-        let sides =
-            if is_sheet || self.is_two_sided(face) { &[normal, -normal][..] } else { &[normal] };
-        for &side in sides
-            .iter()
-            .filter(|&&side| face.is_drawn() && self.outside.is_seen(&face.winding, side))
-        {
-            clusters.leaves_facing(&face.winding, side, |leaf| list.push(ClusterId(leaf as u32)));
+    /// Adds the clusters that a triangle of a face can be seen from. A ray can hit a sheet from
+    /// behind, so one is listed on both sides.
+    pub fn find_clusters(
+        &self,
+        clusters: &Space,
+        face: &Face,
+        triangle: &Winding,
+        list: &mut ClusterList,
+    ) {
+        let has_back = !face.sheet.is_empty() || self.is_two_sided(face.material);
+        for side in [face.normal].into_iter().chain(has_back.then_some(-face.normal)) {
+            // To the clusters the void is solid, and a face in it would be taken as sunk in a wall.
+            if self.outside.is_seen(triangle, side) {
+                clusters.leaves_facing(triangle, side, |leaf| list.push(ClusterId(leaf as u32)));
+            }
         }
-        list.sort_unstable();
-        list.dedup();
-        list
     }
 
     fn normal(&self, face: &Fragment) -> DVec3 {
         self.surface.planes.get(face.plane).normal
     }
 
-    fn is_two_sided(&self, face: &Fragment) -> bool {
-        let material = face.attributes.and_then(|id| self.surface.attributes.get(id).material);
+    fn is_two_sided(&self, material: Option<MaterialId>) -> bool {
         material
             .and_then(|id| self.scene.appearances.get(&id))
             .is_some_and(|look| look.flags.is_two_sided())

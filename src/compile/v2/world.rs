@@ -1,7 +1,7 @@
 //! The stages that only the world goes through: filling the outside, and visibility.
 
 use super::outside::{self, Finding, Outside};
-use super::polygons::{self, IndexedMesh};
+use super::polygons::{self, FindClusters, IndexedMesh};
 use super::sight::{Sight, retain};
 use super::space::Space;
 use super::tree::{self, Source, Tree};
@@ -82,9 +82,10 @@ impl Task<'_> {
 
         let source = Source { walls: faces.take_walls(), volumes, void: fills.then_some(outside) };
         let (vis, progress) = (self.options.vis, self.progress);
-        let clusters_of = |face: &Fragment, is_sheet| {
-            space.as_ref().map(|space| sight.clusters_of(face, is_sheet, space)).unwrap_or_default()
-        };
+        let find_clusters = space.as_ref().map(|space| {
+            |face: &_, triangle: &_, list: &mut _| sight.find_clusters(space, face, triangle, list)
+        });
+        let find_clusters = find_clusters.as_ref().map(|find| find as FindClusters<'_>);
         // The flow, if there is one, is nearly all of the work.
         let tree_progress = if space.is_some() { &|_| {} } else { progress };
         let (rows, (tree, mesh)) = rayon::join(
@@ -92,7 +93,7 @@ impl Task<'_> {
             || {
                 rayon::join(
                     || tree::build(surface, source, tree_progress),
-                    || polygons::build(surface, faces, clusters_of),
+                    || polygons::build(surface, faces, find_clusters),
                 )
             },
         );

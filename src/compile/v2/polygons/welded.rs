@@ -7,8 +7,14 @@ use smallvec::SmallVec;
 use crate::compile::geometry::{Aabb, Bvh};
 use crate::compile::tolerance::Tolerances;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PointId(u32);
+
+impl PointId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 pub struct Welder {
     points: Vec<DVec3>,
@@ -64,6 +70,10 @@ impl Welder {
 }
 
 impl Welded {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = PointId> + use<> {
+        (0..self.points.len() as u32).map(PointId)
+    }
+
     pub fn point(&self, id: PointId) -> DVec3 {
         self.points[id.0 as usize]
     }

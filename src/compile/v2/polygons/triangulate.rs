@@ -107,7 +107,7 @@ fn clip_ears(points: &[DVec3], normal: DVec3) -> Vec<[usize; 3]> {
 }
 
 /// The least of a triangle's three heights. It is negative if the triangle faces against `normal`.
-fn altitude([a, b, c]: [DVec3; 3], normal: DVec3) -> f64 {
+pub fn altitude([a, b, c]: [DVec3; 3], normal: DVec3) -> f64 {
     let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
     (b - a).cross(c - a).dot(normal) / longest.sqrt().max(f64::MIN_POSITIVE)
 }
