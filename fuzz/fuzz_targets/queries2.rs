@@ -1,9 +1,9 @@
-//! Every query of a `Collider`, on any valid level with any floats and masks, and on upgraded maps.
+//! Every query of version 2, on any valid level with any floats and masks, and on upgraded maps.
 #![no_main]
 
 use absp::format::ModelId;
-use absp::query::{Collider, Hit, Tree};
-use absp::{Level, Map, Rule, Severity, UpAxis};
+use absp::query::{Collider, Frustum, Hit, Tree, VisibleSet};
+use absp::{Bounds, Level, Map, Rule, Severity, UpAxis};
 use absp_fuzz::levels::read_every_way;
 use absp_fuzz::maps::valid_map;
 use absp_fuzz::scenes::vector::wide;
@@ -92,6 +92,21 @@ fn agree_off_the_lattice(
     }
 }
 
+fn look_round(level: &Level<'_>, reader: &SpecReader<'_>, [eye, other, third]: [Point; 3]) {
+    let sees = level.may_see(eye, other);
+    assert_eq!(sees, !is_finite(&[eye, other]) || reader.may_see(wide(eye), wide(other)));
+    let sees_box = level.may_see_box(eye, Bounds { min: other, max: third });
+    let mut visible = VisibleSet::new(level);
+    visible.update(eye, None);
+    if let Some(cluster) = level.cluster_at(other) {
+        assert!(visible.clusters().contains(&cluster) == sees && (sees_box || !sees));
+    }
+    let all = visible.polygons().to_vec();
+    visible.update(eye, Some(&Frustum::from_planes([[third[0], third[1], third[2], other[0]]; 6])));
+    assert!(visible.polygons().iter().all(|id| all.contains(id)));
+    assert_eq!(visible.draw_calls().map(|call| call.indices.len()).sum::<usize>(), 3 * visible.triangle_count());
+}
+
 fn ask_a_level(input: &mut Choices<'_>, points: [Point; 3], is_tame: bool) {
     let (mask, number) = (input.contents() | input.contents(), input.below(3));
     let file = Level::try_from(input.level()).unwrap().to_bytes();
@@ -102,6 +117,7 @@ fn ask_a_level(input: &mut Choices<'_>, points: [Point; 3], is_tame: bool) {
         assert_eq!(model.contents(points[0]).bits(), reader.contents(id.0 as i32, wide(points[0])));
     }
     agree_with_each_other(&level, model, points);
+    look_round(&level, &reader, points);
     if is_tame && level.as_raw().check().iter().all(|fault| fault.rule() != Rule::BvhCover) {
         agree_off_the_lattice(&reader, id, model, points);
     }

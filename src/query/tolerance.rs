@@ -47,6 +47,8 @@ pub(super) const ALONG_SURFACE: f64 = 1e-6;
 /// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
 pub(super) const RAY_ALIGNMENT: f64 = 0.9;
 pub(super) const BOX_ALIGNMENT: f64 = 1e-3;
+/// A component of a swept box's unit normal that is below this is rounding, and is given as 0.
+pub(super) const NORMAL_NOISE: f64 = 1e-12;
 
 const _: () = {
     // Or the solver would give back what shrinking a cell took away.

@@ -39,7 +39,10 @@ fn at(z: f32) -> [f32; 3] {
 
 #[test]
 fn every_model_of_the_sample_level_agrees_with_brute_force_under_each_mask() {
-    let level = sample_as_version_2();
+    let mut scene = crate::sample_for_version_2();
+    // With no point entity, the outside stays as the brushes have it.
+    scene.entities.retain(|entity| entity.model.is_some());
+    let level = build_level(&scene);
     let (file, models) =
         (level.to_bytes(), quake_brushes::models(include_str!("../../examples/courtyard.map")));
     assert_eq!(models.len(), level.models().len());

@@ -12,12 +12,14 @@ use crate::scenes::reference::Reference;
 use crate::scenes::subject::Subject;
 use crate::{assert_none_wrong, for_version_2, level_surface, pictures, quake_brushes, upgrade};
 
-/// The scene, and its file as it is read back from disk.
+/// The scene, and its file as it is read back from disk. The outside is kept, as the brushes have it.
 fn compile_source(path: &Path) -> (Scene, Vec<u8>) {
     let scene = import::from_path(path, &for_version_2()).unwrap().scene;
     let folder = tempfile::tempdir().unwrap();
     let stored = folder.path().join("level.absp");
-    compile_level(&scene, &Options::default()).unwrap().level.save(&stored).unwrap();
+    let mut options = Options::default();
+    options.no_fill = true;
+    compile_level(&scene, &options).unwrap().level.save(&stored).unwrap();
     let file = fs::read(stored).unwrap();
     assert_eq!(Level::check(&file), []);
     (scene, file)

@@ -4,8 +4,10 @@ mod boxes;
 mod brushes;
 mod contents;
 mod export;
+mod fill;
 mod level_surface;
 mod levels;
+mod levels_sight;
 mod levels_v2;
 mod meshes;
 mod pictures;
@@ -18,6 +20,7 @@ mod scenes;
 mod slivers;
 mod traces;
 mod upgrade;
+mod visibility;
 
 use absp::compile::{Brush, Options, Scene, compile, compile_level};
 use absp::format::Version;
@@ -50,9 +53,13 @@ fn for_version_2() -> import::Options {
     options
 }
 
-fn sample_as_version_2() -> Level<'static> {
+fn sample_for_version_2() -> Scene {
     let source = include_bytes!("../../examples/courtyard.map");
-    build_level(&import::from_bytes(source, import::Format::Map, &for_version_2()).unwrap().scene)
+    import::from_bytes(source, import::Format::Map, &for_version_2()).unwrap().scene
+}
+
+fn sample_as_version_2() -> Level<'static> {
+    build_level(&sample_for_version_2())
 }
 
 fn brush_scene(brushes: impl IntoIterator<Item = Brush>) -> Scene {

@@ -6,14 +6,23 @@ use crate::scenes::brute_brush::BruteBrush;
 use crate::scenes::reference::Reference;
 use crate::scenes::vector::{V, cross, dot, sub};
 
-/// The planes of each brush of a model, with its contents.
+/// The planes of each brush of a model, with its contents and whether it is detail.
 #[derive(Default)]
-pub struct QuakeModel(Vec<(Vec<(V, f64)>, ContentFlags)>);
+pub struct QuakeModel(Vec<(Planes, ContentFlags, bool)>);
+
+type Planes = Vec<(V, f64)>;
 
 impl QuakeModel {
+    pub fn structure(&self) -> Vec<BruteBrush> {
+        let opaque = self.0.iter().filter(|brush| {
+            !brush.2 && brush.1.intersects(ContentFlags::SOLID | ContentFlags::SKY)
+        });
+        opaque.filter_map(|brush| BruteBrush::new(&brush.0)).collect()
+    }
+
     pub fn reference(&self, mask: ContentFlags) -> Reference {
         let (mut solid, mut passable) = (Vec::new(), Vec::new());
-        for (planes, contents) in &self.0 {
+        for (planes, contents, _) in &self.0 {
             match BruteBrush::new(planes) {
                 Some(brush) if !contents.intersects(mask) => passable.extend(brush.bounds),
                 brush => solid.extend(brush),
@@ -48,7 +57,10 @@ pub fn models(text: &str) -> Vec<QuakeModel> {
                 let model =
                     if is_world(class) { &mut models[0] } else { own.get_or_insert_default() };
                 let planes = std::mem::take(&mut planes);
-                model.0.extend(contents(class, &textures).map(|contents| (planes, contents)));
+                model.0.extend(
+                    contents(class, &textures)
+                        .map(|contents| (planes, contents, class.starts_with("func_detail"))),
+                );
                 textures.clear();
             }
             _ => {}
@@ -65,6 +77,9 @@ fn is_world(class: &str) -> bool {
 fn contents(class: &str, textures: &[String]) -> Option<ContentFlags> {
     if class.starts_with("trigger_") {
         return Some(ContentFlags::TRIGGER);
+    }
+    if textures.iter().any(|name| name == "hint") {
+        return None;
     }
     let is_note = |name: &str| match name {
         "trigger" => is_world(class),

@@ -146,7 +146,7 @@ fn the_first_face_that_is_something_decides() {
             .is_solid([16.0; 3])
     };
     assert_eq!(
-        [mixed("hint", "wall"), mixed("*water", "wall"), mixed("wall", "*water")].map(is_solid),
+        [mixed("hintskip", "wall"), mixed("*water", "wall"), mixed("wall", "*water")].map(is_solid),
         [true, false, true]
     );
     assert!(

@@ -62,12 +62,23 @@ fn ask(level: &Level<'_>, reader: &SpecReader<'_>, query: &Value) -> &'static st
                 "{query}"
             );
         }
-        "cluster_at" => assert_eq!(query["cluster"], reader.cluster(wide(asked)), "{query}"),
-        "sees" => assert_eq!(
-            query["potentially_visible"],
-            reader.may_see(wide(&asked[0]), wide(&asked[1])),
-            "{query}"
-        ),
+        "cluster_at" => {
+            let ours = level.cluster_at(triple(asked)).map_or(-1, |cluster| cluster.0 as i32);
+            assert_eq!(
+                [ours, reader.cluster(wide(asked))],
+                [number("cluster") as i32; 2],
+                "{query}"
+            );
+        }
+        "sees" => {
+            let ours = level.may_see(triple(&asked[0]), triple(&asked[1]));
+            let plain = reader.may_see(wide(&asked[0]), wide(&asked[1]));
+            assert_eq!(
+                [ours, plain],
+                [query["potentially_visible"].as_bool().unwrap(); 2],
+                "{query}"
+            );
+        }
         "entity" => {
             let (index, pairs) = (number("entity"), query["pairs"].as_array().unwrap().iter());
             let pairs: Vec<_> = pairs.map(|pair| (bytes(&pair[0]), bytes(&pair[1]))).collect();

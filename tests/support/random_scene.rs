@@ -7,7 +7,7 @@ use absp::format::Material;
 use super::shapes::{cone, cuboid, flipped, mesh_of, sphere, terrain};
 use super::vector::{V, add, cross, dot, mul, narrow, norm, sub, unit, wide};
 
-const ORIGINS: [V; 4] = [[0.0; 3], [0.0; 3], [1024.0, -512.0, 64.0], [-30000.0, 32768.0, 0.0]];
+pub const ORIGINS: [V; 4] = [[0.0; 3], [0.0; 3], [1024.0, -512.0, 64.0], [-30000.0, 32768.0, 0.0]];
 const NUDGES: [f64; 5] = [0.0, 0.0, 1e-6, 1e-4, 1e-2];
 
 /// `choose(n)` gives a number below `n`, so that a generator or a fuzzer can drive it.
@@ -164,7 +164,7 @@ fn place(choose: &mut dyn FnMut(usize) -> usize) -> [V; 2] {
 }
 
 /// Often no turn, and otherwise one that may be too slight to see.
-fn turn(choose: &mut dyn FnMut(usize) -> usize) -> impl Fn(V) -> V + use<> {
+pub fn turn(choose: &mut dyn FnMut(usize) -> usize) -> impl Fn(V) -> V + use<> {
     let angle: f64 =
         [0.0, 0.0, 0.0, 0.0, 1e-7, 1e-5, 1e-3, 0.5, std::f64::consts::FRAC_PI_4][choose(9)];
     let axis = unit([[0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [0.3, -0.5, 0.8]][choose(3)]);

@@ -58,7 +58,7 @@ impl<'a> Sight<'a> {
         for side in [face.normal].into_iter().chain(has_back.then_some(-face.normal)) {
             // To the clusters the void is solid, and a face in it would be taken as sunk in a wall.
             if self.outside.is_seen(triangle, side) {
-                clusters.leaves_facing(triangle, side, |leaf| list.push(ClusterId(leaf as u32)));
+                clusters.leaves_facing(triangle, side, |leaf, _| list.push(ClusterId(leaf as u32)));
             }
         }
     }

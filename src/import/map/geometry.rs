@@ -60,11 +60,17 @@ impl<'a> Builder<'a> {
         let (frame, mut origin) = (frame_of(entity), None);
         for brush in &entity.brushes {
             let frame = frame.filter(|_| brush.is_relative);
-            let surfaces: Vec<_> = brush
+            let mut surfaces: Vec<_> = brush
                 .faces
                 .iter()
                 .map(|face| self.textures.surface(face.name, face.flags))
                 .collect();
+            // In Quake, one hint face makes the whole brush a note to the compiler.
+            if self.game == Game::Quake && surfaces.iter().any(|face| face.is_hint) {
+                for face in surfaces.iter_mut().filter(|face| !face.is_hint) {
+                    *face = Surface::of(TextureKind::Nothing, "");
+                }
+            }
             if self.options.version != Version::V1
                 && surfaces.iter().any(|surface| surface.is_origin)
             {

@@ -171,7 +171,10 @@ impl Faces {
                 && search.is_near(&self.below[id.index()])
             {
                 let node = &map.nodes()[id.index()];
-                if self.draws[id.index()] {
+                // By its edges alone, a point far past a sharp corner would seem to be near.
+                if self.draws[id.index()]
+                    && search.is_near(&map.polygons()[node.polygon().index()].bounds())
+                {
                     self.offer(map, node.polygon(), search)?;
                 }
                 let children = [node.back(), node.front()].into_iter();

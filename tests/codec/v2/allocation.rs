@@ -47,3 +47,26 @@ fn queries_allocate_nothing() {
     });
     assert_eq!(used.count_total, 0);
 }
+
+#[cfg(feature = "query")]
+#[test]
+fn a_frame_of_visibility_allocates_nothing() {
+    let level = super::level_of(fixtures::clusters());
+    let mut visible = absp::query::VisibleSet::new(&level);
+    let frustum = absp::query::Frustum::from_planes([[1.0, 0.0, 0.0, -3.5]; 6]);
+    let (eye, in_solid) = ([3.5, 0.5, 0.5], [-1.0; 3]);
+    let used = measure(|| {
+        for (eye, frustum, polygons) in [
+            (eye, None, 3),
+            (eye, Some(&frustum), 2),
+            (in_solid, None, 9),
+            (in_solid, Some(&frustum), 6),
+        ] {
+            visible.update(eye, frustum);
+            assert_eq!((visible.polygons().len(), visible.draw_calls().count()), (polygons, 1));
+        }
+        assert!(!level.may_see(eye, [7.5, 0.5, 0.5]));
+        assert!(level.may_see_box(eye, absp::Bounds { min: [4.5, 0.0, 0.0], max: [99.0; 3] }));
+    });
+    assert_eq!(used.count_total, 0);
+}

@@ -5,6 +5,7 @@ mod entities;
 mod faces;
 mod materials;
 mod models;
+mod structure;
 
 use absp::format::ModelId;
 use absp::import::{self, Format, Game, Imported, Options};

@@ -14,7 +14,7 @@ use crate::compile::v2::space::{Gate, Space};
 /// For each open leaf, whether it is outside.
 pub fn find_void(space: &Space) -> Vec<bool> {
     let mut is_void: Vec<_> =
-        space.leaves.iter().map(|leaf| leaf.is_outermost && !leaf.is_thin).collect();
+        space.leaves.iter().map(|leaf| leaf.beyond.is_some() && !leaf.is_thin).collect();
     let exits = |is_void: &[bool]| -> Vec<Gate> {
         space.gates().filter(|gate| is_void[space.leaf_behind(gate.reversed())]).collect()
     };

@@ -45,15 +45,15 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
     // A positive float sorts as its bits do.
     let mut queue: BinaryHeap<_> =
         starts.map(|leaf| Reverse((0.0_f64.to_bits(), leaf, None))).collect();
-    let mut last = loop {
+    let (mut last, end) = loop {
         let Reverse((way, number, entry)) = queue.pop()?;
         if entries[number].is_some() {
             continue;
         }
         entries[number] = Some(entry);
         let leaf = &space.leaves[number];
-        if leaf.is_outermost && !leaf.is_thin {
-            break number;
+        if let Some(end) = leaf.beyond.filter(|_| !leaf.is_thin) {
+            break (number, end);
         }
         for &exit in &leaf.exits {
             let (next, winding) = (space.leaf_behind(exit), space.winding(exit));
@@ -67,7 +67,7 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
             queue.push(Reverse(((f64::from_bits(way) + step).to_bits(), next, Some(exit))));
         }
     };
-    let mut path = vec![space.leaves[last].centre];
+    let mut path = vec![end, space.leaves[last].centre];
     while let Some(gate) = entries[last].flatten() {
         last = space.leaf_behind(gate.reversed());
         path.extend([space.winding(gate).centre(), space.leaves[last].centre]);

@@ -89,8 +89,12 @@ pub fn examine(
 
 /// None unless it is a point entity that has a say in whether the level is sealed.
 fn origin_of(entity: &Entity) -> Option<DVec3> {
-    let opts_out =
-        entity.value("_nofill").and_then(keys::numbers::<f64, 1>).is_some_and(|[flag]| flag != 0.0);
+    // The keys of ericw-tools and of Doom 3.
+    let opts_out = entity.value("noFlood").is_some()
+        || entity
+            .value("_nofill")
+            .and_then(keys::numbers::<f64, 1>)
+            .is_some_and(|[flag]| flag != 0.0);
     let origin = keys::numbers::<f64, 3>(entity.value("origin")?)?;
     (entity.model.is_none() && !entity.is_merged_into_world && !opts_out).then(|| origin.into())
 }
@@ -114,11 +118,18 @@ impl Outside {
         }
     }
 
-    /// Whether any of a face can be seen from inside.
+    /// Whether any of a face can be seen from inside. A face of the void is not, even if a crack
+    /// from a room comes out beside it.
     pub fn is_seen(&self, face: &Winding, normal: DVec3) -> bool {
-        let mut is_seen = false;
-        self.space.leaves_facing(face, normal, |leaf| is_seen |= !self.is_void[leaf]);
-        is_seen
+        let (mut in_room, mut in_crack, mut in_void) = (false, false, false);
+        self.space.leaves_facing(face, normal, |leaf, piece| match self.is_void[leaf] {
+            true => in_void = true,
+            false if self.space.leaves[leaf].is_thin && self.space.is_crack(&piece) => {
+                in_crack = true
+            }
+            false => in_room = true,
+        });
+        in_room || (in_crack && !in_void)
     }
 
     /// Whether a wall has only the void in front of it, so that filling leaves it nothing to part.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Face, FaceTriangle};
 
 /// A larger polygon would save little in the file, and be drawn and searched more often in vain.
-const MOST_TRIANGLES: usize = 8;
+const MOST_TRIANGLES: usize = 16;
 
 /// Where two faces of one surface share an edge, gives the triangles of both to the earlier.
 pub fn join_pieces(triangles: &mut [FaceTriangle], faces: &[Face]) {

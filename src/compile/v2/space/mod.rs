@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::tree::Tree;
-use crate::compile::geometry::{Aabb, Plane, Winding};
+use crate::compile::geometry::{Aabb, Cell, Plane, Winding};
 use crate::compile::partition::Branch;
 use crate::compile::tolerance::Tolerances;
 use crate::format::ContentFlags;
@@ -35,8 +35,8 @@ pub struct Leaf {
     pub centre: DVec3,
     /// Whether it is no thicker than a crack.
     pub is_thin: bool,
-    /// Whether it reaches the edge of the root's cell, and so goes on without end.
-    pub is_outermost: bool,
+    /// If it goes on without end: a point of it that is in the margin round the level.
+    pub beyond: Option<DVec3>,
     pub exits: SmallVec<[Gate; 6]>,
 }
 
@@ -136,7 +136,7 @@ impl Space {
                         bounds,
                         centre: cell.centre(),
                         is_thin: cell.thickness() <= crack,
-                        is_outermost: !inner.contains(&bounds),
+                        beyond: point_beyond(&cell, &inner),
                         exits: SmallVec::new(),
                     });
                     Link::Open(self.leaves.len() - 1)
@@ -181,4 +181,18 @@ impl Space {
         });
         portals
     }
+}
+
+/// The mean of a cell's corners on one side of the root's cell, which `inner` just fits in.
+fn point_beyond(cell: &Cell, inner: &Aabb) -> Option<DVec3> {
+    let on_side = |axis: usize, is_high: bool| {
+        let corners = cell.points().filter(move |corner| {
+            if is_high { corner[axis] > inner.max[axis] } else { corner[axis] < inner.min[axis] }
+        });
+        let count = corners.clone().count();
+        (count > 0).then(|| corners.sum::<DVec3>() / count as f64)
+    };
+    let centre = cell.centre();
+    let sides = (0..6).filter_map(|side| on_side(side / 2, side % 2 == 1));
+    sides.min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))
 }

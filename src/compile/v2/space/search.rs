@@ -72,12 +72,17 @@ impl Space {
         self.push_down(self.root, face.clone(), normal, self.tolerances.epsilon, visit);
     }
 
-    /// Visits the open leaves that a face can be seen from. Where it is sunk in a closed leaf, such
+    /// The same, for the open leaves that a face can be seen from. Where it is sunk in a closed leaf, such
     /// as a brush that is not drawn, they are those that it would come out in.
-    pub fn leaves_facing(&self, face: &Winding, normal: DVec3, mut visit: impl FnMut(usize)) {
+    pub fn leaves_facing(
+        &self,
+        face: &Winding,
+        normal: DVec3,
+        mut visit: impl FnMut(usize, Winding),
+    ) {
         self.pieces(face, normal, |leaf, piece| {
             if let Some(leaf) = leaf {
-                return visit(leaf);
+                return visit(leaf, piece);
             }
             let depth = match self.is_crack(&piece) {
                 true => Some(0.0),
@@ -85,7 +90,11 @@ impl Space {
             };
             if let Some(depth) = depth {
                 let lifted = piece.moved(normal * (depth + self.tolerances.lift));
-                self.pieces(&lifted, normal, |leaf, _| leaf.into_iter().for_each(&mut visit));
+                self.pieces(&lifted, normal, |leaf, piece| {
+                    if let Some(leaf) = leaf {
+                        visit(leaf, piece);
+                    }
+                });
             }
         });
     }
