@@ -15,8 +15,7 @@ use super::point::leaf_at;
 use super::ray::cast_ray;
 use super::sheet::{Path, Sheet};
 use super::tolerance::{
-    AT_START, BESIDE, BOX_ALIGNMENT, CELL_SHRINK, CLEARANCE, FLAT_BOX, GRAZING, NORMAL_NOISE, SLOP,
-    SOLVER_SLACK,
+    AT_START, BESIDE, BOX_ALIGNMENT, CELL_SHRINK, CLEARANCE, FLAT_BOX, GRAZING, SLOP, SOLVER_SLACK,
 };
 use super::view::{Link, Plane, View};
 use crate::format::ContentFlags;
@@ -77,7 +76,6 @@ pub(super) fn sweep_box(
         return Some(Hit::stuck_at(start, contents));
     }
     let (travel, normal) = (sweep.undo_slop(view, &contact), unit(contact.normal));
-    let normal = normal.map(|value| if value.abs() < NORMAL_NOISE { 0.0 } else { value });
     let polygon = match obstacle {
         Obstacle::Sheet(sheet) => sheet.polygon,
         Obstacle::Leaf(_) => {

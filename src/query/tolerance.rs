@@ -7,6 +7,9 @@ use crate::vector::Vector;
 /// A ray only touches a cell when its stretch in it is this short, as a fraction of the way so
 /// far. That is the rounding of binary64, with room for a few hundred operations.
 pub(super) const RAY_TOUCH: f64 = 1e-13;
+/// Below this sine, a ray lies in a sheet's plane and rounding decides where it crosses. It then
+/// hits only if that very point is on the sheet.
+pub(super) const EDGE_ON: f64 = 1e-8;
 /// Cells are shrunk by this much for a box, so that those with no volume are never touched.
 pub(super) const CELL_SHRINK: f64 = 1e-12;
 /// The contact solver takes a constraint as kept when it is broken by this fraction of
@@ -47,8 +50,6 @@ pub(super) const ALONG_SURFACE: f64 = 1e-6;
 /// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
 pub(super) const RAY_ALIGNMENT: f64 = 0.9;
 pub(super) const BOX_ALIGNMENT: f64 = 1e-3;
-/// A component of a swept box's unit normal that is below this is rounding, and is given as 0.
-pub(super) const NORMAL_NOISE: f64 = 1e-12;
 
 const _: () = {
     // Or the solver would give back what shrinking a cell took away.

@@ -23,6 +23,7 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
 
     let bounds = map.bounds().unwrap();
     let (size, mut random) = (norm(sub(wide(bounds.max), wide(bounds.min))), Random(5));
+    let mut half_named = 0;
     for number in 0..questions {
         let corner = wide(map.polygons()[random.below(map.polygons().len())].vertices[0].position);
         let reach = size * random.pick(&[0.003, 0.03, 0.3]);
@@ -35,10 +36,21 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
         assert_eq!(world.blocks(start), tree.contents(start).is_solid(), "{start:?}");
         let rays = [world.cast_ray(start, end), tree.cast_ray(start, end)];
         let boxes = [world.sweep_box(start, end, half), tree.sweep_box(start, end, half)];
-        for (hits, half) in [(rays, 0.0), (boxes, half[0])] {
+        for (mut hits, half) in [(rays, 0.0), (boxes, half[0])] {
+            if let [Some(new), Some(old)] = &mut hits
+                && new.polygon.is_some() != old.polygon.is_some()
+            {
+                (new.polygon, new.material, half_named) =
+                    (old.polygon, old.material, half_named + 1);
+            }
             assert!(agree(map, hits, half), "{start:?} {end:?} {half}: {hits:?}");
         }
     }
+    // A trace that touches a drawn face and an undrawn one at once may name either. That is rare.
+    assert!(
+        half_named <= 1 + questions / 2000,
+        "{half_named} hits name a polygon in one version only"
+    );
 }
 
 /// Where a trace touches several polygons at once, as on an edge, either version may name any.
@@ -63,6 +75,9 @@ fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
         && new.point.into_iter().zip(old.point).all(|(a, b)| is_beside(a, b))
     {
         (new.fraction, new.point) = (old.fraction, old.point);
+    }
+    if new.normal.into_iter().zip(old.normal).all(|(a, b)| (a - b).abs() <= f32::EPSILON) {
+        new.normal = old.normal;
     }
     new == old
 }

@@ -143,8 +143,14 @@ impl Plan {
             }
             visible.update(narrow(from), None);
             let far = narrow(add(from, mul(sub(to, from), self.size / norm(sub(to, from)))));
+            // A ray that slides along a wall before it hits is no line of sight.
+            let reach = self.clear_fraction(from, wide(far), 1.0).unwrap_or(1.0) + 1e-3;
             for mask in [OPAQUE, ContentFlags::SHOT, ContentFlags::SHOT | ContentFlags::LIQUID] {
-                let hit = level.world().with_mask(mask).cast_ray(narrow(from), far);
+                let hit = level
+                    .world()
+                    .with_mask(mask)
+                    .cast_ray(narrow(from), far)
+                    .filter(|hit| f64::from(hit.fraction) <= reach);
                 if hit
                     .and_then(|hit| hit.polygon)
                     .is_some_and(|polygon| !visible.polygons().contains(&polygon))

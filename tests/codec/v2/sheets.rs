@@ -209,3 +209,20 @@ fn a_triangle_with_no_area_stops_nothing() {
         assert_eq!(level.world().sweep_box([1.0, 0.0, 2.0], [1.0, 0.0, -2.0], half), None);
     }
 }
+
+#[test]
+fn a_ray_in_the_plane_of_a_sheet_stops_only_on_it() {
+    for seed in 1..500_u32 {
+        // Every bit of these counts, and so the sheet's normal is rounded.
+        let corner = |k: u32| {
+            [0, 1, 2].map(|axis| {
+                1.0 + ((seed * 9 + k * 3 + axis).pow(2).wrapping_mul(0x9E37_79B9) >> 10) as f32
+                    / (1 << 22) as f32
+            })
+        };
+        let [a, b, c] = [0, 1, 2].map(corner);
+        let beyond = |from: Point, to: Point| [0, 1, 2].map(|axis| 2.0 * to[axis] - from[axis]);
+        let hit = of_sheets([[a, b, c]]).world().cast_ray(beyond(a, b), beyond(b, a));
+        assert!(hit.is_none_or(|hit| (0.333..0.667).contains(&hit.fraction)), "{hit:?}");
+    }
+}
