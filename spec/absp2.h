@@ -147,38 +147,22 @@ static_assert(sizeof(absp2_span) == 8, "size");
 static_assert(offsetof(absp2_span, start) == 0, "offset");
 static_assert(offsetof(absp2_span, count) == 4, "offset");
 
-/* The flags of a polygon. */
-typedef struct absp2_polygon_flags {
-    uint32_t bits;
-} absp2_polygon_flags;
-static_assert(sizeof(absp2_polygon_flags) == 4, "size");
-/* Whether the polygon is drawn.
- * Range: 0 or 1. */
-#define ABSP2_POLYGON_FLAGS_DRAWN(record) (((record).bits >> 0) & 0x1u)
-/* Kept on reading, and never interpreted.
- * Range: 0 in new records; anything on reading. */
-#define ABSP2_POLYGON_FLAGS_RESERVED(record) (((record).bits >> 1) & 0x7fffffffu)
-
 /* A flat face of a model. It is drawn, or is a sheet, or both. */
 typedef struct absp2_polygon {
     /* Its triangles.
      * Range: a span of the triangles. */
     absp2_span triangles;
-    /* What it is drawn with.
-     * Range: the index of a material, or -1 for none. */
+    /* Whether it is drawn, and with what.
+     * Range: the index of a material; -1 if it is drawn with none; -2 if it is not drawn. */
     int32_t material;
     /* With any contents, it is a sheet: it stops a trace from both sides, and has no inside.
      * Range: anything. */
     absp2_content_flags sheet;
-    /* Whether it is drawn.
-     * Range: anything. */
-    absp2_polygon_flags flags;
 } absp2_polygon;
-static_assert(sizeof(absp2_polygon) == 20, "size");
+static_assert(sizeof(absp2_polygon) == 16, "size");
 static_assert(offsetof(absp2_polygon, triangles) == 0, "offset");
 static_assert(offsetof(absp2_polygon, material) == 8, "offset");
 static_assert(offsetof(absp2_polygon, sheet) == 12, "offset");
-static_assert(offsetof(absp2_polygon, flags) == 16, "offset");
 
 /* A string, or other data of any length, in the lump of bytes. */
 typedef struct absp2_blob {

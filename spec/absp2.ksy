@@ -25,7 +25,7 @@ instances:
     pos: 'header.directory[2].length == 0 ? 0 : header.directory[2].offset'
     type: polygon
     repeat: expr
-    repeat-expr: header.directory[2].length / 20
+    repeat-expr: header.directory[2].length / 16
   materials:
     pos: 'header.directory[3].length == 0 ? 0 : header.directory[3].offset'
     type: material
@@ -186,15 +186,6 @@ types:
       - id: count
         type: u4
         doc: "How many records there are. Range: `start + count` is at most the number of records in the lump."
-  polygon_flags:
-    doc: "The flags of a polygon."
-    seq:
-      - id: drawn
-        type: b1
-        doc: "Whether the polygon is drawn. Range: 0 or 1."
-      - id: reserved
-        type: b31
-        doc: "Kept on reading, and never interpreted. Range: 0 in new records; anything on reading."
   polygon:
     doc: "A flat face of a model. It is drawn, or is a sheet, or both."
     seq:
@@ -203,13 +194,10 @@ types:
         doc: "Its triangles. Range: a span of the triangles."
       - id: material
         type: s4
-        doc: "What it is drawn with. Range: the index of a material, or -1 for none."
+        doc: "Whether it is drawn, and with what. Range: the index of a material; -1 if it is drawn with none; -2 if it is not drawn."
       - id: sheet
         type: content_flags
         doc: "With any contents, it is a sheet: it stops a trace from both sides, and has no inside. Range: anything."
-      - id: flags
-        type: polygon_flags
-        doc: "Whether it is drawn. Range: anything."
   blob:
     doc: "A string, or other data of any length, in the lump of bytes."
     seq:

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! That is version 1, which holds solid and empty. Version 2 holds a whole level, with entities,
-//! models and kinds of contents. A [`Level`] opens either:
+//! models, kinds of contents and visibility. A [`Level`] opens either:
 //!
 //! ```
 //! # let bytes = include_bytes!("../spec/conformance/v2/valid/pool.absp");
@@ -39,7 +39,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | Streams and paths. Without it the crate is `no_std` + `alloc` |
-//! | `query` (default) | Module `query`: points, rays and boxes; for version 1, drawing order and vertex buffers |
+//! | `query` (default) | Module `query`: points, rays, boxes and visibility; for version 1, drawing order and vertex buffers |
 //! | `compile` | Module `compile`: a scene of brushes, meshes and entities to a map or a level |
 //! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |
 //! | `export` | Module `export`: a map or a level to `.glb`, `.obj` or a picture |

@@ -1,59 +1,13 @@
 //! Whole runs of `absp compile`.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs, time::Instant};
+use std::{env, fs};
 
+use crate::process::{Cost, build_absp, cost, quickest};
 use crate::scenes::random::Random;
 use crate::scenes::shapes::sphere;
 use crate::table::Target::{Faster, Within};
-use crate::table::{duration, mebibytes, name_of, row};
-
-/// Seconds of CPU and MiB for `qbsp -noclip -threads 1`, recorded on the kind of machine that
-/// `docs/figures.md` describes. They stand in, and say so, when `QBSP` is not set.
-const RECORDED_QBSP: [(&str, f64, f64); 2] = [("lq_e1m1", 1.6, 68.0), ("lq_e3m4", 2.7, 122.0)];
-
-struct Cost {
-    seconds: f64,
-    mebibytes: f64,
-}
-
-/// The quickest of some runs, by the clock. `output` is removed before each.
-fn cost(command: &[&OsStr], output: &Path, runs: usize) -> Cost {
-    let run = |_| {
-        let _ = fs::remove_file(output);
-        let start = Instant::now();
-        let result = Command::new("time")
-            .args(["-f", "%M"])
-            .args(command)
-            .env_clear()
-            .output()
-            .expect("GNU time");
-        let (seconds, messages) =
-            (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
-        assert!(result.status.success(), "{messages}");
-        Cost {
-            seconds,
-            mebibytes: messages.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0,
-        }
-    };
-    quickest((0..runs).map(run))
-}
-
-fn quickest(costs: impl IntoIterator<Item = Cost>) -> Cost {
-    costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
-}
-
-fn build_absp() -> PathBuf {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let arguments =
-        ["build", "--quiet", "--release", "--features", "cli", "--target-dir", "target"];
-    assert!(
-        Command::new(env!("CARGO")).args(arguments).current_dir(&root).status().unwrap().success()
-    );
-    root.join("target/release/absp")
-}
+use crate::table::{duration, mebibytes, name_of, row, row_without_peer};
 
 pub fn run(levels: &[PathBuf]) {
     let (absp, folder) = (build_absp(), tempfile::tempdir().unwrap());
@@ -68,7 +22,7 @@ pub fn run(levels: &[PathBuf]) {
             "--threads".as_ref(),
             threads.as_ref(),
         ];
-        (cost(&command, &output, runs), fs::read(&output).unwrap())
+        (cost(&command, &output, runs).unwrap(), fs::read(&output).unwrap())
     };
     for level in levels.iter().filter(|level| level.extension() == Some("map".as_ref())) {
         // They take turns, as the machine's speed drifts.
@@ -79,21 +33,25 @@ pub fn run(levels: &[PathBuf]) {
         });
         let (ones, twos): (Vec<_>, Vec<_>) = costs.unzip();
         let (name, one, two) = (name_of(level), quickest(ones), quickest(twos));
-        if let Some((beside, qbsp)) = qbsp(level, &folder.path().join("out.bsp")) {
-            row(
-                &format!("Compile on one thread, {name}"),
-                beside,
-                [one.seconds, qbsp.seconds],
-                duration,
-                Faster(10.0),
-            );
-            row(
-                &format!("Its memory, {name}"),
-                beside,
-                [one.mebibytes, qbsp.mebibytes],
-                mebibytes,
-                Within(0.5),
-            );
+        let work = format!("Compile on one thread, {name}");
+        match qbsp(level, &folder.path().join("out.bsp")) {
+            Some(Ok(qbsp)) => {
+                row(&work, "qbsp", [one.seconds, qbsp.seconds], duration, Faster(10.0));
+                row(
+                    &format!("Its memory, {name}"),
+                    "qbsp",
+                    [one.mebibytes, qbsp.mebibytes],
+                    mebibytes,
+                    Within(0.5),
+                );
+            }
+            Some(Err(failure)) => row_without_peer(
+                &work,
+                &duration(one.seconds),
+                "qbsp",
+                &format!("fails: {failure}"),
+            ),
+            None => row_without_peer(&work, &duration(one.seconds), "qbsp", "not run"),
         }
         row(
             &format!("Compile on two threads, {name}"),
@@ -128,21 +86,18 @@ pub fn run(levels: &[PathBuf]) {
     }
 }
 
-fn qbsp(level: &Path, output: &Path) -> Option<(&'static str, Cost)> {
-    if let Some(program) = env::var_os("QBSP") {
-        let command = [
-            program.as_os_str(),
-            "-noclip".as_ref(),
-            "-threads".as_ref(),
-            "1".as_ref(),
-            level.as_os_str(),
-            output.as_os_str(),
-        ];
-        return Some(("qbsp", cost(&command, output, 3)));
-    }
-    let &(_, seconds, mebibytes) =
-        RECORDED_QBSP.iter().find(|recorded| level.file_stem() == Some(recorded.0.as_ref()))?;
-    Some(("qbsp, recorded and not run", Cost { seconds, mebibytes }))
+/// None unless `QBSP` is set.
+fn qbsp(level: &Path, output: &Path) -> Option<Result<Cost, String>> {
+    let program = env::var_os("QBSP")?;
+    let command = [
+        &*program,
+        "-noclip".as_ref(),
+        "-threads".as_ref(),
+        "1".as_ref(),
+        level.as_ref(),
+        output.as_ref(),
+    ];
+    Some(cost(&command, output, 3))
 }
 
 fn sphere_obj(levels: usize) -> String {

@@ -2,15 +2,17 @@
 //!
 //! `cargo run --release --manifest-path benches/Cargo.toml -- LEVEL...`
 //!
-//! It needs GNU `time`. If `QBSP` names ericw-tools' `qbsp`, that is run on each `.map` too.
+//! It needs GNU `time`. `docs/figures.md` says what `QBSP`, `VIS` and `EYES` add.
 
 mod codec;
 mod compiling;
 mod peers;
+mod process;
 mod queries;
 #[path = "../../tests/support/scenes.rs"]
 mod scenes;
 mod table;
+mod visibility;
 
 use absp::{compile, import};
 use std::{path::PathBuf, process::Command};
@@ -28,7 +30,7 @@ fn main() {
         std::process::exit(again.unwrap().code().unwrap_or(1));
     }
     let levels: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
-    // `ONLY=codec`, `queries` or `compile` is for profiling one part.
+    // `ONLY=codec`, `queries`, `compile` or `visibility` is for profiling one part.
     let wants = |part| std::env::var("ONLY").ok().is_none_or(|only| only == part);
     let mut sizes = String::from(
         "\n| Level | Polygons | Drawn | Nodes | Depth | Bytes |\n|---|---|---|---|---|---|\n",
@@ -66,6 +68,9 @@ fn main() {
     }
     if wants("compile") {
         compiling::run(&levels);
+    }
+    if wants("visibility") {
+        visibility::run(&levels);
     }
     print!("{sizes}");
 }

@@ -76,3 +76,7 @@ pub fn row(
         if is_met { "yes" } else { "**no**" }
     );
 }
+
+pub fn row_without_peer(work: &str, ours: &str, beside: &str, reason: &str) {
+    println!("| {work} | {ours} | {beside} | {reason} | | | |");
+}

@@ -104,7 +104,10 @@ fn look_round(level: &Level<'_>, reader: &SpecReader<'_>, [eye, other, third]: [
     let all = visible.polygons().to_vec();
     visible.update(eye, Some(&Frustum::from_planes([[third[0], third[1], third[2], other[0]]; 6])));
     assert!(visible.polygons().iter().all(|id| all.contains(id)));
-    assert_eq!(visible.draw_calls().map(|call| call.indices.len()).sum::<usize>(), 3 * visible.triangle_count());
+    assert_eq!(
+        visible.draw_calls().map(|call| call.indices.len()).sum::<usize>(),
+        3 * visible.triangle_count()
+    );
 }
 
 fn ask_a_level(input: &mut Choices<'_>, points: [Point; 3], is_tame: bool) {

@@ -155,7 +155,7 @@ const CARRIED_OVER: &[(Rule, Option<&str>)] = &[
     (Rule::Reachable, Some("Every node and every BVH node is a root or a child.")),
     (Rule::VertexFinite, Some("Every float of a vertex is finite.")),
     (Rule::IndexRange, Some("Each corner of a triangle is the index of a vertex.")),
-    (Rule::MaterialIndex, None),
+    (Rule::MaterialIndex, Some("A polygon's material is the index of a material, or -1 or -2.")),
     (
         Rule::UnusedRecord,
         Some(

@@ -120,16 +120,10 @@ static V2_SPAN: Record = Record { size: 8, fields: &[
     Field { name: "count", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
 ] };
 
-static V2_POLYGON_FLAGS: Record = Record { size: 4, fields: &[
-    Field { name: "drawn", offset: 0, kind: Kind::Bits { shift: 0, width: 1 }, repeat: Repeat::Once },
-    Field { name: "reserved", offset: 0, kind: Kind::Bits { shift: 1, width: 31 }, repeat: Repeat::Once },
-] };
-
-static V2_POLYGON: Record = Record { size: 20, fields: &[
+static V2_POLYGON: Record = Record { size: 16, fields: &[
     Field { name: "triangles", offset: 0, kind: Kind::Record(&V2_SPAN), repeat: Repeat::Once },
     Field { name: "material", offset: 8, kind: Kind::I32, repeat: Repeat::Once },
     Field { name: "sheet", offset: 12, kind: Kind::Flags(&V2_CONTENT_FLAGS), repeat: Repeat::Once },
-    Field { name: "flags", offset: 16, kind: Kind::Flags(&V2_POLYGON_FLAGS), repeat: Repeat::Once },
 ] };
 
 static V2_BLOB: Record = Record { size: 8, fields: &[

@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use crate::format::v2::{self, MaterialFlags, PolygonFlags, RawLevel, Span, Triangle};
+use crate::format::v2::{self, MaterialFlags, RawLevel, Span, Triangle};
 use crate::format::{Bounds, Child, ContentFlags, Material, Polygon, PolygonId};
 use crate::up_axis::UpAxis;
 use crate::v1::{EssentialTree, Map, Outcome, PolygonPlane};
@@ -48,12 +48,10 @@ fn push_polygon(raw: &mut RawLevel<'_>, polygon: &Polygon) {
         |indices: &[i16; 3]| Triangle { corners: indices.map(|index| first_vertex + index as u32) };
     raw.triangles.to_mut().extend(triangles.map(triangle));
     let triangles = Span::of(first_triangle..raw.triangles.len());
-    let flags = if polygon.is_drawn() { PolygonFlags::DRAWN } else { PolygonFlags::UNDRAWN };
     raw.polygons.to_mut().push(v2::Polygon {
         triangles,
-        material: polygon.material,
+        material: if polygon.is_drawn() { polygon.material } else { v2::Polygon::UNDRAWN },
         sheet: ContentFlags::NONE,
-        flags,
     });
 }
 

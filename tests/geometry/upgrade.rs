@@ -70,7 +70,10 @@ fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
     {
         (new.polygon, new.material) = (old.polygon, old.material);
     }
-    let is_beside = |a: f32, b: f32| (b.next_down()..=b.next_up()).contains(&a);
+    // Near zero, an `f32` is fine enough to show the rounding itself.
+    let is_beside = |a: f32, b: f32| {
+        (b.next_down()..=b.next_up()).contains(&a) || f64::from(a - b).abs() < 1e-9 * reach
+    };
     if (new.fraction - old.fraction).abs() <= f32::EPSILON
         && new.point.into_iter().zip(old.point).all(|(a, b)| is_beside(a, b))
     {

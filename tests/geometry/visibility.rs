@@ -16,7 +16,7 @@ use crate::records::seeded::seeded;
 use crate::scenes::random::Random;
 use crate::scenes::rooms::{block, detail, hint, pierced, pillar, random_rooms, room};
 use crate::scenes::sight_audit::{Plan, compile_and_audit_sight};
-use crate::scenes::vector::narrow;
+use crate::scenes::vector::{add, cross, mul, narrow, sub, unit, wide};
 
 const WEST: [f32; 3] = [32.0, 32.0, 32.0];
 const EAST: [f32; 3] = [608.0, 32.0, 32.0];
@@ -49,6 +49,12 @@ fn visible_from<'l>(
     visible
 }
 
+fn meets_undrawn_wall(level: &Level<'_>, eye: [f32; 3], way: [f64; 3]) -> bool {
+    let world = level.world().with_mask(ContentFlags::SOLID | ContentFlags::SKY);
+    let hit = world.cast_ray(eye, narrow(add(wide(eye), mul(way, 1e5))));
+    hit.is_some_and(|hit| !hit.start_solid && hit.polygon.is_none())
+}
+
 /// From random eyes, a picture of only the visible polygons is that of them all.
 #[track_caller]
 pub fn assert_pictures_are_whole(level: &Level<'_>, plan: &Plan, count: usize) {
@@ -59,7 +65,7 @@ pub fn assert_pictures_are_whole(level: &Level<'_>, plan: &Plan, count: usize) {
         let mut is_hidden = vec![true; world.len()];
         visible.polygons().iter().for_each(|id| is_hidden[id.index()] = false);
         for (polygon, _) in raw.polygons.to_mut().iter_mut().zip(is_hidden).filter(|pair| pair.1) {
-            polygon.flags = absp::format::v2::PolygonFlags::UNDRAWN;
+            polygon.material = absp::format::v2::Polygon::UNDRAWN;
         }
         let [all, few] = [level, &raw.try_into().unwrap()].map(|level| {
             Picture::render_level(
@@ -70,7 +76,21 @@ pub fn assert_pictures_are_whole(level: &Level<'_>, plan: &Plan, count: usize) {
             )
             .unwrap()
         });
-        assert!(all.rgb() == few.rgb(), "from {eye:?} towards {look:?}");
+        let forward = unit(sub(wide(look), wide(eye)));
+        let right = unit(cross(forward, [0.0, 0.0, 1.0]));
+        for [x, y] in (0..96 * 72).map(|pixel| [pixel % 96, pixel / 96]) {
+            if all.polygon_at(x, y) != few.polygon_at(x, y) {
+                // A wall that is not drawn, such as caulk, blocks sight and not the picture.
+                let [across, down] = [(x, 48.0), (y, 36.0)].map(|(at, middle)| {
+                    (f64::from(at) + 0.25 - middle) / 36.0 * 35_f64.to_radians().tan()
+                });
+                let ray = add(forward, add(mul(right, across), mul(cross(forward, right), down)));
+                assert!(
+                    meets_undrawn_wall(level, eye, ray),
+                    "pixel {x} {y} from {eye:?} towards {look:?}"
+                );
+            }
+        }
     }
 }
 

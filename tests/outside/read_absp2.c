@@ -34,8 +34,7 @@ PRINTER(content_flags,
         BITS(game, CONTENT_FLAGS_GAME))
 PRINTER(node, ONE(plane, integer); ONE(distance, real); MANY(children, integer); ONE(contents, content_flags))
 PRINTER(leaf, ONE(contents, content_flags); ONE(cluster, integer))
-PRINTER(polygon_flags, FLAG(drawn, POLYGON_FLAGS_DRAWN); BITS(reserved, POLYGON_FLAGS_RESERVED))
-PRINTER(polygon, ONE(triangles, span); ONE(material, integer); ONE(sheet, content_flags); ONE(flags, polygon_flags))
+PRINTER(polygon, ONE(triangles, span); ONE(material, integer); ONE(sheet, content_flags))
 PRINTER(material_flags,
         FLAG(cut_out, MATERIAL_FLAGS_CUT_OUT); FLAG(blended, MATERIAL_FLAGS_BLENDED);
         FLAG(two_sided, MATERIAL_FLAGS_TWO_SIDED); FLAG(sky, MATERIAL_FLAGS_SKY);

@@ -16,7 +16,7 @@ SOLID, SKY = 1, 1 << 3
 LUMPS = {
     "nodes": "plane:i distance:f children:2i contents:I",
     "leaves": "contents:I cluster:i",
-    "polygons": "triangles:2I material:i sheet:I flags:I",
+    "polygons": "triangles:2I material:i sheet:I",
     "materials": "name:2I image:2I diffuse:4B ambient:4B specular:4B flags:I",
     "planes": "normal:3d distance:d",
     "vertices": "position:3f normal:3f uv:2f",
@@ -134,7 +134,7 @@ class Level:
             "bounds-order": not any(
                 isfinite(lo) and isfinite(hi) and hi < lo for b in boxes for lo, hi in zip(b.min, b.max)),
             "index-range": index((c for t in self.triangles for c in t.corners), self.vertices, 0),
-            "material-index": index((p.material for p in self.polygons), self.materials),
+            "material-index": index((p.material for p in self.polygons if p.material != -2), self.materials),
             "plane-index": index((n.plane for n in self.nodes), self.planes, -6),
             "cluster-index": index((l.cluster for l in self.leaves), self.clusters),
             "model-index": index((e.model for e in self.entities), self.models),
@@ -210,7 +210,7 @@ class Level:
             own = [(i, self.polygons[i]) for i in run(model.polygons)]
             sheets = {i for i, p in own if p.sheet}
             faces = {i for i, _ in own} - sheets
-            needed = {i for i, p in own if p.triangles[1] and (p.sheet or p.flags & 1)}
+            needed = {i for i, p in own if p.triangles[1] and (p.sheet or p.material != -2)}
             for root, allowed in ((model.faces, faces), (model.sheets, sheets)):
                 listed = {i: (lo, hi) for i, lo, hi in self.hierarchy(root, model) if i in owned}
                 if listed.keys() - allowed or (allowed & needed) - listed.keys():

@@ -98,7 +98,7 @@ impl PlainReader {
             [0, 4, 8].map(|offset| file.position(vertices[file.int(at + offset) as usize]))
         };
         let (mut polygons, mut sheets) = (Vec::new(), Vec::new());
-        for &polygon in file.span(model + 4, &file.lump(2, 20)) {
+        for &polygon in file.span(model + 4, &file.lump(2, 16)) {
             let own = file.span(polygon, &triangles).iter().map(corners);
             polygons.push(own.clone().flatten().collect());
             sheets.extend(own.filter(|_| matches(polygon + 12)));

@@ -119,7 +119,8 @@ impl Writer {
         let (mut faces, mut sheets) = (Vec::new(), Vec::new());
         for mut polygon in mesh.polygons {
             polygon.triangles.start += first_triangle;
-            polygon.material = polygon.material_id().map_or(-1, |id| self.materials[id.index()]);
+            polygon.material =
+                polygon.material_id().map_or(polygon.material, |id| self.materials[id.index()]);
             let listed = raw
                 .bounds_of(polygon.triangles)
                 .map(|bounds| (PolygonId(raw.polygons.len() as u32), bounds));

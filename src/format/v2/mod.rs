@@ -22,7 +22,7 @@ pub use extension::Extension;
 pub use header::Header;
 pub use material::{Material, MaterialFlags, Opacity};
 pub use model::Model;
-pub use polygon::{Polygon, PolygonFlags, Triangle};
+pub use polygon::{Polygon, Triangle};
 pub use range::{Blob, Span};
 pub use settings::{Settings, SettingsFlags};
 pub use tree::{Leaf, Node, Plane};

@@ -1,5 +1,4 @@
 use binrw::{BinRead, BinWrite};
-use modular_bitfield::{bitfield, specifiers::B31};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::range::Span;
@@ -16,37 +15,14 @@ pub struct Polygon {
     ///
     /// Range: a span of the triangles.
     pub triangles: Span,
-    /// What it is drawn with.
+    /// Whether it is drawn, and with what.
     ///
-    /// Range: the index of a material, or -1 for none.
+    /// Range: the index of a material; -1 if it is drawn with none; -2 if it is not drawn.
     pub material: i32,
     /// With any contents, it is a sheet: it stops a trace from both sides, and has no inside.
     ///
     /// Range: anything.
     pub sheet: ContentFlags,
-    /// Whether it is drawn.
-    ///
-    /// Range: anything.
-    pub flags: PolygonFlags,
-}
-
-/// The flags of a polygon.
-#[bitfield(bits = 32)]
-#[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[brw(little)]
-#[repr(C)]
-pub struct PolygonFlags {
-    /// Whether the polygon is drawn.
-    ///
-    /// Range: 0 or 1.
-    #[skip(setters)]
-    drawn: bool,
-    /// Kept on reading, and never interpreted.
-    ///
-    /// Range: 0 in new records; anything on reading.
-    #[skip]
-    reserved: B31,
 }
 
 /// Three entries of the index buffer.
@@ -61,18 +37,14 @@ pub struct Triangle {
     pub corners: [u32; 3],
 }
 
-impl PolygonFlags {
-    /// A polygon that only collides.
-    pub const UNDRAWN: Self = Self::new();
-    /// A polygon that is drawn.
-    pub const DRAWN: Self = Self::from_bytes([1, 0, 0, 0]);
-}
-
 impl Polygon {
+    /// The `material` of a polygon that only collides.
+    pub const UNDRAWN: i32 = -2;
+
     /// Whether it is drawn.
     #[inline]
     pub fn is_drawn(&self) -> bool {
-        self.flags.drawn()
+        self.material != Self::UNDRAWN
     }
 
     /// The material, if there is one.

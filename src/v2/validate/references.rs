@@ -26,7 +26,13 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
     }
     for (number, polygon) in raw.polygons.iter().enumerate() {
         let at = at!(Polygons[number], Polygon.material);
-        report.index(Rule::MaterialIndex, at, polygon.material, -1, raw.materials.len())?;
+        report.index(
+            Rule::MaterialIndex,
+            at,
+            polygon.material,
+            Polygon::UNDRAWN.into(),
+            raw.materials.len(),
+        )?;
     }
     for (number, triangle) in raw.triangles.iter().enumerate() {
         for (slot, corner) in triangle.corners.into_iter().enumerate() {

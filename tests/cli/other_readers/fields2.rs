@@ -58,7 +58,6 @@ fields! {
         ("solid", 1), ("window", 1), ("clip", 1), ("sky", 1), ("water", 1), ("slime", 1),
         ("lava", 1), ("ladder", 1), ("trigger", 1), ("reserved", 7), ("game", 16),
     ]);
-    PolygonFlags: |word| members(word.into_bytes(), &[("drawn", 1), ("reserved", 31)]);
     MaterialFlags: |word| members(word.into_bytes(), &[
         ("cut_out", 1), ("blended", 1), ("two_sided", 1), ("sky", 1), ("reserved", 28),
     ]);
@@ -73,7 +72,7 @@ records! {
     Bounds { min max }
     Node { plane distance children contents }
     Leaf { contents cluster }
-    Polygon { triangles material sheet flags }
+    Polygon { triangles material sheet }
     Material { name image diffuse ambient specular flags }
     Plane { normal distance }
     Vertex { position normal uv }

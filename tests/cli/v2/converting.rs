@@ -146,7 +146,7 @@ fn render_follows_the_up_axis_and_draws_models() {
     let mut raw = Level::open(desk.path("pool.absp")).unwrap().into_raw();
     let door = raw.models[1].polygons.range();
     for polygon in &mut raw.polygons.to_mut()[door] {
-        polygon.flags = absp::format::v2::PolygonFlags::UNDRAWN;
+        polygon.material = absp::format::v2::Polygon::UNDRAWN;
     }
     desk.put("open.absp", Level::try_from(raw).unwrap().to_bytes());
     let are_alike = |look: &str| {

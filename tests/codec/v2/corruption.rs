@@ -186,7 +186,7 @@ impl Corrupter<'_> {
         let count: [i32; 16] = std::array::from_fn(|lump| self.file.count(lump));
         self.field(Rule::PlaneIndex, ("nodes", ".plane", 0), &[-7, count[4], i32::MIN]);
         self.field(Rule::ClusterIndex, ("leaves", ".cluster", 4), &[-2, count[11]]);
-        self.field(Rule::MaterialIndex, ("polygons", ".material", 8), &[-2, count[3]]);
+        self.field(Rule::MaterialIndex, ("polygons", ".material", 8), &[-3, count[3]]);
         self.field(Rule::ModelIndex, ("entities", ".model", 8), &[-2, count[8]]);
         let of_world = self.file.int(self.file.record(8, 0) + 8);
         self.field(Rule::PolygonIndex, ("cluster_polygons", "", 0), &[-1, of_world]);

@@ -33,7 +33,7 @@ fn a_call_is_not_empty_and_holds_only_what_is_drawn() {
     }
     level.model(AIR);
     let polygons = level.0.polygons.to_mut();
-    (polygons[1].material, polygons[3].triangles.count, polygons[6].triangles.count) = (0, 1, 0);
+    (polygons[3].triangles.count, polygons[6].triangles.count) = (1, 0);
     assert_eq!(
         calls(&level_of(level.0), 0),
         [(Some(0), 0..6), (Some(0), 12..21), (Some(0), 24..30), (None, 30..36)]

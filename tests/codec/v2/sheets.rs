@@ -221,8 +221,10 @@ fn a_ray_in_the_plane_of_a_sheet_stops_only_on_it() {
             })
         };
         let [a, b, c] = [0, 1, 2].map(corner);
-        let beyond = |from: Point, to: Point| [0, 1, 2].map(|axis| 2.0 * to[axis] - from[axis]);
-        let hit = of_sheets([[a, b, c]]).world().cast_ray(beyond(a, b), beyond(b, a));
-        assert!(hit.is_none_or(|hit| (0.333..0.667).contains(&hit.fraction)), "{hit:?}");
+        // The ray is in the triangle from a half to two thirds of its way.
+        let start = [0, 1, 2].map(|axis| 2.0 * b[axis] - c[axis]);
+        let end = [0, 1, 2].map(|axis| a[axis] - b[axis] + c[axis]);
+        let hit = of_sheets([[a, b, c]]).world().cast_ray(start, end);
+        assert!(hit.is_none_or(|hit| (0.499..0.667).contains(&hit.fraction)), "{hit:?}");
     }
 }

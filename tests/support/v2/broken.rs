@@ -187,7 +187,7 @@ fn references() -> Vec<Case> {
         (Rule::ClusterIndex, "", edited(|raw| raw.leaves.to_mut()[4].cluster = 2)),
         (Rule::ClusterIndex, "-negative", edited(|raw| raw.leaves.to_mut()[0].cluster = -2)),
         (Rule::MaterialIndex, "", edited(|raw| raw.polygons.to_mut()[0].material = 1)),
-        (Rule::MaterialIndex, "-negative", edited(|raw| raw.polygons.to_mut()[1].material = -2)),
+        (Rule::MaterialIndex, "-negative", edited(|raw| raw.polygons.to_mut()[1].material = -3)),
         (Rule::IndexRange, "", edited(|raw| raw.triangles.to_mut()[3].corners[2] = 10)),
         (
             Rule::IndexRange,

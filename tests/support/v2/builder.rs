@@ -3,7 +3,7 @@
 use absp::format::Vertex;
 use absp::format::v2::{
     Blob, BvhNode, Cluster, Entity, Extension, Leaf, Material, MaterialFlags, Model, Node, Pair,
-    Plane, Polygon, PolygonFlags, Settings, Span, Triangle,
+    Plane, Polygon, Settings, Span, Triangle,
 };
 use absp::{Bounds, ContentFlags, RawLevel, UpAxis};
 
@@ -104,9 +104,8 @@ impl Builder {
             (2..corners.len() as u32).map(|last| [0, last - 1, last].map(|index| first + index));
         self.0.triangles.to_mut().extend(fan.map(|corners| Triangle { corners }));
         let triangles = span(start, self.0.triangles.len());
-        let flags = if material.is_some() { PolygonFlags::DRAWN } else { PolygonFlags::UNDRAWN };
-        let material = material.unwrap_or(-1);
-        self.0.polygons.to_mut().push(Polygon { triangles, material, sheet, flags });
+        let material = material.unwrap_or(Polygon::UNDRAWN);
+        self.0.polygons.to_mut().push(Polygon { triangles, material, sheet });
     }
 
     pub fn face(&mut self, corners: &[Point], material: i32) {

@@ -1,6 +1,6 @@
 //! Valid levels that `absp compile` would not make, on which a careless reader goes wrong.
 
-use absp::format::v2::{Plane, Polygon, PolygonFlags, Span};
+use absp::format::v2::{Plane, Polygon, Span};
 use absp::{Bounds, ContentFlags, RawLevel};
 
 use super::builder::{Builder, Cut, Shape};
@@ -49,7 +49,7 @@ pub fn loose_hierarchy() -> RawLevel<'static> {
     let world = level.model(Cut::above(2, 0.0).split(AIR, SOLID));
     (world.bounds.max[2], world.polygons.count) = (1.0, 4);
     let (polygons, bvh) = (level.0.polygons.to_mut(), level.0.bvh.to_mut());
-    polygons[1].flags = PolygonFlags::UNDRAWN;
+    polygons[1].material = Polygon::UNDRAWN;
     polygons.push(Polygon { triangles: Span { start: 3, count: 0 }, sheet: SOLID, ..polygons[0] });
     bvh.push(bvh[0]);
     bvh[0].children[0] = 1;

@@ -1,6 +1,6 @@
 //! Small levels, built from typed values.
 
-use absp::format::v2::{MaterialFlags, Opacity, Plane, PolygonFlags, SettingsFlags};
+use absp::format::v2::{MaterialFlags, Opacity, Plane, SettingsFlags};
 use absp::{Bounds, ContentFlags, RawLevel};
 
 use super::builder::{Builder, Cut, Point, Shape};
@@ -42,7 +42,6 @@ pub fn tiny() -> RawLevel<'static> {
 pub fn untidy() -> RawLevel<'static> {
     let mut raw = tiny();
     raw.magic = *b"PSBA";
-    raw.polygons.to_mut()[0].flags = PolygonFlags::from_bytes([0xFF; 4]);
     raw.materials.to_mut()[0].flags = MaterialFlags::from_bytes([0xF0, 0xFF, 0xFF, 0xFF]);
     raw.settings.to_mut()[0].flags = SettingsFlags::from_bytes([0xFC, 0xFF, 0xFF, 0xFF]);
     raw.bvh.to_mut()[0].min_x[3] = 99.0;

@@ -1,6 +1,6 @@
 //! Turns any bytes into a level that is valid by construction, with junk wherever that is allowed.
 
-use absp::format::v2::{Leaf, Material, MaterialFlags, Plane, PolygonFlags, SettingsFlags};
+use absp::format::v2::{Leaf, Material, MaterialFlags, Plane, Polygon, SettingsFlags};
 use absp::{Bounds, ContentFlags, RawLevel};
 
 use super::builder::{Builder, Cut, Point, Shape};
@@ -113,8 +113,7 @@ impl Choices<'_> {
         level.polygon(&corners, None, self.contents());
         let material = self.index_or_none(level.0.materials.len());
         let polygon = level.0.polygons.to_mut().last_mut().unwrap();
-        let [low, high] = self.bytes();
-        (polygon.material, polygon.flags) = (material, PolygonFlags::from_bytes([low, 0, 0, high]));
+        polygon.material = if self.one_in(3) { Polygon::UNDRAWN } else { material };
         polygon.triangles.count -= u32::from(self.one_in(8));
     }
 

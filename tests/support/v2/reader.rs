@@ -13,7 +13,7 @@ pub struct SpecHit {
 }
 
 /// Bytes in a record of each lump.
-pub const SIZES: [usize; 16] = [20, 8, 20, 32, 32, 32, 12, 112, 56, 12, 16, 40, 4, 16, 8, 1];
+pub const SIZES: [usize; 16] = [20, 8, 16, 32, 32, 32, 12, 112, 56, 12, 16, 40, 4, 16, 8, 1];
 
 const SOLID_OR_SKY: u32 = 1 | 1 << 3;
 
@@ -158,7 +158,7 @@ impl<'a> SpecReader<'a> {
     /// The material and the number of each triangle that a model draws.
     pub fn drawn(&self, model: i32) -> Vec<(i32, i32)> {
         let polygons = self.span(self.record(8, model) + 4).map(|polygon| self.record(2, polygon));
-        let drawn = polygons.filter(|at| self.int(at + 16) & 1 == 1);
+        let drawn = polygons.filter(|at| self.int(at + 8) != -2);
         drawn
             .flat_map(|at| self.span(at).map(move |triangle| (self.int(at + 8), triangle)))
             .collect()

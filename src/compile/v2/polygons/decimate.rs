@@ -124,41 +124,26 @@ impl Mesh<'_> {
         Some(hole)
     }
 
-    /// The triangulation of a hole whose thinnest triangle is fattest, by dynamic programming. None
-    /// if that is still too thin, or would make a T-junction.
-    fn fill(&self, point: PointId, hole: &[Rim]) -> Option<Vec<FaceTriangle>> {
-        let (count, normal) = (hole.len(), self.faces[hole[0].face as usize].normal);
-        // For the part of the hole from one corner to a later one: the height of its thinnest
-        // triangle, and the third corner of the triangle that closes it.
-        let mut best = vec![(f64::INFINITY, 0); count * count];
-        for (first, last) in
-            (2..count).flat_map(|gap| (0..count - gap).map(move |first| (first, first + gap)))
-        {
-            let option = |tip: usize| {
-                let own = altitude(
-                    [first, tip, last].map(|corner| self.welded.point(hole[corner].from)),
-                    normal,
-                );
-                (own.min(best[first * count + tip].0).min(best[tip * count + last].0), tip)
-            };
-            best[first * count + last] =
-                (first + 1..last).map(option).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        }
-        if count < 3 || best[count - 1].0 <= self.tolerances.weld {
-            return None;
-        }
+    /// The fattest fan that covers a hole, unless that is too thin or would make a T-junction.
+    fn fill(&self, point: PointId, hole: &[Rim]) -> Option<impl Iterator<Item = FaceTriangle>> {
+        let normal = self.faces[hole[0].face as usize].normal;
+        let fan = |apex: PointId| {
+            let far = hole.iter().filter(move |rim| rim.from != apex && rim.to != apex);
+            far.map(move |rim| FaceTriangle { corners: [apex, rim.from, rim.to], face: rim.face })
+        };
+        let thinnest = |apex| {
+            let altitudes = fan(apex)
+                .map(|triangle| altitude(triangle.corners.map(|id| self.welded.point(id)), normal));
+            altitudes.reduce(f64::min).unwrap_or(0.0)
+        };
+        let (best, apex) = hole
+            .iter()
+            .map(|rim| (thinnest(rim.from), rim.from))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
         let is_gone = |other: PointId| other == point || self.around[other.index()].is_empty();
-        let (mut triangles, mut pending) = (Vec::new(), vec![(0, count - 1)]);
-        while let Some((first, last)) = pending.pop() {
-            let tip = best[first * count + last].1;
-            let corners @ [from, _, to] = [first, tip, last].map(|corner| hole[corner].from);
-            if !self.welded.on_edge(from, to).into_iter().all(is_gone) {
-                return None;
-            }
-            triangles.push(FaceTriangle { corners, face: hole[first].face });
-            pending
-                .extend([(first, tip), (tip, last)].into_iter().filter(|(from, to)| to - from > 1));
-        }
-        Some(triangles)
+        let is_clear = |rim: &Rim| {
+            rim.from == apex || self.welded.on_edge(apex, rim.from).into_iter().all(is_gone)
+        };
+        (best > self.tolerances.weld && hole.iter().all(is_clear)).then(|| fan(apex))
     }
 }

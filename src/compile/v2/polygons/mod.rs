@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use crate::compile::geometry::Winding;
 use crate::compile::surface::{AttributesId, Faces, Fragment, PlaneId, Surface, merge_neighbours};
-use crate::format::v2::{Polygon, PolygonFlags, Span, Triangle};
+use crate::format::v2::{Polygon, Span, Triangle};
 use crate::format::{ClusterId, ContentFlags, MaterialId, Vertex};
 use triangulate::triangulate;
 use welded::{PointId, Welded, Welder};
@@ -115,13 +115,10 @@ pub fn build(
         );
         mesh.polygons.push(Polygon {
             triangles: Span::of(first..mesh.triangles.len()),
-            material: face.material.map_or(-1, MaterialId::stored),
+            material: face
+                .attributes
+                .map_or(Polygon::UNDRAWN, |_| face.material.map_or(-1, MaterialId::stored)),
             sheet: face.sheet,
-            flags: if face.attributes.is_some() {
-                PolygonFlags::DRAWN
-            } else {
-                PolygonFlags::UNDRAWN
-            },
         });
         mesh.clusters.push(clusters);
     }

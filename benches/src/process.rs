@@ -1,0 +1,55 @@
+//! What a whole run of a program costs.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, time::Instant};
+
+pub struct Cost {
+    /// By the clock.
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub mebibytes: f64,
+}
+
+/// The error is the program's last words.
+pub fn run(command: &[&OsStr]) -> Result<Cost, String> {
+    let start = Instant::now();
+    let result = Command::new("time")
+        .args(["-f", "%U %S %M"])
+        .args(command)
+        .env_clear()
+        .output()
+        .expect("GNU time");
+    let (seconds, messages) =
+        (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
+    if !result.status.success() {
+        return Err(messages.lines().rev().nth(1).unwrap_or_default().into());
+    }
+    let figures: Vec<f64> =
+        messages.lines().last().unwrap().split(' ').map(|word| word.parse().unwrap()).collect();
+    Ok(Cost { seconds, cpu_seconds: figures[0] + figures[1], mebibytes: figures[2] / 1024.0 })
+}
+
+/// The quickest of some runs. `output` is removed before each.
+pub fn cost(command: &[&OsStr], output: &Path, runs: usize) -> Result<Cost, String> {
+    let once = |_| {
+        let _ = fs::remove_file(output);
+        run(command)
+    };
+    Ok(quickest((0..runs).map(once).collect::<Result<Vec<_>, _>>()?))
+}
+
+pub fn quickest(costs: impl IntoIterator<Item = Cost>) -> Cost {
+    costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+}
+
+pub fn build_absp() -> PathBuf {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let arguments =
+        ["build", "--quiet", "--release", "--features", "cli", "--target-dir", "target"];
+    assert!(
+        Command::new(env!("CARGO")).args(arguments).current_dir(&root).status().unwrap().success()
+    );
+    root.join("target/release/absp")
+}
