@@ -22,9 +22,9 @@ pub enum Enclosure {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Leak {
-    /// The first entity that the outside reaches, as an index into the scene's entities.
+    /// An entity that the outside reaches, as an index into the scene's entities.
     pub entity: usize,
-    /// Where the path gets out into the open. The hole is near here.
+    /// Where the path gets out into the open. The hole is here, or earlier on the path.
     pub exit: [f32; 3],
     /// From the entity's origin to beyond the level. It touches no structure, and goes through
     /// other brushes only if they cover the hole.

@@ -55,6 +55,9 @@ pub struct Options {
     pub no_fill: bool,
     /// In version 2, how much work goes into the potentially visible set of a sealed level.
     pub vis: Vis,
+    /// In version 2, make sheets of the closed parts of meshes too, unless they block nothing, as
+    /// water and triggers do. That needs no tree, and so far less time and memory.
+    pub all_sheets: bool,
 }
 
 /// How much work goes into visibility. With any of them, nothing that can be seen is called hidden.
@@ -64,7 +67,7 @@ pub enum Vis {
     /// Follow the lines of sight through each portal.
     #[default]
     Full,
-    /// Only rule out what is behind a portal, or reached by one that faces it. Much more is left.
+    /// Follow every portal that leads away from the first. Much more is taken as visible.
     Fast,
     /// Store no clusters, so that everything is visible.
     None,

@@ -65,6 +65,19 @@ pub enum CompileError {
     /// The origin of this entity's model is not finite. Entities count from 0, as in the scene.
     #[error("entity {0}: the origin of its model is not finite")]
     Origin(usize),
+    /// The meshes need more memory than the compiler allows itself.
+    #[error(
+        "{open} open and {closed} other triangles would need over 4.5 GB of memory in version {version}"
+    )]
+    TooComplex {
+        /// The version that was asked for. Version 2 needs far less, and less again with
+        /// [`all_sheets`](super::Options::all_sheets).
+        version: crate::Version,
+        /// The triangles of open parts.
+        open: usize,
+        /// The rest.
+        closed: usize,
+    },
 }
 
 impl CompileError {

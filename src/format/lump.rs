@@ -58,7 +58,7 @@ pub enum Lump {
     Extensions,
     /// What holds for the whole level.
     Settings,
-    /// The bytes of every blob. It stays last, as JSON needs it after the records that hold blobs.
+    /// The bytes of every blob. It is last, as JSON needs it after the records that hold blobs.
     Bytes,
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::quote;
-use crate::format::v2::MaterialFlags;
+use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{Material, MaterialId, Version};
 use crate::scene::{Appearance, Place, Scene, Warning};
 
@@ -15,14 +15,14 @@ pub struct Materials {
     records: Vec<Material>,
     shortened: FxHashMap<Vec<u8>, Material>,
     names: FxHashSet<[u8; 64]>,
+    variants: FxHashMap<(Option<MaterialId>, MaterialFlags), MaterialId>,
 }
 
 pub struct SourceMaterial<'a> {
     pub name: &'a [u8],
     pub image: Option<&'a [u8]>,
     pub colours: Colours,
-    /// By default it is one-sided, and blended if it is not wholly opaque.
-    pub flags: Option<MaterialFlags>,
+    pub flags: MaterialFlags,
 }
 
 /// Colours from 0 to 1. What is missing keeps the default of [`Material::new`].
@@ -32,6 +32,21 @@ pub struct Colours {
     pub ambient: Option<[f64; 3]>,
     pub specular: Option<[f64; 3]>,
     pub opacity: Option<f64>,
+}
+
+impl Colours {
+    /// For a format that has no mode of opacity. `has_mask` is for an image that gives the opacity.
+    pub fn flags(&self, has_mask: bool) -> MaterialFlags {
+        MaterialFlags::of(match self.opacity {
+            Some(opacity) if channel(opacity) < 255 => Opacity::Blended,
+            _ if has_mask => Opacity::CutOut,
+            _ => Opacity::Opaque,
+        })
+    }
+}
+
+fn channel(fraction: f64) -> i32 {
+    (fraction.clamp(0.0, 1.0) * 255.0).round() as i32
 }
 
 impl Materials {
@@ -63,7 +78,6 @@ impl Materials {
                 short
             })
         });
-        let channel = |fraction: f64| (fraction.clamp(0.0, 1.0) * 255.0).round() as i32;
         let Colours { diffuse, ambient, specular, opacity } = source.colours;
         for (stored, given) in [
             (&mut material.diffuse, diffuse),
@@ -75,15 +89,34 @@ impl Materials {
             }
         }
         material.diffuse[3] = opacity.map_or(255, channel);
-        let flags = source.flags.unwrap_or(Appearance::of(&material).flags);
         self.appearances.push(Appearance::new(
             source.name,
             source.image.unwrap_or_default(),
-            flags,
+            source.flags,
         ));
         self.names.insert(material.texture_name);
         self.records.push(material);
         MaterialId(self.records.len() as u32 - 1)
+    }
+
+    /// The same material with other flags. No material at all becomes a plain one.
+    pub fn variant(
+        &mut self,
+        of: Option<MaterialId>,
+        change: fn(MaterialFlags) -> MaterialFlags,
+    ) -> MaterialId {
+        let original = of.map(|id| &self.appearances[id.index()]);
+        let flags = change(original.map(|look| look.flags).unwrap_or_default());
+        if let Some(id) = of.filter(|id| self.appearances[id.index()].flags == flags) {
+            return id;
+        }
+        *self.variants.entry((of, flags)).or_insert_with(|| {
+            let look = of.map(|id| self.appearances[id.index()].clone()).unwrap_or_default();
+            self.appearances.push(Appearance { flags, ..look });
+            let plain = || Material::new("").expect("no name is too long");
+            self.records.push(of.map_or_else(plain, |id| self.records[id.index()]));
+            MaterialId(self.records.len() as u32 - 1)
+        })
     }
 
     /// Keeps the end, where a path has its file's name, after a hash of the whole.

@@ -11,12 +11,16 @@
 //! # Ok::<(), absp::import::ImportError>(())
 //! ```
 
+mod class;
 mod files;
 mod gltf;
 mod map;
+mod marks;
 mod materials;
+mod names;
 mod obj;
 mod smoothing;
+mod surface;
 mod tds;
 mod text;
 mod transform;
@@ -25,12 +29,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub use map::{Dialect, Game, TextureKind};
+pub use map::{Dialect, Game};
+pub use surface::TextureKind;
 
 use crate::scene::{MAX_TRIANGLES, Place, Scene, Warning};
 use crate::{ContentFlags, UpAxis, Version};
 
-use materials::Materials;
+use marks::Marks;
 
 /// A kind of source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,8 +83,8 @@ impl fmt::Display for Format {
     }
 }
 
-/// How to read a source. All but [`version`](Self::version) and [`folder`](Self::folder) are
-/// for `.map` files alone.
+/// How to read a source. [`game`](Self::game) and those from
+/// [`include_classes`](Self::include_classes) on are for `.map` files alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -92,7 +97,8 @@ pub struct Options {
     /// Whose table says what is solid and what is drawn. By default it is guessed.
     pub game: Option<Game>,
     /// Texture names and what to treat them as, ahead of the game's table. Case is ignored, a `*`
-    /// at the end matches any rest, and the last match counts.
+    /// at the end matches any rest, and the last match counts. In a source of meshes, the names of
+    /// materials, images, objects and nodes are matched.
     pub treat: Vec<(String, TextureKind)>,
     /// Texture names, matched in the same way, and further contents that they give their brushes in
     /// version 2, such as the game's own kinds.
@@ -118,6 +124,8 @@ pub struct Imported {
     pub format: Format,
     /// More about a `.map`.
     pub map: Option<MapSummary>,
+    /// The patterns in [`Options::treat`] that match nothing.
+    pub unmatched_patterns: Vec<String>,
 }
 
 /// How a `.map` was read.
@@ -187,19 +195,25 @@ pub fn from_bytes(
     files::check_size(bytes.len() as u64)
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
     let mut warnings = Vec::new();
-    let folder = options.folder.as_deref();
-    let materials = Materials::new(options.version);
-    let (mut scene, map) = match format {
-        Format::Map => map::read(bytes, options, &mut warnings)
-            .map(|(scene, summary)| (scene, Some(summary)))?,
-        Format::Tds => (tds::read(bytes, materials, &mut warnings)?, None),
-        Format::Obj => (obj::read(bytes, folder, materials, &mut warnings)?, None),
-        Format::Gltf => (gltf::read(bytes, folder, materials, &mut warnings)?, None),
+    let of_meshes = |read: Reader, warnings: &mut _| {
+        let mut marks = Marks::new(options);
+        read(bytes, &mut marks, warnings).map(|scene| (marks.finish(scene), None))
+    };
+    let ((mut scene, unmatched_patterns), map) = match format {
+        Format::Map => {
+            let (scene, summary) = map::read(bytes, options, &mut warnings)?;
+            ((scene, summary.unmatched_textures.clone()), Some(summary))
+        }
+        Format::Tds => of_meshes(tds::read, &mut warnings)?,
+        Format::Obj => of_meshes(obj::read, &mut warnings)?,
+        Format::Gltf => of_meshes(gltf::read, &mut warnings)?,
     };
     scene.up = format.up_axis();
     scene.is_read_for_version_1 = format == Format::Map && options.version == Version::V1;
-    Ok(Imported { scene, warnings, format, map })
+    Ok(Imported { scene, warnings, format, map, unmatched_patterns })
 }
+
+type Reader = fn(&[u8], &mut Marks<'_>, &mut Vec<Warning>) -> Result<Scene, ImportError>;
 
 /// Counts triangles before they are made, since a small file can ask for any number.
 #[derive(Default)]

@@ -55,6 +55,13 @@ impl Entity {
         self
     }
 
+    /// Its model. A new one has its origin from the key of that name.
+    #[cfg(feature = "import")]
+    pub(crate) fn model_mut(&mut self) -> &mut Model {
+        let origin = self.value("origin").and_then(keys::numbers).unwrap_or_default();
+        self.model.get_or_insert_with(|| Model { origin, ..Model::default() })
+    }
+
     pub(crate) fn value(&self, key: &str) -> Option<&[u8]> {
         keys::value(self.pairs.iter().map(|(key, value)| (&key[..], &value[..])), key)
     }

@@ -11,8 +11,9 @@ pub struct Mesh {
     pub triangles: Vec<Triangle>,
     /// What is solid.
     pub body: Body,
-    /// In version 2, a face has no backing and is a sheet of these contents. By default they are solid.
-    pub sheet_contents: Option<ContentFlags>,
+    /// In version 2, what is inside a closed part, and what the faces of an open one are sheets of.
+    /// By default it is solid. Meshes with other contents never join in one part.
+    pub contents: Option<ContentFlags>,
     /// Whether the faces are drawn.
     pub drawn: bool,
     /// Where it came from, for warnings.
@@ -49,7 +50,7 @@ impl Mesh {
             vertices,
             triangles,
             body: Body::Enclosed,
-            sheet_contents: None,
+            contents: None,
             drawn: true,
             place: Place::Unknown,
         }

@@ -129,8 +129,7 @@ fn an_open_mesh_is_a_sheet_that_blocks_from_both_sides_and_has_no_inside() {
         );
         assert_eq!(level.world().contents(at(side * 1e-4)), ContentFlags::NONE);
     }
-    (scene.meshes[0].body, scene.meshes[0].sheet_contents) =
-        (Body::Sheet, Some(ContentFlags::CLIP));
+    (scene.meshes[0].body, scene.meshes[0].contents) = (Body::Sheet, Some(ContentFlags::CLIP));
     let level = build_level(&scene);
     let is_clear = |mask| level.world().with_mask(mask).line_of_sight(at(1.0), at(-1.0));
     assert_eq!([ContentFlags::PLAYER, ContentFlags::SHOT].map(is_clear), [false, true]);

@@ -126,7 +126,8 @@ fn a_path_goes_round_detail_and_clip() {
     let mut scene = cube_with_hole([32.0, 32.0]);
     scene.brushes.push(detail(block([4.0, 30.0, 0.0], [12.0, 100.0, 100.0])));
     scene.brushes.push(volume(ContentFlags::CLIP, [-40.0, 40.0, 40.0], [-20.0, 90.0, 90.0]));
-    scene.entities[0] = entity_at("light", [100.0, 64.0, 64.0]);
+    // The first is in the detail.
+    scene.entities = [8.0, 100.0].map(|x| entity_at("light", [x, 64.0, 64.0])).into();
     let brushes: Vec<_> = scene.brushes.iter().filter_map(brute).collect();
     assert_none_wrong(&path_faults(&leak_of(&scene).path, &brushes));
     assert!(!path_faults(&[[100.0, 64.0, 64.0], [-99.0, 64.0, 64.0]], &brushes).is_empty());
@@ -206,6 +207,17 @@ fn an_entity_on_the_floor_is_in_the_room_above() {
             (is_sealed, is_sealed)
         );
     }
+}
+
+#[test]
+fn a_sealed_closet_does_not_hide_the_leak_of_a_room_whose_entity_is_on_the_floor() {
+    let mut scene = cube_with_hole([32.0, 32.0]);
+    scene.brushes.extend(hull([400.0; 3], [432.0; 3]));
+    scene.entities =
+        vec![entity_at("light", [416.0; 3]), entity_at("item_health", [64.0, 64.0, 0.0])];
+    assert_eq!(leak_of(&scene).entity, 1);
+    scene.entities[1] = entity_at("info_player_start", [64.0, 64.0, 144.0]);
+    assert_eq!(leak_of(&scene).entity, 1, "nor is a start on a roof buried");
 }
 
 #[test]

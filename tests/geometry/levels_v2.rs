@@ -75,7 +75,7 @@ fn maps_agree_with_their_brushes_in_each_model_and_under_each_mask() {
 #[test]
 #[ignore = "needs ABSP_LEVELS"]
 fn meshes_agree_with_their_triangles() {
-    let questions = Questions { points: 5000, rays: 5000, boxes: 5000 };
+    let questions = Questions { points: 10_000, rays: 10_000, boxes: 10_000 };
     let paths = ["3ds", "obj", "gltf"].into_iter().flat_map(levels);
     assert_none_wrong(&paths.flat_map(|path| audit(&path, questions)).collect::<Vec<_>>());
 }

@@ -5,6 +5,7 @@ mod brushes;
 mod contents;
 mod export;
 mod fill;
+mod level_meshes;
 mod level_surface;
 mod levels;
 mod levels_sight;

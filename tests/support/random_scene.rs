@@ -69,7 +69,7 @@ pub fn with_random_contents(mut scene: Scene, choose: &mut dyn FnMut(usize) -> u
         }
     }
     for mesh in scene.meshes.iter_mut().filter(|mesh| mesh.body == Body::Sheet) {
-        mesh.sheet_contents = [None, None, Some(ContentFlags::CLIP)][choose(3)];
+        mesh.contents = [None, None, Some(ContentFlags::CLIP)][choose(3)];
     }
     scene
 }

@@ -65,7 +65,7 @@ impl Reference {
             })
         };
         let body = |mesh: &Mesh| {
-            let contents = mesh.sheet_contents.unwrap_or(ContentFlags::SOLID);
+            let contents = mesh.contents.unwrap_or(ContentFlags::SOLID);
             if mask.intersects(contents) { mesh.body } else { Body::Passable }
         };
         Self::of_parts(brushes, meshes, blocks, body).with_thickness(0.0)

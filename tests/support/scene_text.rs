@@ -51,8 +51,7 @@ pub fn read(text: &str) -> Scene {
             }
             ["contents", names] => match is_in_mesh {
                 true => {
-                    scene.meshes.last_mut().unwrap().sheet_contents =
-                        names.parse().map(Some).unwrap()
+                    scene.meshes.last_mut().unwrap().contents = names.parse().map(Some).unwrap()
                 }
                 false => {
                     scene.brushes.last_mut().unwrap().contents = names.parse().map(Some).unwrap()
@@ -104,7 +103,7 @@ pub fn write(scene: &Scene) -> String {
     }
     for mesh in &scene.meshes {
         lines.push(format!("mesh {} {}", word(&BODIES, mesh.body), word(&DRAWN, mesh.drawn)));
-        lines.extend(mesh.sheet_contents.map(|contents| format!("  contents {contents}")));
+        lines.extend(mesh.contents.map(|contents| format!("  contents {contents}")));
         let (mut vertices, mut faces) = (Vec::new(), Vec::new());
         for triangle in &mesh.triangles {
             let [a, b, c] = triangle.corners.map(|corner| {

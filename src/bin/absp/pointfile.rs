@@ -1,11 +1,12 @@
 //! The path of a leak, as level editors load it: three numbers on each line.
 
+use absp::replace_file;
 use encoding_rs_io::DecodeReaderBytes;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::console::{Failure, finite_number};
+use crate::console::{Failure, finite_number, note};
 use crate::files;
 
 pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
@@ -14,6 +15,7 @@ pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
     DecodeReaderBytes::new(&bytes[..])
         .read_to_string(&mut text)
         .map_err(|error| Failure::in_file(path, error))?;
+    let text = text.replace("\r\n", "\n");
     let point = |(line, number): (&str, usize)| {
         let numbers = line.split_whitespace().map(finite_number).collect::<Result<Vec<_>, _>>();
         let point = numbers.and_then(|numbers| {
@@ -24,7 +26,7 @@ pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
         point.map_err(|cause| Failure::in_file(path, format!("line {number}: {cause}")))
     };
     let points: Vec<_> = text
-        .lines()
+        .split_terminator(['\n', '\r'])
         .zip(1..)
         .filter(|(line, _)| !line.trim().is_empty())
         .map(point)
@@ -37,24 +39,42 @@ pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
 }
 
 /// Where the pointfile of a level goes. None if the level goes to a pipe or a device.
-pub fn beside(output: &Path) -> Option<PathBuf> {
-    let is_file = fs::metadata(output).ok().is_none_or(|found| found.is_file());
+fn beside(output: &Path) -> Option<PathBuf> {
+    let is_file = fs::metadata(output).ok().is_none_or(|found| found.is_file())
+        && !output.starts_with("/dev/fd")
+        && !output.starts_with("/dev/stdout");
     let path = output.with_extension("pts");
     is_file.then(|| if path == output { output.with_extension("pts.pts") } else { path })
 }
 
-pub fn write(path: &Path, source: &Path, points: &[[f32; 3]]) -> Result<(), Failure> {
+/// Writes the path of a leak beside a level, and returns where. A failure is only noted, as the
+/// level matters more.
+pub fn write(output: &Path, points: &[[f32; 3]]) -> Option<PathBuf> {
+    let path = beside(output)?;
     let text: String = points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect();
-    files::write(path, source, |file| file.write_all(text.as_bytes()))
+    let outcome = match path.exists() && !is_pointfile(&path) {
+        true => Err(io::Error::other("something else has that name")),
+        false => replace_file(&path, |file| file.write_all(text.as_bytes())),
+    };
+    match &outcome {
+        Ok(()) => note(
+            &path,
+            "the path of the leak; load it in the editor, or give it to absp render --pointfile",
+        ),
+        Err(error) => note(&path, format!("the path of the leak is not written: {error}")),
+    }
+    outcome.ok().map(|()| path)
 }
 
-/// Removes the pointfile of a leak that has been mended, and returns whether there was one. Any
-/// other kind of file of that name stays.
-pub fn remove(path: &Path) -> Result<bool, Failure> {
-    if !path.is_file() || read(path).is_err() {
-        return Ok(false);
+/// Removes the pointfile of a leak that has been mended.
+pub fn remove(output: &Path) {
+    let Some(path) = beside(output).filter(|path| is_pointfile(path)) else { return };
+    match fs::remove_file(&path) {
+        Ok(()) => note(&path, "removed, as the level is sealed"),
+        Err(error) => note(&path, format!("it is out of date, and cannot be removed: {error}")),
     }
-    fs::remove_file(path)
-        .map(|()| true)
-        .map_err(|error| Failure::in_file(path, format!("cannot remove: {error}")))
+}
+
+fn is_pointfile(path: &Path) -> bool {
+    path.is_file() && read(path).is_ok()
 }

@@ -8,7 +8,6 @@ const PARALLEL_SIZE: usize = 2048;
 /// Finds which of many boxes are near something.
 ///
 /// Every node halves its items, so the shape follows from their number and the depth is at most 32.
-#[derive(Default)]
 pub struct Bvh {
     /// The box round each node's items, parents first.
     nodes: Vec<Aabb>,

@@ -45,16 +45,23 @@ impl Attributes {
         }
     }
 
+    /// The values of one corner, everywhere.
+    pub fn of_corner(corner: &Vertex, face_normal: DVec3) -> Self {
+        Self {
+            material: None,
+            origin: DVec3::ZERO,
+            values: values_at(corner, face_normal),
+            gradients: [DVec3::ZERO; CHANNELS],
+        }
+    }
+
     /// The triangle must have an area.
     pub fn of_triangle(corners: [&Vertex; 3], material: Option<MaterialId>) -> Self {
         let [origin, second, third] = corners.map(|corner| Vec3::from(corner.position).as_dvec3());
         let (to_second, to_third) = (second - origin, third - origin);
         let across = to_second.cross(to_third);
-        let [values, at_second, at_third] = corners.map(|corner| {
-            let normal = Vec3::from(corner.normal).as_dvec3().normalize_or(across.normalize());
-            let [u, v] = corner.uv.map(|value| if value.is_finite() { value.into() } else { 0.0 });
-            [normal.x, normal.y, normal.z, u, v]
-        });
+        let [values, at_second, at_third] =
+            corners.map(|corner| values_at(corner, across.normalize()));
         // The gradients of the barycentric weights of the second and third corners.
         let weights = [to_third.cross(across), across.cross(to_second)]
             .map(|edge| edge / across.length_squared());
@@ -84,6 +91,12 @@ impl Attributes {
         let mut pairs = self.at(point).into_iter().zip(other.at(point));
         pairs.all(|(ours, theirs)| (ours - theirs).abs() <= SAME_ATTRIBUTES * (1.0 + ours.abs()))
     }
+}
+
+fn values_at(corner: &Vertex, face_normal: DVec3) -> [f64; CHANNELS] {
+    let normal = Vec3::from(corner.normal).as_dvec3().normalize_or(face_normal);
+    let [u, v] = corner.uv.map(|value| if value.is_finite() { value.into() } else { 0.0 });
+    [normal.x, normal.y, normal.z, u, v]
 }
 
 impl AttributeTable {

@@ -31,6 +31,11 @@ impl<'a> Burial<'a> {
         Self { shells, tolerances }
     }
 
+    /// The same for other shells.
+    pub fn among<'b>(&self, shells: &'b Shells) -> Burial<'b> {
+        Burial::new(shells, self.tolerances)
+    }
+
     /// For faces that belong to no shell.
     pub fn expose_all(&self, faces: Vec<Fragment>) -> Vec<Fragment> {
         if self.shells.len() == 0 {

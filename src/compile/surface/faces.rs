@@ -26,9 +26,17 @@ pub struct Faces {
     pub open: Vec<FacetId>,
     /// And those of closed parts that have no solid behind some of them.
     pub fins: Vec<FacetId>,
-    /// With [`FaceUse::Separate`]: both kinds, whole and with their contents.
-    pub sheets: Vec<(Fragment, ContentFlags)>,
+    /// With [`FaceUse::Separate`]: both kinds, and those that block nothing.
+    pub sheets: Vec<Sheet>,
     pub structure: Structure,
+}
+
+/// A triangle that is stored as the source has it.
+#[derive(Clone, Copy)]
+pub struct Sheet {
+    pub facet: FacetId,
+    pub contents: ContentFlags,
+    pub is_drawn: bool,
 }
 
 impl Faces {

@@ -1,10 +1,11 @@
 //! Sorts the triangles of meshes into walls, visuals and sheets.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::bury::Burial;
 use super::csg::{Csg, Role};
-use super::faces::Faces;
+use super::faces::{Faces, Sheet};
 use super::fragment::{Fragment, Pieces};
 use super::shells::Shells;
 use super::soup::{Facet, Soup};
@@ -38,24 +39,47 @@ impl MeshFaces<'_> {
         }
     }
 
+    /// For the triangles of solid shells.
     pub fn add_separate(&self, triangles: Vec<(&Facet, Fragment)>, faces: &mut Faces) {
-        let (closed, open): (Vec<_>, _) =
-            triangles.into_iter().partition(|(facet, _)| self.shells.shell_of(facet).is_some());
-        for (facet, face) in open {
-            match self.soup.sheet_contents(facet) {
-                ContentFlags::NONE => faces.visuals.extend(face.is_drawn().then_some(face)),
-                contents => faces.sheets.push((face, contents)),
-            }
-        }
-        let expose = |(facet, face): (_, Fragment)| {
-            let (pieces, is_fin) = self.outside_shells(facet, face.clone());
-            let walls = self.outside_brushes(&pieces, Role::Wall);
-            (walls, self.outside_brushes(&pieces, Role::Drawn), is_fin.then(|| face.undrawn()))
+        let expose = |(facet, face): (&Facet, Fragment)| {
+            let (pieces, is_fin) = self.outside_shells(facet, face);
+            let fin = is_fin.then_some(Sheet {
+                facet: facet.id,
+                contents: ContentFlags::SOLID,
+                is_drawn: false,
+            });
+            (
+                self.outside_brushes(&pieces, Role::Wall),
+                self.outside_brushes(&pieces, Role::Drawn),
+                fin,
+            )
         };
-        for (walls, visuals, fin) in closed.into_par_iter().map(expose).collect::<Vec<_>>() {
+        for (walls, visuals, fin) in triangles.into_par_iter().map(expose).collect::<Vec<_>>() {
             faces.walls.extend(walls);
             faces.visuals.extend(visuals);
-            faces.sheets.extend(fin.map(|fin| (fin, ContentFlags::SOLID)));
+            faces.sheets.extend(fin);
+        }
+    }
+
+    /// For the triangles of `shells`, which are not plain solid. Solid hides them, and keeps their walls.
+    pub fn add_other(
+        &self,
+        shells: &Shells,
+        triangles: Vec<(&Facet, Fragment)>,
+        faces: &mut Faces,
+    ) {
+        let among_themselves = self.burial.among(shells);
+        let expose = |(facet, face)| {
+            let pieces = among_themselves.expose(face, shells.shell_of(facet));
+            let drawn = pieces
+                .iter()
+                .filter(|piece| piece.is_drawn())
+                .flat_map(|piece| self.burial.expose(piece.clone(), None));
+            (self.outside_brushes(&drawn.collect(), Role::Drawn), pieces)
+        };
+        for (visuals, walls) in triangles.into_par_iter().map(expose).collect::<Vec<_>>() {
+            faces.visuals.extend(visuals);
+            faces.other_walls.extend(walls.into_iter().map(Fragment::undrawn));
         }
     }
 
@@ -70,4 +94,27 @@ impl MeshFaces<'_> {
     fn outside_brushes(&self, pieces: &Pieces, role: Role) -> Pieces {
         pieces.iter().flat_map(|piece| self.csg.outside_brushes(piece, role)).collect()
     }
+}
+
+/// Adds the facets of open parts to `sheets`, and returns those of each set of `shells`.
+pub fn sort_out_sheets<'a>(
+    facets: impl Iterator<Item = &'a Facet>,
+    soup: &Soup<'_>,
+    shells: &[Shells],
+    sheets: &mut Vec<Sheet>,
+) -> Vec<Vec<&'a Facet>> {
+    let sets: FxHashMap<_, _> =
+        shells.iter().enumerate().map(|(set, shells)| (shells.contents(), set)).collect();
+    let mut closed = vec![Vec::new(); shells.len()];
+    for facet in facets {
+        let (contents, is_drawn) = (soup.contents(facet), soup.drawn(facet).is_some());
+        match sets.get(&contents).filter(|&&set| shells[set].shell_of(facet).is_some()) {
+            Some(&set) => closed[set].push(facet),
+            None if is_drawn || !contents.is_empty() => {
+                sheets.push(Sheet { facet: facet.id, contents, is_drawn })
+            }
+            None => {}
+        }
+    }
+    closed
 }

@@ -8,6 +8,7 @@
 //! The stage also gives an [`Occupancy`], which says what is at a point without looking at the faces.
 
 mod attributes;
+mod budget;
 mod bury;
 mod csg;
 mod faces;
@@ -21,8 +22,8 @@ mod polyhedron;
 mod shells;
 mod soup;
 
-pub(super) use attributes::{AttributeTable, AttributesId};
-pub(super) use faces::{FaceUse, Faces, Structure};
+pub(super) use attributes::{AttributeTable, Attributes, AttributesId};
+pub(super) use faces::{FaceUse, Faces, Sheet, Structure};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;
 pub(super) use occupancy::{Convex, Occupancy, Volumes};
@@ -30,7 +31,7 @@ pub(super) use planes::{PlaneId, Planes};
 pub(super) use polyhedron::OPAQUE;
 #[cfg(feature = "import")]
 pub(crate) use polyhedron::centre_of_brush;
-pub(super) use soup::{Facet, FacetId, Soup};
+pub(super) use soup::{Facet, FacetId, MeshUse, Soup};
 
 use super::geometry::{Aabb, Cell};
 use super::report::{CompileError, Summary};
@@ -39,7 +40,7 @@ use crate::format::ContentFlags;
 use crate::scene::{Brush, Mesh, Scene, Warning};
 use bury::Burial;
 use csg::{Csg, Role};
-use mesh_faces::MeshFaces;
+use mesh_faces::{MeshFaces, sort_out_sheets};
 use polyhedron::Polyhedron;
 use shells::Shells;
 
@@ -54,6 +55,7 @@ pub(super) struct Input<'a> {
     /// For its materials.
     pub scene: &'a Scene,
     pub contents_of: fn(&Brush) -> ContentFlags,
+    pub mesh_use: MeshUse,
 }
 
 /// What the fragments of one model refer to.
@@ -77,7 +79,7 @@ pub(super) fn build<'a>(
     let mut polyhedra =
         polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
     let hints: Vec<_> = polyhedra.extract_if(.., |brush| brush.is_only_a_hint()).collect();
-    let soup = Soup::gather(input.meshes, input.scene, warnings)?;
+    let soup = Soup::gather(input, warnings)?;
     let facets = || soup.facets.iter().filter(|facet| facet.plane.is_some());
     let boxes =
         polyhedra.iter().map(|brush| brush.bounds).chain(facets().map(|facet| soup.bounds(facet)));
@@ -123,8 +125,10 @@ pub(super) fn build<'a>(
         if contents == ContentFlags::SOLID { &mut of_solids } else { &mut of_others }
             .extend(pieces);
     }
-    let shells = Shells::find(&soup, &of_solids, &tolerances, &mut summary, warnings);
-    let burial = Burial::new(&shells, tolerances);
+    let find = |parts| Shells::find(parts, &soup, &of_solids, &tolerances, &mut summary, warnings);
+    let shells: Vec<_> = parts::by_contents(&soup).into_iter().map(find).collect();
+    budget::check(&soup, &shells, face_use)?;
+    let burial = Burial::new(&shells[0], tolerances);
     let mut faces = Faces { walls: burial.expose_all(of_solids), structure, ..Faces::default() };
     match face_use {
         // Here every brush that is not solid has no contents.
@@ -137,16 +141,22 @@ pub(super) fn build<'a>(
         }
     }
 
-    let triangles: Vec<_> = facets()
-        .filter_map(|facet| Some((facet, soup.fragment(facet, &mut planes, &mut attributes)?)))
-        .collect();
-    let mesh_faces = MeshFaces { soup: &soup, shells: &shells, burial: &burial, csg: &csg };
-    match face_use {
-        FaceUse::Shared => mesh_faces.add_shared(triangles, &mut faces),
-        _ => mesh_faces.add_separate(triangles, &mut faces),
+    let mut fragments = |facets: Vec<_>| -> Vec<_> {
+        let fragment = |facet| Some((facet, soup.fragment(facet, &mut planes, &mut attributes)?));
+        facets.into_iter().filter_map(fragment).collect()
+    };
+    let mesh_faces = MeshFaces { soup: &soup, shells: &shells[0], burial: &burial, csg: &csg };
+    if face_use == FaceUse::Shared {
+        mesh_faces.add_shared(fragments(facets().collect()), &mut faces);
+    } else {
+        let mut closed = sort_out_sheets(facets(), &soup, &shells, &mut faces.sheets).into_iter();
+        mesh_faces.add_separate(fragments(closed.next().unwrap_or_default()), &mut faces);
+        for (shells, facets) in shells[1..].iter().zip(closed) {
+            mesh_faces.add_other(shells, fragments(facets), &mut faces);
+        }
     }
 
-    let has_gaps = summary.brushes > 0 || shells.len() > 1;
+    let has_gaps = summary.brushes > 0 || shells.iter().map(Shells::len).sum::<usize>() > 1;
     let surface = Surface { tolerances, bounds, planes, attributes, soup, has_gaps, summary };
     Ok(Some((surface, faces, Volumes { convex, shells })))
 }

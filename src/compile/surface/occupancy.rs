@@ -23,15 +23,21 @@ pub struct Convex {
     pub contents: ContentFlags,
 }
 
-/// All that has an inside. That of a shell is solid.
+/// All that has an inside. Each set of shells has one kind of contents.
 pub struct Volumes {
     pub convex: Vec<Convex>,
-    pub shells: Shells,
+    pub shells: Vec<Shells>,
 }
 
 impl From<Vec<Convex>> for Volumes {
     fn from(convex: Vec<Convex>) -> Self {
-        Self { convex, shells: Shells::default() }
+        Self { convex, shells: Vec::new() }
+    }
+}
+
+impl Volumes {
+    fn contents_of_shells(&self) -> ContentFlags {
+        self.shells.iter().fold(ContentFlags::NONE, |all, shells| all | shells.contents())
     }
 }
 
@@ -50,7 +56,7 @@ impl Occupancy {
         let all_kinds = volumes
             .convex
             .iter()
-            .fold(volumes.shells.contents(), |all, convex| all | convex.contents);
+            .fold(volumes.contents_of_shells(), |all, convex| all | convex.contents);
         Self { volumes, index, all_kinds, tolerances }
     }
 
@@ -59,8 +65,9 @@ impl Occupancy {
         let (found, touched) = self.exactly_at(point);
         let Volumes { convex, shells } = &self.volumes;
         let may_be_crack = found != self.all_kinds
-            && convex.len() + shells.len() > 1
-            && (touched > 1 || shells.touches(point, self.tolerances.fringe));
+            && convex.len() + shells.iter().map(Shells::len).sum::<usize>() > 1
+            && (touched > 1
+                || shells.iter().any(|shells| shells.touches(point, self.tolerances.fringe)));
         if !may_be_crack {
             return found;
         }
@@ -90,7 +97,7 @@ impl Occupancy {
             }
         });
         let held = Some(held.get()).filter(|held| !held.is_empty())?;
-        let mut near = self.volumes.shells.contents();
+        let mut near = self.volumes.contents_of_shells();
         if held != self.all_kinds {
             self.index.overlapping(&region, |number| near |= self.volumes.convex[number].contents);
         }
@@ -114,11 +121,12 @@ impl Occupancy {
                 }
             }
         });
-        let shells = &self.volumes.shells;
-        if !found.get().contains(shells.contents())
-            && shells.is_solid(shells.winding_numbers(point, |_, _| true))
-        {
-            found.set(found.get() | shells.contents());
+        for shells in &self.volumes.shells {
+            if !found.get().contains(shells.contents())
+                && shells.is_solid(shells.winding_numbers(point, |_, _| true))
+            {
+                found.set(found.get() | shells.contents());
+            }
         }
         (found.get(), touched)
     }

@@ -1,9 +1,11 @@
 //! Sorts facets into connected parts, closed or open, by union-find over their shared edges.
 
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use super::soup::{Facet, Soup};
+use crate::format::ContentFlags;
 use crate::scene::Body;
 
 pub struct Part<'a> {
@@ -20,8 +22,18 @@ struct HalfEdge {
     is_forward: bool,
 }
 
+/// The parts of each kind of contents. Solid comes first, even if it has none.
+pub fn by_contents<'a>(soup: &'a Soup<'_>) -> Vec<(ContentFlags, Vec<Part<'a>>)> {
+    let mut kinds = BTreeMap::from([((false, ContentFlags::SOLID.bits()), Vec::new())]);
+    for part in find(soup) {
+        let contents = soup.contents(part.facets[0]);
+        kinds.entry((contents != ContentFlags::SOLID, contents.bits())).or_default().push(part);
+    }
+    kinds.into_iter().map(|((_, bits), parts)| (ContentFlags::from_bits(bits), parts)).collect()
+}
+
 /// The parts of all meshes that have a body, in the order of their first facets.
-pub fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
+fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     let facets = || soup.facets.iter().filter(|facet| soup.body(facet) != Body::Passable);
     let half_edges = facets().flat_map(|facet| {
         facet.edges().map(|(a, b)| HalfEdge {

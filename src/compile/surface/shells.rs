@@ -3,13 +3,15 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::fragment::Fragment;
-use super::parts::{self, Part};
+use super::parts::Part;
+use super::polyhedron::OPAQUE;
 use super::soup::{Facet, Soup};
 use crate::compile::geometry::{Aabb, Bvh, Winding};
 use crate::compile::report::Summary;
 use crate::compile::tolerance::{JITTER, Tolerances};
 use crate::format::ContentFlags;
 use crate::scene::{Body, Warning};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShellId(u32);
@@ -40,10 +42,11 @@ pub struct Shell {
     volume: f64,
 }
 
-#[derive(Default)]
 pub struct Shells {
     shells: Vec<Shell>,
-    of_facet: Vec<Option<ShellId>>,
+    /// What is inside them.
+    contents: ContentFlags,
+    of_facet: FxHashMap<u32, ShellId>,
     triangles: Vec<([DVec3; 3], ShellId)>,
     index: Bvh,
     has_rooms: bool,
@@ -60,7 +63,9 @@ pub struct WindingNumbers {
 }
 
 impl Shells {
+    /// `parts` are of one kind of contents. Only solid ones can be rooms or cavities.
     pub fn find(
+        (contents, parts): (ContentFlags, Vec<Part<'_>>),
         soup: &Soup<'_>,
         brush_faces: &[Fragment],
         tolerances: &Tolerances,
@@ -68,10 +73,31 @@ impl Shells {
         warnings: &mut Vec<Warning>,
     ) -> Self {
         let (mut shells, mut closed, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
-        for part in parts::find(soup) {
-            if let Some(shell) = measure(&part, soup, tolerances) {
-                let id = ShellId(shells.len() as u32);
-                triangles.extend(part.facets.iter().map(|facet| (soup.triangle(facet), id)));
+        for part in parts {
+            // Clip or sky that faces inward is a boundary round the level. Water or a trigger is just flipped.
+            let is_boundary = |shell: &Shell| {
+                shell.kind == Kind::Room
+                    && contents != ContentFlags::SOLID
+                    && contents.intersects(ContentFlags::PLAYER)
+            };
+            if let Some(mut shell) =
+                measure(&part, soup, tolerances).filter(|shell| !is_boundary(shell))
+            {
+                let (id, is_flipped) = (
+                    ShellId(shells.len() as u32),
+                    shell.kind == Kind::Room && contents != ContentFlags::SOLID,
+                );
+                if contents != ContentFlags::SOLID {
+                    // Bodies of one liquid are united, so each hides the faces of the others.
+                    (shell.kind, shell.is_opaque) = (
+                        Kind::Object,
+                        shell.is_opaque && contents.intersects(OPAQUE)
+                            || contents.intersects(ContentFlags::LIQUID),
+                    );
+                }
+                let turned = |[a, b, c]: [DVec3; 3]| if is_flipped { [a, c, b] } else { [a, b, c] };
+                triangles
+                    .extend(part.facets.iter().map(|facet| (turned(soup.triangle(facet)), id)));
                 shells.push(shell);
                 closed.push(part);
             } else if part.facets.iter().any(|facet| facet.plane.is_some()) {
@@ -81,7 +107,8 @@ impl Shells {
         }
         let mut this = Self {
             shells,
-            of_facet: vec![None; soup.facets.len()],
+            contents,
+            of_facet: FxHashMap::default(),
             index: Bvh::new(triangles.iter().map(|triangle| Aabb::of_points(triangle.0))),
             triangles,
             has_rooms: false,
@@ -104,13 +131,11 @@ impl Shells {
                 summary.open_parts += 1;
                 continue;
             }
-            part.facets
-                .iter()
-                .for_each(|facet| this.of_facet[facet.id.0 as usize] = Some(ShellId(number)));
+            this.of_facet.extend(part.facets.iter().map(|facet| (facet.id.0, ShellId(number))));
             summary.closed_parts += 1;
             summary.rooms += usize::from(shell.kind == Kind::Room);
         }
-        this.has_rooms = summary.rooms > 0;
+        this.has_rooms = this.shells.iter().any(|shell| shell.kind == Kind::Room);
         this.has_cavities = this.shells.iter().any(|shell| shell.kind == Kind::Cavity);
         this
     }
@@ -173,9 +198,13 @@ impl Shells {
         self.shells.len()
     }
 
+    pub fn facet_count(&self) -> usize {
+        self.of_facet.len()
+    }
+
     /// What is inside any of them.
     pub fn contents(&self) -> ContentFlags {
-        if self.shells.is_empty() { ContentFlags::NONE } else { ContentFlags::SOLID }
+        if self.shells.is_empty() { ContentFlags::NONE } else { self.contents }
     }
 
     pub fn get(&self, id: ShellId) -> &Shell {
@@ -183,7 +212,7 @@ impl Shells {
     }
 
     pub fn shell_of(&self, facet: &Facet) -> Option<ShellId> {
-        self.of_facet[facet.id.0 as usize]
+        self.of_facet.get(&facet.id.0).copied()
     }
 
     pub fn triangles_near(&self, region: &Aabb, mut visit: impl FnMut(&[DVec3; 3], ShellId)) {

@@ -3,19 +3,38 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::Input;
 use super::attributes::{AttributeTable, Attributes};
 use super::fragment::Fragment;
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
-use crate::format::ContentFlags;
+use crate::format::{ContentFlags, MaterialId, Vertex};
 use crate::scene::{Body, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning};
 
 pub struct Soup<'a> {
     meshes: &'a [Mesh],
     scene: &'a Scene,
+    mesh_use: MeshUse,
     points: Vec<DVec3>,
     pub facets: Vec<Facet>,
+}
+
+/// What is made of meshes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MeshUse {
+    /// All that blocks is solid.
+    Solid,
+    /// Each has its own contents.
+    Contents,
+    /// The same, and no part that blocks has an inside.
+    AllSheets,
+}
+
+impl MeshUse {
+    fn contents(self, mesh: &Mesh) -> ContentFlags {
+        mesh.contents.filter(|_| self != Self::Solid).unwrap_or(ContentFlags::SOLID)
+    }
 }
 
 /// An index into the soup's facets.
@@ -43,8 +62,7 @@ impl Facet {
 
 impl<'a> Soup<'a> {
     pub fn gather(
-        meshes: &'a [Mesh],
-        scene: &'a Scene,
+        Input { meshes, scene, mesh_use, .. }: Input<'a>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, CompileError> {
         let count = meshes.iter().map(|mesh| mesh.triangles.len()).sum();
@@ -52,18 +70,22 @@ impl<'a> Soup<'a> {
             return Err(CompileError::TooManyTriangles(count));
         }
         let mut soup =
-            Self { meshes, scene, points: Vec::new(), facets: Vec::with_capacity(count) };
+            Self { meshes, scene, mesh_use, points: Vec::new(), facets: Vec::with_capacity(count) };
         let mut welded = FxHashMap::default();
         for (mesh, mesh_number) in meshes.iter().zip(0..) {
             let place = || mesh.place.or_numbered("mesh", mesh_number as usize);
+            // Corners of different contents are kept apart, and so their triangles are too.
+            let contents = mesh_use.contents(mesh);
             let mut weld = |position: [f32; 3]| {
                 // Adding zero makes -0 and 0 one position.
                 let point = Vec3::from(position) + 0.0;
                 point.as_dvec3().abs().cmple(DVec3::splat(MAX_COORDINATE)).all().then(|| {
-                    *welded.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
-                        soup.points.push(point.as_dvec3());
-                        soup.points.len() as u32 - 1
-                    })
+                    *welded.entry((point.to_array().map(f32::to_bits), contents)).or_insert_with(
+                        || {
+                            soup.points.push(point.as_dvec3());
+                            soup.points.len() as u32 - 1
+                        },
+                    )
                 })
             };
             let points: Vec<_> = mesh.vertices.iter().map(|vertex| weld(vertex.position)).collect();
@@ -113,6 +135,10 @@ impl<'a> Soup<'a> {
         &self.facets[id.0 as usize]
     }
 
+    pub fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
     pub fn point(&self, corner: u32) -> DVec3 {
         self.points[corner as usize]
     }
@@ -126,13 +152,21 @@ impl<'a> Soup<'a> {
     }
 
     pub fn body(&self, facet: &Facet) -> Body {
-        self.source(facet).0.body
+        match self.source(facet).0.body {
+            Body::Enclosed
+                if self.mesh_use == MeshUse::AllSheets
+                    && self.contents(facet).intersects(ContentFlags::PLAYER) =>
+            {
+                Body::Sheet
+            }
+            body => body,
+        }
     }
 
-    pub fn sheet_contents(&self, facet: &Facet) -> ContentFlags {
+    pub fn contents(&self, facet: &Facet) -> ContentFlags {
         match self.source(facet).0 {
             Mesh { body: Body::Passable, .. } => ContentFlags::NONE,
-            mesh => mesh.sheet_contents.unwrap_or(ContentFlags::SOLID),
+            mesh => self.mesh_use.contents(mesh),
         }
     }
 
@@ -147,6 +181,14 @@ impl<'a> Soup<'a> {
             && triangle.material.is_none_or(|id| self.scene.materials[id.index()].diffuse[3] >= 255)
     }
 
+    /// The source's own vertices, with its material; none if it is not drawn.
+    pub fn drawn(&self, facet: &Facet) -> Option<([&'a Vertex; 3], Option<MaterialId>)> {
+        let (mesh, triangle) = self.source(facet);
+        mesh.drawn.then(|| {
+            (triangle.corners.map(|corner| &mesh.vertices[corner as usize]), triangle.material)
+        })
+    }
+
     /// None when the facet has no plane.
     pub fn fragment(
         &self,
@@ -154,12 +196,10 @@ impl<'a> Soup<'a> {
         planes: &mut Planes,
         table: &mut AttributeTable,
     ) -> Option<Fragment> {
-        let (mesh, triangle) = self.source(facet);
         let winding = Winding::from_iter(self.triangle(facet));
         let plane = planes.intern(facet.plane?, &winding);
-        let attributes = mesh.drawn.then(|| {
-            let vertices = triangle.corners.map(|corner| &mesh.vertices[corner as usize]);
-            table.intern(Attributes::of_triangle(vertices, triangle.material), plane, &winding)
+        let attributes = self.drawn(facet).map(|(vertices, material)| {
+            table.intern(Attributes::of_triangle(vertices, material), plane, &winding)
         });
         Some(Fragment::new(winding, plane, attributes))
     }

@@ -19,7 +19,7 @@ mod stand_in;
 
 use super::partition::{Partitioner, grow};
 use super::report::{CompileError, Summary};
-use super::surface::{self, FaceUse, Faces, Fragment, Input, Occupancy, merge_neighbours};
+use super::surface::{self, FaceUse, Faces, Fragment, Input, MeshUse, Occupancy, merge_neighbours};
 use crate::format::{ContentFlags, Polygon};
 use crate::scene::{Brush, Scene, Substance, Warning};
 use crate::v1::Map;
@@ -36,7 +36,13 @@ pub(super) fn compile(
     warnings: &mut Vec<Warning>,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<(Map<'static>, Summary), CompileError> {
-    let input = Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of };
+    let input = Input {
+        brushes: &scene.brushes,
+        meshes: &scene.meshes,
+        scene,
+        contents_of,
+        mesh_use: MeshUse::Solid,
+    };
     let Some((mut surface, faces, mut volumes)) = surface::build(input, FaceUse::Shared, warnings)?
     else {
         return Err(CompileError::NoGeometry(std::mem::take(warnings)));

@@ -17,7 +17,7 @@ mod world;
 use rayon::prelude::*;
 
 use super::report::{CompileError, Summary};
-use super::surface::{self, FaceUse, Faces, Input, Surface, Volumes};
+use super::surface::{self, FaceUse, Faces, Input, MeshUse, Surface, Volumes};
 use super::{CompiledLevel, Enclosure, Options};
 use crate::format::{Bounds, ContentFlags};
 use crate::scene::{Brush, Place, Scene, Substance, Warning};
@@ -39,7 +39,9 @@ pub(super) fn compile(
     options: &Options,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<CompiledLevel, CompileError> {
-    let input = Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of };
+    let mesh_use = if options.all_sheets { MeshUse::AllSheets } else { MeshUse::Contents };
+    let input =
+        Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of, mesh_use };
     let of_entity = |(number, entity): (usize, &crate::scene::Entity)| {
         let model = entity.model.as_ref()?;
         Some(match model.origin.iter().all(|value| value.is_finite()) {

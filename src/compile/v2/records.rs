@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::polygons::{ClusterList, IndexedMesh};
+use super::polygons::IndexedMesh;
 use super::space::Link;
 use super::spatial_order::sort_spatially;
 use super::world::Clusters;
@@ -10,7 +10,7 @@ use crate::compile::geometry::{Aabb, Plane};
 use crate::compile::partition::{Branch, Draft};
 use crate::compile::report::CompileError;
 use crate::format::v2::{self, Cluster, RawLevel, Settings, Span, Triangle};
-use crate::format::{Bounds, Child, ContentFlags, LeafId, MaterialId, PolygonId};
+use crate::format::{Bounds, Child, ClusterId, ContentFlags, LeafId, MaterialId, PolygonId};
 use crate::level::Level;
 use crate::scene::{Appearance, Pair, Scene};
 
@@ -47,11 +47,11 @@ pub fn write(
     writer.raw.leaf_of(ContentFlags::NONE);
     writer.push_materials(scene, &models);
     writer.push_entities(scene);
-    let lists = std::mem::take(&mut models[0].mesh.clusters);
+    let listings = std::mem::take(&mut models[0].mesh.listings);
     models.into_iter().for_each(|model| writer.push_model(model));
     let mut settings = Settings::new(scene.up).and_sealed(is_filled);
     if let Some(clusters) = clusters {
-        settings.cluster_root = writer.push_clusters(&clusters, &lists).into();
+        settings.cluster_root = writer.push_clusters(&clusters, &listings).into();
     }
     writer.raw.settings.to_mut().push(settings);
     writer.raw.update_node_contents();
@@ -111,7 +111,11 @@ impl Writer {
         let raw = &mut self.raw;
         let (first_vertex, first_triangle, first_polygon) =
             (raw.vertices.len() as u32, raw.triangles.len() as u32, raw.polygons.len());
-        raw.vertices.to_mut().extend(mesh.vertices);
+        // The world's vertices can be most of the memory in use, so they are not copied.
+        match raw.vertices.is_empty() {
+            true => raw.vertices = mesh.vertices.into(),
+            false => raw.vertices.to_mut().extend(mesh.vertices),
+        }
         let moved = |Triangle { corners }| Triangle {
             corners: corners.map(|corner| first_vertex + corner),
         };
@@ -143,16 +147,14 @@ impl Writer {
         self.raw.models.to_mut().push(v2::Model { root, polygons, faces, sheets, bounds, origin });
     }
 
-    /// `lists` has the clusters of each of the world's polygons. Returns the root of their tree.
+    /// `listings` are those of the world's polygons. Returns the root of their tree.
     fn push_clusters(
         &mut self,
         Clusters { space, rows }: &Clusters,
-        lists: &[ClusterList],
+        listings: &[(ClusterId, PolygonId)],
     ) -> Child {
         let mut members = vec![Vec::new(); rows.len()];
-        for (list, polygon) in lists.iter().zip(0..) {
-            list.iter().for_each(|cluster| members[cluster.index()].push(polygon));
-        }
+        listings.iter().for_each(|(cluster, polygon)| members[cluster.index()].push(polygon.0));
         let (first_leaf, raw) = (self.raw.leaves.len(), &mut self.raw);
         for (((leaf, row), members), cluster) in space.leaves.iter().zip(rows).zip(members).zip(0..)
         {

@@ -7,7 +7,7 @@ use super::outside::Outside;
 use super::polygons::{ClusterList, Face};
 use super::space::Space;
 use crate::compile::geometry::Winding;
-use crate::compile::surface::{Fragment, Surface};
+use crate::compile::surface::{Fragment, Sheet, Surface};
 use crate::format::{ClusterId, MaterialId};
 use crate::scene::Scene;
 
@@ -22,11 +22,13 @@ impl<'a> Sight<'a> {
         Self { scene, surface, outside }
     }
 
-    /// The walls of solid that are left when the void is solid too, with the `plugs` of its cracks.
-    pub fn unburied(&self, mut walls: Vec<Fragment>, plugs: &[Fragment]) -> Vec<Fragment> {
-        retain(&mut walls, |wall| !self.outside.buries(&wall.winding, self.normal(wall)));
-        walls.extend_from_slice(plugs);
-        walls
+    /// Drops the walls that face only the void, as they part nothing once that is solid, and adds
+    /// the `plugs` that close its cracks.
+    pub fn unburied(&self, walls: Vec<Fragment>, plugs: &[Fragment]) -> Vec<Fragment> {
+        let kept = walls
+            .into_par_iter()
+            .filter(|wall| !self.outside.buries(&wall.winding, self.normal(wall)));
+        kept.chain(plugs.to_vec()).collect()
     }
 
     /// Whether a drawn face can be seen from inside.
@@ -41,8 +43,18 @@ impl<'a> Sight<'a> {
     }
 
     pub fn is_either_side_inside(&self, face: &Fragment) -> bool {
-        let normal = self.normal(face);
-        [normal, -normal].into_iter().any(|side| self.outside.is_seen(&face.winding, side))
+        self.has_side_inside(&face.winding, self.normal(face))
+    }
+
+    pub fn is_sheet_inside(&self, sheet: &Sheet) -> bool {
+        let (soup, facet) = (&self.surface.soup, self.surface.soup.facet(sheet.facet));
+        facet.plane.is_some_and(|plane| {
+            self.has_side_inside(&Winding::from_iter(soup.triangle(facet)), plane.normal)
+        })
+    }
+
+    fn has_side_inside(&self, face: &Winding, normal: DVec3) -> bool {
+        [normal, -normal].into_iter().any(|side| self.outside.is_seen(face, side))
     }
 
     /// Adds the clusters that a triangle of a face can be seen from. A ray can hit a sheet from
@@ -54,9 +66,10 @@ impl<'a> Sight<'a> {
         triangle: &Winding,
         list: &mut ClusterList,
     ) {
-        let has_back = !face.sheet.is_empty() || self.is_two_sided(face.material);
-        for side in [face.normal].into_iter().chain(has_back.then_some(-face.normal)) {
-            // To the clusters the void is solid, and a face in it would be taken as sunk in a wall.
+        let has_back = !face.sheet.is_empty() || self.is_two_sided(face.material(self.surface));
+        let normal = face.normal(self.surface);
+        for side in [normal].into_iter().chain(has_back.then_some(-normal)) {
+            // A face in the void must not be listed in the next room that it points at.
             if self.outside.is_seen(triangle, side) {
                 clusters.leaves_facing(triangle, side, |leaf, _| list.push(ClusterId(leaf as u32)));
             }
@@ -72,9 +85,4 @@ impl<'a> Sight<'a> {
             .and_then(|id| self.scene.appearances.get(&id))
             .is_some_and(|look| look.flags.is_two_sided())
     }
-}
-
-/// `Vec::retain`, on all threads.
-pub fn retain<T: Send>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool + Sync + Send) {
-    *items = std::mem::take(items).into_par_iter().filter(keep).collect();
 }

@@ -1,8 +1,10 @@
 //! The stages that only the world goes through: filling the outside, and visibility.
 
+use rayon::prelude::*;
+
 use super::outside::{self, Finding, Outside};
 use super::polygons::{self, FindClusters, IndexedMesh};
-use super::sight::{Sight, retain};
+use super::sight::Sight;
 use super::space::Space;
 use super::tree::{self, Source, Tree};
 use super::visibility::{self, MAX_CLUSTERS, MAX_PORTALS, Row};
@@ -23,6 +25,7 @@ pub struct Clusters {
     pub rows: Vec<Row>,
 }
 
+/// What building the world needs, besides its geometry.
 pub struct Task<'a> {
     pub scene: &'a Scene,
     pub options: &'a Options,
@@ -47,8 +50,8 @@ impl Task<'_> {
         let (tree, mesh) = super::build_unfilled(surface, faces, volumes, self.progress)?;
         let enclosure = match finding {
             Finding::Leaks(..) if self.options.no_fill => Enclosure::Open,
-            Finding::Leaks(outside, occupant) => {
-                let leak = outside::trace_leak(&outside, &tree, occupant);
+            Finding::Leaks(outside, occupants) => {
+                let leak = outside::trace_leak(&outside, &tree, &occupants);
                 self.warn_of(&leak);
                 Enclosure::Leaks(leak)
             }
@@ -75,10 +78,12 @@ impl Task<'_> {
         let fills = !self.options.no_fill;
         if fills {
             faces.walls = sight.unburied(faces.walls, &plugs);
-            retain(&mut faces.visuals, |face| sight.is_seen(face));
-            retain(&mut faces.sheets, |(face, _)| sight.is_either_side_inside(face));
+            faces.visuals =
+                faces.visuals.into_par_iter().filter(|face| sight.is_seen(face)).collect();
+            faces.sheets =
+                faces.sheets.into_par_iter().filter(|sheet| sight.is_sheet_inside(sheet)).collect();
         }
-        let space = self.find_clusters(&sight, structure, &plugs)?;
+        let space = self.divide_inside(&sight, structure, &plugs)?;
 
         let source = Source { walls: faces.take_walls(), volumes, void: fills.then_some(outside) };
         let (vis, progress) = (self.options.vis, self.progress);
@@ -101,7 +106,8 @@ impl Task<'_> {
         Ok(World { tree: tree?.merge_leaves(None), mesh, enclosure: Enclosure::Sealed, clusters })
     }
 
-    fn find_clusters(
+    /// The clusters, unless there are to be none.
+    fn divide_inside(
         &mut self,
         sight: &Sight<'_>,
         mut structure: Structure,
@@ -110,11 +116,11 @@ impl Task<'_> {
         if self.options.vis == Vis::None {
             return Ok(None);
         }
-        retain(&mut structure.hints, |hint| sight.is_either_side_inside(hint));
+        structure.hints.retain(|hint| sight.is_either_side_inside(hint));
         let mut walls = sight.unburied(structure.walls, plugs);
         walls.extend(structure.hints);
         let source = Source { walls, volumes: structure.brushes.into(), void: Some(sight.outside) };
-        let space = visibility::find_clusters(sight.surface, source)?;
+        let space = visibility::build_clusters(sight.surface, source)?;
         let (clusters, portals) = (space.leaves.len(), space.portals.len());
         if clusters > MAX_CLUSTERS || portals > MAX_PORTALS {
             let message = format!(

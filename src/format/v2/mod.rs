@@ -30,6 +30,8 @@ pub use visibility::Cluster;
 
 use super::vertex::Vertex;
 
+// Once a version is released, a new line here would change its header and break every stored file.
+// Further data then goes in an extension lump.
 super::table::lumps! {
     version V2;
 

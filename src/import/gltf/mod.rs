@@ -2,16 +2,20 @@
 
 mod accessor;
 mod container;
+mod extras;
 mod nodes;
 mod primitive;
+mod roles;
 mod schema;
 
 use percent_encoding::percent_decode_str;
-use std::{borrow::Cow, path::Path};
+use std::borrow::Cow;
 
-use super::materials::{Colours, Materials, SourceMaterial};
+use super::marks::Marks;
+use super::materials::{Colours, SourceMaterial};
 use super::text::quote;
 use super::{ImportError, TriangleBudget, transform};
+use crate::format::Version;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::scene::{Place, Scene, Warning};
 use accessor::Data;
@@ -22,8 +26,7 @@ const COMPRESSIONS: [&str; 3] =
 
 pub(super) fn read(
     bytes: &[u8],
-    folder: Option<&Path>,
-    mut materials: Materials,
+    marks: &mut Marks<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Scene, ImportError> {
     let (root, binary) = container::open(bytes)?;
@@ -41,8 +44,16 @@ pub(super) fn read(
             format!("geometry compressed with {name} is not read; export it without"),
         ));
     }
-    let data = Data::new(&root, binary, folder);
-    let placements = nodes::placements(&root)?;
+    add_materials(&root, marks, warnings);
+    let data = Data::new(&root, binary, marks.options.folder.as_deref());
+    let (placements, mut scene) = (nodes::placements(&root)?, Scene::default());
+    let roles = roles::assign(&placements, &root, marks, &mut scene.entities, warnings);
+    let placed = || {
+        placements
+            .iter()
+            .zip(&roles)
+            .filter_map(|(placement, role)| Some((placement, placement.mesh?, (*role)?)))
+    };
     let primitives = |mesh: usize| {
         let numbered = root.meshes[mesh].primitives.iter().enumerate();
         numbered.map(move |(number, primitive)| {
@@ -51,33 +62,46 @@ pub(super) fn read(
     };
 
     let mut budget = TriangleBudget::default();
-    for placement in &placements {
+    for (placement, mesh, _) in placed() {
         let (copies, place) = (placement.copies(&data)?, Place::Named(placement.path.clone()));
-        for (primitive, path) in primitives(placement.mesh) {
+        for (primitive, path) in primitives(mesh) {
             budget.spend(
                 primitive::weight(primitive, &data, &path)?.saturating_mul(copies),
                 &place,
             )?;
         }
     }
-    let mut meshes = Vec::new();
-    for placement in
-        placements.iter().filter(|placement| !root.meshes[placement.mesh].primitives.is_empty())
+    for (placement, mesh, role) in
+        placed().filter(|&(_, mesh, _)| !root.meshes[mesh].primitives.is_empty())
     {
         let transforms = placement.transforms(&data)?;
-        for (primitive, path) in primitives(placement.mesh) {
-            if let Some(mesh) = primitive::read(primitive, &root, &data, &path)? {
+        for (primitive, path) in primitives(mesh) {
+            let mesh = primitive::read(primitive, &root, &data, &path)?;
+            for part in
+                mesh.into_iter().flat_map(|mesh| marks.apply(mesh, role.class, |_| role.mark))
+            {
+                let meshes = role.owner.map_or(&mut scene.meshes, |owner| {
+                    &mut scene.entities[owner].model_mut().meshes
+                });
                 meshes
-                    .extend(transforms.iter().map(|transform| transform::placed(&mesh, transform)));
+                    .extend(transforms.iter().map(|transform| transform::placed(&part, transform)));
             }
         }
     }
+    if let Some(top) =
+        nodes::default_scene(&root).ok().flatten().filter(|_| marks.options.version != Version::V1)
+    {
+        scene.world_pairs.extend(roles::pairs_of(&top.extras));
+    }
+    Ok(scene)
+}
 
+fn add_materials(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) {
     for (index, material) in root.materials.iter().enumerate() {
         let factor = material.pbr().base_color_factor;
         let colours = Colours {
             diffuse: factor.map(|[red, green, blue, _]| {
-                [red, green, blue].map(|linear| materials.stored_channel(linear))
+                [red, green, blue].map(|linear| marks.materials.stored_channel(linear))
             }),
             opacity: factor
                 .filter(|_| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE"))
@@ -89,17 +113,18 @@ pub(super) fn read(
             Some("MASK") => Opacity::CutOut,
             Some(_) => Opacity::Blended,
         };
-        let flags = Some(MaterialFlags::of(opacity).and_two_sided(material.double_sided == true));
-        let image = image_name(material, &root);
+        let flags = MaterialFlags::of(opacity).and_two_sided(material.double_sided == true);
+        let image = image_name(material, root);
         let source = SourceMaterial {
             name: material.name.as_bytes(),
             image: image.as_deref(),
             colours,
             flags,
         };
-        materials.add(source, Place::Named(format!("materials[{index}]")), warnings);
+        let place = Place::Named(format!("materials[{index}]"));
+        let stated = marks.stated(material.extras.value("treat"), &place, warnings);
+        marks.add_material(source, stated, place, warnings);
     }
-    Ok(materials.into_scene(Scene { meshes, ..Scene::default() }))
 }
 
 /// The path of the base colour's image, or its name if it is embedded.

@@ -1,60 +1,62 @@
-//! Where the scene puts each mesh.
+//! Where the scene puts each node.
 
 use glam::{DAffine3, DMat4, DQuat, DVec4};
 
 use super::accessor::Data;
-use super::schema::{Instancing, Node, Root, fault, follow};
+use super::schema::{Instancing, Node, Root, Scene, fault, follow};
 use crate::import::ImportError;
 
 pub struct Placement<'a> {
-    pub mesh: usize,
+    /// None in a file that has only meshes.
+    pub node: Option<&'a Node>,
+    /// An earlier placement.
+    pub parent: Option<usize>,
+    pub mesh: Option<usize>,
     pub path: String,
-    world: DAffine3,
-    instancing: Option<&'a Instancing>,
+    pub world: DAffine3,
 }
 
-/// The meshes of the default scene. With no scene, those of all nodes; with no node, all meshes.
+/// None if the file has no scenes.
+pub fn default_scene(root: &Root) -> Result<Option<&Scene>, ImportError> {
+    (!root.scenes.is_empty())
+        .then(|| follow(&root.scenes, "scenes", root.scene.unwrap_or(0), "scene"))
+        .transpose()
+}
+
+/// The nodes of the default scene, depth first. With no scene, all nodes; with no node, all meshes.
 pub fn placements(root: &Root) -> Result<Vec<Placement<'_>>, ImportError> {
     if root.nodes.is_empty() {
         let bare = |mesh| Placement {
-            mesh,
+            node: None,
+            parent: None,
+            mesh: Some(mesh),
             path: format!("meshes[{mesh}]"),
             world: DAffine3::IDENTITY,
-            instancing: None,
         };
         return Ok((0..root.meshes.len()).map(bare).collect());
     }
-    let tops = if root.scenes.is_empty() {
-        let children: std::collections::HashSet<_> =
-            root.nodes.iter().flat_map(|node| &node.children).collect();
-        (0..root.nodes.len()).filter(|index| !children.contains(index)).collect()
-    } else {
-        follow(&root.scenes, "scenes", root.scene.unwrap_or(0), "scene")?.nodes.clone()
-    };
-    let mut placements = Vec::new();
+    let tops = default_scene(root)?.map_or_else(
+        || {
+            let children: std::collections::HashSet<_> =
+                root.nodes.iter().flat_map(|node| &node.children).collect();
+            (0..root.nodes.len()).filter(|index| !children.contains(index)).collect()
+        },
+        |scene| scene.nodes.clone(),
+    );
+    let mut placements = Vec::<Placement<'_>>::new();
     let mut is_placed = vec![false; root.nodes.len()];
-    let mut pending: Vec<_> =
-        tops.into_iter().rev().map(|index| (index, None, DAffine3::IDENTITY)).collect();
-    while let Some((index, parent, above)) = pending.pop() {
-        let from = parent.map_or_else(|| "scene".into(), |parent| format!("nodes[{parent}]"));
-        let node = follow(&root.nodes, "nodes", index, &from)?;
+    let mut pending: Vec<_> = tops.into_iter().rev().map(|index| (index, None::<usize>)).collect();
+    while let Some((index, parent)) = pending.pop() {
+        let above = parent.map(|parent| &placements[parent]);
+        let node = follow(&root.nodes, "nodes", index, above.map_or("scene", |above| &above.path))?;
         let path = format!("nodes[{index}]");
         if std::mem::replace(&mut is_placed[index], true) {
             return Err(fault(&path, "it has two parents, or is its own ancestor"));
         }
-        let world = above * local(node);
-        pending.extend(node.children.iter().rev().map(|&child| (child, Some(index), world)));
-        if let Some(mesh) = node.mesh {
-            follow(&root.meshes, "meshes", mesh, &path)?;
-            // Joints place a skinned mesh, and its node does not.
-            let world = if node.skin.is_some() { DAffine3::IDENTITY } else { world };
-            placements.push(Placement {
-                mesh,
-                path,
-                world,
-                instancing: node.extensions.instancing.as_ref(),
-            });
-        }
+        let world = above.map_or(DAffine3::IDENTITY, |above| above.world) * local(node);
+        pending.extend(node.children.iter().rev().map(|&child| (child, Some(placements.len()))));
+        node.mesh.map(|mesh| follow(&root.meshes, "meshes", mesh, &path)).transpose()?;
+        placements.push(Placement { node: Some(node), parent, mesh: node.mesh, path, world });
     }
     Ok(placements)
 }
@@ -85,7 +87,7 @@ impl Placement<'_> {
     /// How many copies of the mesh it makes.
     pub fn copies(&self, data: &Data<'_>) -> Result<usize, ImportError> {
         let accessors =
-            self.instancing.iter().flat_map(|instancing| instancing.attributes.values());
+            self.instancing().into_iter().flat_map(|instancing| instancing.attributes.values());
         accessors
             .into_iter()
             .try_fold(1, |most, &accessor| Ok(data.count(accessor, &self.path)?.max(most)))
@@ -104,7 +106,17 @@ impl Placement<'_> {
                 scales.get(index).copied(),
             )
         };
-        Ok((0..self.copies(data)?).map(|index| self.world * copy(index)).collect())
+        // Joints place a skinned mesh, and its node does not.
+        let world = if self.node.is_some_and(|node| node.skin.is_some()) {
+            DAffine3::IDENTITY
+        } else {
+            self.world
+        };
+        Ok((0..self.copies(data)?).map(|index| world * copy(index)).collect())
+    }
+
+    fn instancing(&self) -> Option<&Instancing> {
+        self.node?.extensions.instancing.as_ref()
     }
 
     fn list<const N: usize>(
@@ -112,7 +124,7 @@ impl Placement<'_> {
         name: &str,
         data: &Data<'_>,
     ) -> Result<Vec<[f64; N]>, ImportError> {
-        let accessor = self.instancing.and_then(|instancing| instancing.attributes.get(name));
+        let accessor = self.instancing().and_then(|instancing| instancing.attributes.get(name));
         accessor.map_or(Ok(Vec::new()), |&accessor| data.read(accessor, &self.path))
     }
 }

@@ -4,6 +4,7 @@
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
+use super::extras::Extras;
 use crate::import::ImportError;
 use crate::scene::Place;
 
@@ -34,11 +35,14 @@ pub struct Asset {
 #[serde(default)]
 pub struct Scene {
     pub nodes: Vec<usize>,
+    pub extras: Extras,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Node {
+    pub name: Name,
+    pub extras: Extras,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
@@ -47,6 +51,16 @@ pub struct Node {
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
     pub extensions: NodeExtensions,
+}
+
+/// A name that is no string counts as none.
+#[derive(Deserialize, Default)]
+pub struct Name(serde_json::Value);
+
+impl Name {
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_str().unwrap_or_default().as_bytes()
+    }
 }
 
 #[derive(Deserialize, Default)]
@@ -62,6 +76,10 @@ pub struct Instancing {
 
 #[derive(Deserialize)]
 pub struct Mesh {
+    #[serde(default)]
+    pub name: Name,
+    #[serde(default)]
+    pub extras: Extras,
     pub primitives: Vec<Primitive>,
 }
 
@@ -129,6 +147,7 @@ pub struct Material {
     /// Some exporters write a number or `null` here.
     pub double_sided: serde_json::Value,
     pub alpha_mode: Option<String>,
+    pub extras: Extras,
     pbr_metallic_roughness: Pbr,
     extensions: MaterialExtensions,
 }

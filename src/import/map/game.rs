@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::surface::{Surface, TextureKind};
 use super::syntax::{Dialect, Document, Flags};
 use crate::format::ContentFlags;
+use crate::import::surface::{Surface, TextureKind};
 use Pattern::{Base, BaseHas, BaseStarts, Ends, Starts};
 use TextureKind::{Clip, Invisible, Liquid, Nothing, SeeThrough, Sky, Solid, Trigger};
 

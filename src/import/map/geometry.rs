@@ -2,16 +2,16 @@
 
 use glam::DAffine3;
 
-use super::class::Class;
 use super::frame::{frame_of, moved};
 use super::game::Game;
 use super::patch;
-use super::surface::{Surface, TextureKind};
 use super::syntax::{self, Entity, Patch};
 use super::textures::Textures;
 use crate::compile::centre_of_brush;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, Version};
+use crate::import::class::Class;
+use crate::import::surface::{Surface, TextureKind};
 use crate::import::{ImportError, Options, TriangleBudget};
 use crate::scene::{Body, Brush, Mesh, Model, Place, Side, Substance, Warning};
 
@@ -236,7 +236,7 @@ impl<'a> Builder<'a> {
         let body = if is_passable { Body::Passable } else { Body::Sheet };
         Ok(Some(Mesh {
             body,
-            sheet_contents: makeup.contents,
+            contents: makeup.contents,
             drawn: material.is_some(),
             place,
             ..plan.tessellate(patch, material)

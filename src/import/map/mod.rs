@@ -1,17 +1,14 @@
 //! The `.map` of Quake and its descendants: which entities are the world, and what they become.
 
-mod class;
 mod frame;
 mod game;
 mod geometry;
 mod layers;
 mod lexer;
-mod names;
 mod parser;
 mod patch;
 mod projection;
 mod sizes;
-mod surface;
 mod syntax;
 mod textures;
 mod wad;
@@ -19,16 +16,15 @@ mod wad;
 use std::collections::BTreeMap;
 
 pub use game::Game;
-pub use surface::TextureKind;
 pub use syntax::Dialect;
 
+use super::class::{Class, is_part_of_world};
+use super::names::{lower_case, matches_pattern};
 use super::{ImportError, MapSummary, Options, text};
 use crate::format::Version;
 use crate::keys;
 use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
-use class::{Class, is_part_of_world};
 use geometry::Builder;
-use names::{lower_case, matches_pattern};
 use textures::Textures;
 
 pub(super) fn read(
@@ -76,7 +72,7 @@ pub(super) fn read(
         summary
             .unmatched_classes
             .retain(|pattern| primitives == 0 || !matches_pattern(pattern, &name));
-        let class = Class::of(&name, source);
+        let class = Class::of(&name, source.value("skin"));
         if is_part_of_world(&name) {
             builder.add(source, class, &mut world)?;
             continue;

@@ -57,7 +57,7 @@ impl Sizes {
             entries.sort_by_key(fs::DirEntry::file_name);
             for entry in entries {
                 let name = prefix.clone()
-                    + &super::names::lower_case(entry.file_name().as_encoded_bytes());
+                    + &crate::import::names::lower_case(entry.file_name().as_encoded_bytes());
                 match name.rsplit_once('.') {
                     // This follows no link, so it cannot go round in a circle.
                     _ if entry.file_type().is_ok_and(|kind| kind.is_dir()) => {

@@ -4,14 +4,14 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::game::Game;
-use super::names::matches_pattern;
 use super::projection;
 use super::sizes::Sizes;
-use super::surface::Surface;
 use super::syntax::{Face, Flags, Mapping, NameId};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId, Version};
 use crate::import::materials::{Colours, Materials, SourceMaterial};
+use crate::import::names::matches_pattern;
+use crate::import::surface::Surface;
 use crate::import::text::quote;
 use crate::import::{ImportError, Options};
 use crate::scene::{Place, Texturing, Warning};
@@ -122,7 +122,7 @@ impl<'a> Textures<'a> {
                 name,
                 image: Some(name),
                 colours: Colours { opacity, ..Colours::default() },
-                flags: Some(flags),
+                flags,
             };
             let id = self.materials.add(material, Place::Line(line), warnings);
             materials.push((flags, id));

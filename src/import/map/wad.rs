@@ -48,7 +48,7 @@ pub fn textures(bytes: &[u8]) -> Result<Vec<(String, [u32; 2])>, u64> {
         if TEXTURE_KINDS.contains(&entry.kind) {
             let name = entry.name.split(|&byte| byte == 0).next().unwrap_or_default();
             textures.push((
-                super::names::lower_case(name),
+                crate::import::names::lower_case(name),
                 read::<Texture>(bytes, entry.offset.into())?.size,
             ));
         }

@@ -13,6 +13,7 @@ use crate::scene::{Place, Warning};
 pub struct Definition {
     pub colours: Colours,
     pub texture: Option<Vec<u8>>,
+    pub has_mask: bool,
 }
 
 #[derive(Default)]
@@ -96,6 +97,7 @@ impl Library {
                 b"tr" => {
                     colours.opacity = colours.opacity.or(numbers().map(|[clear, ..]| 1.0 - clear))
                 }
+                b"map_d" => current.has_mask = true,
                 b"map_kd" => {
                     current.texture = Some(unquote(after_options(arguments)).to_vec())
                         .filter(|name| !name.is_empty())

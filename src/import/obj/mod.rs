@@ -6,9 +6,11 @@ mod triangulate;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use std::{ops::Range, path::Path};
+use std::ops::Range;
 
-use super::materials::{Colours, Materials, SourceMaterial};
+use super::class::Class;
+use super::marks::{Mark, Marks};
+use super::materials::{Colours, SourceMaterial};
 use super::smoothing::corner_normals;
 use super::text::{normalise, number, quote};
 use super::{ImportError, TriangleBudget};
@@ -33,6 +35,7 @@ struct Face {
     corners: Range<usize>,
     material: Option<MaterialId>,
     smoothing: u32,
+    mark: Option<Mark>,
 }
 
 #[derive(Default)]
@@ -46,8 +49,7 @@ struct Obj {
 
 pub(super) fn read(
     bytes: &[u8],
-    folder: Option<&Path>,
-    mut materials: Materials,
+    marks: &mut Marks<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Scene, ImportError> {
     let (mut obj, mut library, mut budget) =
@@ -55,6 +57,7 @@ pub(super) fn read(
     // Materials are numbered as they are first used, and defined once all libraries are read.
     let (mut used, mut material_ids) = (Vec::new(), FxHashMap::default());
     let (mut material, mut smoothing) = (None, 0);
+    let (mut of_object, mut of_group) = (None, None);
     for statement in statements(&normalise(bytes)) {
         let (line, (keyword, arguments)) = (statement.line, statement.parts());
         match keyword {
@@ -71,7 +74,13 @@ pub(super) fn read(
                 }
                 budget.spend(count.saturating_sub(2), &Place::Line(line))?;
                 match obj.add_corners(arguments) {
-                    Ok(corners) => obj.faces.push(Face { line, corners, material, smoothing }),
+                    Ok(corners) => obj.faces.push(Face {
+                        line,
+                        corners,
+                        material,
+                        smoothing,
+                        mark: Mark::stronger(of_group, of_object),
+                    }),
                     Err(fault) => warnings.push(left_out(line, &fault)),
                 }
             }
@@ -82,6 +91,11 @@ pub(super) fn read(
                     words(arguments).next().and_then(number).unwrap_or(0.0) as u32
                 }
             }
+            b"o" => (of_object, of_group) = (marks.of_names(&[arguments]), None),
+            // A line names several groups, or one that has spaces in it.
+            b"g" => {
+                of_group = marks.of_names(&words(arguments).chain([arguments]).collect::<Vec<_>>())
+            }
             b"usemtl" if arguments.is_empty() => material = None,
             b"usemtl" => {
                 material = Some(*material_ids.entry(arguments.to_vec()).or_insert_with(|| {
@@ -89,7 +103,7 @@ pub(super) fn read(
                     MaterialId(used.len() as u32 - 1)
                 }));
             }
-            b"mtllib" => library.load(arguments, folder, line, warnings),
+            b"mtllib" => library.load(arguments, marks.options.folder.as_deref(), line, warnings),
             b"surf" => warnings.push(Warning::new(
                 Place::Line(line),
                 "a free-form surface is not read; it is left out",
@@ -108,13 +122,19 @@ pub(super) fn read(
         }
         let image = definition.and_then(|definition| definition.texture.as_deref());
         let colours = definition.map_or_else(Colours::default, |definition| definition.colours);
-        materials.add(
-            SourceMaterial { name: &name, image, colours, flags: None },
+        let flags = colours.flags(definition.is_some_and(|definition| definition.has_mask));
+        marks.add_material(
+            SourceMaterial { name: &name, image, colours, flags },
+            None,
             Place::Line(line),
             warnings,
         );
     }
-    Ok(materials.into_scene(Scene { meshes: vec![obj.mesh(warnings)], ..Scene::default() }))
+    let (mesh, of_triangles) = obj.into_mesh(warnings);
+    Ok(Scene {
+        meshes: marks.apply(mesh, Class::World, |triangle| of_triangles[triangle]),
+        ..Scene::default()
+    })
 }
 
 /// The first `N` numbers, of which `required` must be there. More may follow, such as a colour.
@@ -189,7 +209,9 @@ impl Obj {
             .ok_or_else(|| format!("uses vertex {number}, which is not finite or is past 1e18"))
     }
 
-    fn mesh(&self, warnings: &mut Vec<Warning>) -> Mesh {
+    /// With the mark of each triangle.
+    fn into_mesh(self, warnings: &mut Vec<Warning>) -> (Mesh, Vec<Option<Mark>>) {
+        let mut marks = Vec::new();
         let (mut vertices, mut triangles, mut to_smooth) = (Vec::new(), Vec::new(), Vec::new());
         for face in &self.faces {
             let corners = &self.corners[face.corners.clone()];
@@ -218,6 +240,7 @@ impl Obj {
                     (triangle.map(|index| corners[index]), vertices.len() as u32);
                 vertices.extend(triangle.map(|corner| self.vertex(corner)));
                 triangles.push(Triangle::new([first, first + 1, first + 2], face.material));
+                marks.push(face.mark);
                 let lacks_normals = triangle.iter().any(|corner| corner.normal.is_none());
                 to_smooth.push((
                     triangle.map(|corner| corner.position),
@@ -225,6 +248,7 @@ impl Obj {
                 ));
             }
         }
+        drop((self.corners, self.faces));
         let smoothed = corner_normals(&self.positions, &to_smooth, |a, b| a == b);
         for (vertex, &normal) in vertices
             .iter_mut()
@@ -233,7 +257,7 @@ impl Obj {
         {
             vertex.normal = normal;
         }
-        Mesh { place: Place::Named("faces".into()), ..Mesh::new(vertices, triangles) }
+        (Mesh { place: Place::Named("faces".into()), ..Mesh::new(vertices, triangles) }, marks)
     }
 
     fn vertex(&self, corner: Corner) -> Vertex {

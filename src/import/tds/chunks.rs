@@ -23,6 +23,8 @@ pub mod id {
     pub const DIFFUSE: u16 = 0xA020;
     pub const SPECULAR: u16 = 0xA030;
     pub const TRANSPARENCY: u16 = 0xA050;
+    pub const TWO_SIDED: u16 = 0xA081;
+    pub const OPACITY_MAP: u16 = 0xA210;
     pub const TEXTURE: u16 = 0xA200;
     pub const TEXTURE_NAME: u16 = 0xA300;
 

@@ -9,6 +9,8 @@ pub struct Material {
     pub name: Vec<u8>,
     pub texture: Vec<u8>,
     pub colours: Colours,
+    pub is_two_sided: bool,
+    pub has_mask: bool,
 }
 
 impl Material {
@@ -23,6 +25,8 @@ impl Material {
                 id::TRANSPARENCY => {
                     material.colours.opacity = fraction(part)?.map(|clear| 1.0 - clear)
                 }
+                id::TWO_SIDED => material.is_two_sided = true,
+                id::OPACITY_MAP => material.has_mask = true,
                 id::TEXTURE => {
                     while let Some(mut setting) = part.child()? {
                         if setting.id == id::TEXTURE_NAME {

@@ -9,7 +9,9 @@ use binrw::NullString;
 use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::materials::{Materials, SourceMaterial};
+use super::class::Class;
+use super::marks::Marks;
+use super::materials::SourceMaterial;
 use super::{ImportError, TriangleBudget, transform};
 use crate::scene::{Mesh, Place, Scene, Warning};
 use chunks::{Chunk, id};
@@ -18,7 +20,7 @@ use object::Object;
 
 pub(super) fn read(
     bytes: &[u8],
-    mut materials: Materials,
+    marks: &mut Marks<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Scene, ImportError> {
     let is_3ds = [id::MAIN, id::PROJECT].iter().any(|id| bytes.starts_with(&id.to_le_bytes()));
@@ -38,10 +40,17 @@ pub(super) fn read(
             && let Some(mut item) = section.child()?
         {
             if item.id == id::MATERIAL {
-                let Material { name, texture, colours } = Material::read(&mut item)?;
+                let Material { name, texture, colours, is_two_sided, has_mask } =
+                    Material::read(&mut item)?;
                 let image = Some(&texture[..]).filter(|texture| !texture.is_empty());
-                let id = materials.add(
-                    SourceMaterial { name: &name, image, colours, flags: None },
+                let id = marks.add_material(
+                    SourceMaterial {
+                        name: &name,
+                        image,
+                        colours,
+                        flags: colours.flags(has_mask).and_two_sided(is_two_sided),
+                    },
+                    None,
                     item.place(),
                     warnings,
                 );
@@ -63,15 +72,18 @@ pub(super) fn read(
     let mut meshes = Vec::new();
     for (object, placements) in objects.iter().zip(instances) {
         let stored = object.mesh(&material_ids, warnings);
-        if placements.is_empty() {
-            meshes.push(stored);
-        } else {
-            meshes.extend(
-                placements.iter().map(|placement| place(&stored, &object.matrix, placement)),
-            );
-        }
+        let mark = marks.of_names(&[&object.name]);
+        let copies = match placements.is_empty() {
+            true => vec![stored],
+            false => placements
+                .iter()
+                .map(|placement| place(&stored, &object.matrix, placement))
+                .collect(),
+        };
+        meshes
+            .extend(copies.into_iter().flat_map(|mesh| marks.apply(mesh, Class::World, |_| mark)));
     }
-    Ok(materials.into_scene(Scene { meshes, ..Scene::default() }))
+    Ok(Scene { meshes, ..Scene::default() })
 }
 
 /// The placements of each object. One that has none stays as it is stored, and so do objects that

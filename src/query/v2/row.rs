@@ -14,7 +14,7 @@ impl<'l> Row<'l> {
         Self { rest: stored, place: 0 }
     }
 
-    /// Moves on to a cluster's bit. No later cluster may have been sought before.
+    /// Whether a cluster's bit is set. The row is read forward only, so ask in rising order.
     pub(super) fn seek(&mut self, cluster: ClusterId) -> bool {
         self.skip_zeros();
         while self.place < cluster.0 / 8 && self.next().is_some() {

@@ -8,7 +8,7 @@ use crate::level::DrawCall;
 use crate::query::Frustum;
 
 /// What of the world may be seen from an eye. Make one, and [update](Self::update) it each frame:
-/// it allocates only when it is made.
+/// that allocates nothing, unless one of the level's trees is over 64 deep.
 ///
 /// ```
 /// use absp::{Level, query::VisibleSet};

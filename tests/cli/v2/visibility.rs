@@ -40,9 +40,11 @@ fn a_leak_leaves_a_pointfile_until_it_is_mended() {
 }
 
 #[test]
-fn a_file_that_is_no_pointfile_is_not_removed() {
-    let desk = desk();
+fn a_file_that_is_no_pointfile_is_neither_replaced_nor_removed() {
+    let desk = leaky_desk();
     desk.put("courtyard.pts", "my notes");
+    let report = json_of(&desk, "compile leaky.map --format 2 -o courtyard.absp");
+    assert_has(&report["leak"], json!({"pointfile": null}));
     desk.succeed("compile courtyard.map --format 2");
     assert_eq!(desk.get("courtyard.pts"), b"my notes");
 }

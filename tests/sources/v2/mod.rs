@@ -3,8 +3,10 @@
 mod contents;
 mod entities;
 mod faces;
+mod marks;
 mod materials;
 mod models;
+mod nodes;
 mod structure;
 
 use absp::format::ModelId;

@@ -35,22 +35,25 @@ pub struct Args {
     /// The depth of the solid behind open meshes, in version 1 [default: 1/1000 of the level's size]
     #[arg(long, value_name = "UNITS", value_parser = thickness, allow_negative_numbers = true)]
     thickness: Option<f64>,
+    /// Treat a texture, material, object or node as solid, window, water, slime, lava, sky, invisible,
+    /// clip, ladder, trigger, passable, nothing, or game0 to game15; NAME may end in *
+    #[arg(long, value_name = "NAME=KIND", value_parser = treatment::parse)]
+    treat: Vec<Treatment>,
     /// How many threads to use; the output is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Keep the outside of a sealed level, and give no warning if it is open
     #[arg(long, help_heading = "Version 2 options")]
     pub no_fill: bool,
+    /// Make closed meshes sheets too, which block from both sides and have no inside
+    #[arg(long, help_heading = "Version 2 options")]
+    sheets: bool,
     /// How much work goes into what may be seen from where [default: full]
     #[arg(long, help_heading = "Version 2 options")]
     pub vis: Option<VisName>,
     /// Whose table says what is solid and what is drawn [default: guessed]
     #[arg(long, help_heading = ".map options")]
     game: Option<GameName>,
-    /// Treat a texture as solid, window, water, slime, lava, sky, invisible, clip, ladder, trigger,
-    /// nothing, or game0 to game15; NAME may end in *
-    #[arg(long, value_name = "NAME=KIND", value_parser = treatment::parse, help_heading = ".map options")]
-    treat: Vec<Treatment>,
     /// Make the brushes of these entity classes part of the world; CLASS may end in *
     #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = ".map options")]
     include: Vec<String>,
@@ -115,7 +118,7 @@ impl Args {
         let mut options = compile::Options::default();
         options.thickness = self.thickness;
         options.threads = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        options.no_fill = self.no_fill;
+        (options.no_fill, options.all_sheets) = (self.no_fill, self.sheets);
         options.vis = match self.vis {
             None | Some(VisName::Full) => Vis::Full,
             Some(VisName::Fast) => Vis::Fast,
@@ -151,10 +154,28 @@ impl Args {
         if self.vis.is_some() && built.enclosure != Some(Enclosure::Sealed) {
             idle("--vis", reason);
         }
+        if self.sheets && (built.enclosure.is_none() || built.summary.triangles == 0) {
+            idle("--sheets", if built.enclosure.is_some() { "there is no mesh" } else { reason });
+        }
+        for pattern in &imported.unmatched_patterns {
+            let what = if imported.map.is_some() {
+                "no texture"
+            } else {
+                "no material, image, object or node"
+            };
+            idle(&format!("--treat {pattern}"), &format!("{what} has such a name"));
+        }
+        for rule in
+            self.treat.iter().filter(|rule| self.format == Version::V1 && !rule.added.is_empty())
+        {
+            idle(
+                &format!("{} in --treat {}", rule.added, rule.pattern),
+                "version 1 has only solid and empty",
+            );
+        }
         let Some(map) = &imported.map else {
             let given = [
                 ("--game", self.game.is_some()),
-                ("--treat", !self.treat.is_empty()),
                 ("--include", !self.include.is_empty()),
                 ("--no-clip", self.no_clip),
                 ("--textures", !self.textures.is_empty()),
@@ -165,22 +186,11 @@ impl Args {
                 .for_each(|option| idle(option.0, "it is only for a .map"));
             return notes;
         };
-        for pattern in &map.unmatched_textures {
-            idle(&format!("--treat {pattern}"), "no texture has such a name");
-        }
         for pattern in &map.unmatched_classes {
             idle(&format!("--include {pattern}"), "no brush entity has such a class");
         }
         if self.no_clip && map.clip_brushes == 0 {
             idle("--no-clip", "there is no clip");
-        }
-        for rule in
-            self.treat.iter().filter(|rule| self.format == Version::V1 && !rule.added.is_empty())
-        {
-            idle(
-                &format!("{} in --treat {}", rule.added, rule.pattern),
-                "version 1 has only solid and empty",
-            );
         }
         notes
     }

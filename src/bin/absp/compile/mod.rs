@@ -42,30 +42,32 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let warnings: Vec<_> = imported.warnings.iter().chain(of_compiler).collect();
     list(&warnings, input);
     // The pointfile is written even if `--strict` then refuses the level, as it shows what to mend.
-    let pointfile = pointfile::beside(output);
     let enclosure = compiled.as_ref().ok().and_then(|built| built.enclosure.as_ref());
-    if let (Some(Enclosure::Leaks(leak)), Some(path)) = (enclosure, &pointfile) {
-        pointfile::write(path, input, &leak.path)?;
-        note(
-            path,
-            "the path of the leak; load it in the editor, or give it to absp render --pointfile",
-        );
-    }
+    let pointfile = match enclosure {
+        Some(Enclosure::Leaks(leak)) => pointfile::write(output, &leak.path),
+        _ => None,
+    };
     if args.strict && !warnings.is_empty() {
         let count = counted(warnings.len(), "warning", "warnings");
         return Err(Failure::in_file(input, format!("{count}, and --strict allows none")));
     }
     let built = compiled.as_ref().map_err(|error| {
         let left_out = imported.map.iter().flat_map(omissions).map(|line| format!("; {line}"));
-        Failure::in_file(input, error.to_string() + &left_out.collect::<String>())
+        let advice = match error {
+            CompileError::TooComplex { version: Version::V1, .. } => {
+                "; --format 2 needs a tenth as much for open meshes"
+            }
+            CompileError::TooComplex { .. } => "; --sheets needs far less for closed meshes",
+            CompileError::TooLarge if args.format == Version::V1 => "; --format 2 is far smaller",
+            _ => "",
+        };
+        Failure::in_file(input, error.to_string() + advice + &left_out.collect::<String>())
     })?;
     let notes = args.idle_options(&imported, built);
     notes.iter().for_each(|message| note(input, message));
     files::write(output, input, |file| built.stored.write_to(file))?;
-    if let (Some(Enclosure::Sealed), Some(path)) = (enclosure, &pointfile)
-        && pointfile::remove(path)?
-    {
-        note(path, "removed, as the level is sealed");
+    if enclosure == Some(&Enclosure::Sealed) {
+        pointfile::remove(output);
     }
 
     let report =

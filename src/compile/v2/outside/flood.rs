@@ -16,12 +16,12 @@ pub fn find_void(space: &Space) -> Vec<bool> {
     let mut is_void: Vec<_> =
         space.leaves.iter().map(|leaf| leaf.beyond.is_some() && !leaf.is_thin).collect();
     let exits = |is_void: &[bool]| -> Vec<Gate> {
-        space.gates().filter(|gate| is_void[space.leaf_behind(gate.reversed())]).collect()
+        space.gates().filter(|&gate| is_void[space.leaf_before(gate)]).collect()
     };
 
     let (mut pending, mut is_passed) = (exits(&is_void), vec![false; 2 * space.portals.len()]);
     while let Some(gate) = pending.pop() {
-        let (number, winding) = (space.leaf_behind(gate), space.winding(gate));
+        let (number, winding) = (space.leaf_after(gate), space.winding(gate));
         if is_void[number]
             || std::mem::replace(&mut is_passed[gate.index()], true)
             || space.is_crack(winding)
@@ -39,11 +39,11 @@ pub fn find_void(space: &Space) -> Vec<bool> {
     let mut pending = exits(&is_void);
     while let Some(gate) = pending.pop() {
         let (number, is_room) =
-            (space.leaf_behind(gate), |leaf: usize| !is_void[leaf] && !space.leaves[leaf].is_thin);
+            (space.leaf_after(gate), |leaf: usize| !is_void[leaf] && !space.leaves[leaf].is_thin);
         let leaf = &space.leaves[number];
         if !is_void[number]
             && leaf.is_thin
-            && !leaf.exits.iter().any(|&exit| is_room(space.leaf_behind(exit)))
+            && !leaf.exits.iter().any(|&exit| is_room(space.leaf_after(exit)))
         {
             is_void[number] = true;
             pending.extend(&leaf.exits);

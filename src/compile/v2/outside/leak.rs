@@ -18,17 +18,21 @@ const FREE_DIRECTIONS: usize = 8;
 /// How many points are tried along a path as long as the level.
 const EXIT_SAMPLES: f64 = 512.0;
 
-/// The path goes round every brush of the `world` if it can. If detail or glass covers the hole, it
-/// goes through that.
-pub fn trace_leak(outside: &Outside, world: &Tree, Occupant { entity, origin }: Occupant) -> Leak {
+/// The path goes round every brush of the `world` if it can, and so starts at the first of the
+/// `occupants` that is in none. If detail or glass covers the hole, it goes through that.
+pub fn trace_leak(outside: &Outside, world: &Tree, occupants: &[Occupant]) -> Leak {
     let structure = &outside.space;
-    let through_world =
-        |mask| shortest_path(&Space::new(world, mask, structure.tolerances), origin, false);
-    let path = [ContentFlags::ALL, ContentFlags::PLAYER, ContentFlags::SHOT]
+    let search = |space: &Space, may_use_cracks| {
+        let is_free =
+            |occupant: &&Occupant| space.leaves_near(occupant.origin).iter().any(Option::is_some);
+        let occupant = occupants.iter().find(is_free)?;
+        Some((occupant.entity, shortest_path(space, occupant.origin, may_use_cracks)?))
+    };
+    let (entity, path) = [ContentFlags::ALL, ContentFlags::PLAYER, ContentFlags::SHOT]
         .into_iter()
-        .find_map(through_world)
-        .or_else(|| shortest_path(structure, origin, true))
-        .unwrap_or_else(|| vec![origin]);
+        .find_map(|mask| search(&Space::new(world, mask, structure.tolerances), false))
+        .or_else(|| search(structure, true))
+        .unwrap_or_else(|| (occupants[0].entity, vec![occupants[0].origin]));
     let stored = |point: DVec3| (point.as_vec3() + 0.0).into();
     Leak {
         entity,
@@ -56,7 +60,7 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
             break (number, end);
         }
         for &exit in &leaf.exits {
-            let (next, winding) = (space.leaf_behind(exit), space.winding(exit));
+            let (next, winding) = (space.leaf_after(exit), space.winding(exit));
             let mut step = leaf.centre.distance(winding.centre())
                 + winding.centre().distance(space.leaves[next].centre);
             match (space.is_crack(winding), leaf.is_thin) {
@@ -69,7 +73,7 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
     };
     let mut path = vec![end, space.leaves[last].centre];
     while let Some(gate) = entries[last].flatten() {
-        last = space.leaf_behind(gate.reversed());
+        last = space.leaf_before(gate);
         path.extend([space.winding(gate).centre(), space.leaves[last].centre]);
     }
     path.push(origin);
@@ -77,23 +81,21 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
     Some(path)
 }
 
+pub(super) fn is_in_the_open(space: &Space, point: DVec3) -> bool {
+    let towards =
+        |cell: i32| DVec3::from([1, 3, 9].map(|stride| f64::from(cell / stride % 3))) - 1.0;
+    let directions = (0..27).filter_map(|cell| towards(cell).try_normalize());
+    let mut free =
+        directions.filter(|&way| space.distance_to(|leaf| leaf.is_none(), point, way).is_none());
+    free.nth(FREE_DIRECTIONS - 1).is_some()
+}
+
 /// The first point of a path that is out in the open.
 fn find_exit(space: &Space, path: &[DVec3]) -> DVec3 {
-    let directions: Vec<_> = (0..27)
-        .filter_map(|cell| {
-            (DVec3::from([1, 3, 9].map(|stride| f64::from(cell / stride % 3))) - 1.0)
-                .try_normalize()
-        })
-        .collect();
-    let is_out = |&point: &DVec3| {
-        let is_free =
-            |&&way: &&DVec3| space.distance_to(|leaf| leaf.is_none(), point, way).is_none();
-        directions.iter().filter(is_free).nth(FREE_DIRECTIONS - 1).is_some()
-    };
     let mut samples = path.windows(2).flat_map(|ends| {
         let steps =
             (ends[0].distance(ends[1]) / space.tolerances.size).min(1.0) * EXIT_SAMPLES + 1.0;
         (0..steps as u32).map(move |step| ends[0].lerp(ends[1], f64::from(step) / steps))
     });
-    samples.find(is_out).unwrap_or(path[path.len() - 1])
+    samples.find(|&point| is_in_the_open(space, point)).unwrap_or(path[path.len() - 1])
 }

@@ -36,8 +36,8 @@ pub struct Occupant {
 
 pub enum Finding {
     Sealed(Outside),
-    /// With the first entity that is in the void.
-    Leaks(Outside, Occupant),
+    /// With the entities that are in the void. There is at least one.
+    Leaks(Outside, Vec<Occupant>),
     NoStructure,
     NoEntity,
 }
@@ -46,8 +46,8 @@ pub enum Finding {
 enum Whereabouts {
     Inside,
     Void,
-    /// On a wall that faces the void, such as a roof or the floor of a room that leaks.
-    BesideVoid,
+    /// Exactly on an outer face, such as a roof.
+    OnOuterFace,
     InWall,
 }
 
@@ -73,18 +73,24 @@ pub fn examine(
     let space = Space::new(&tree, ContentFlags::SOLID, surface.tolerances);
     let outside = Outside { is_void: flood::find_void(&space), space };
 
-    let first =
-        |place| occupants.iter().copied().find(|occupant| outside.locate(occupant.origin) == place);
-    Ok(
-        match (first(Whereabouts::Void), first(Whereabouts::Inside), first(Whereabouts::BesideVoid))
-        {
-            (Some(occupant), ..) | (None, None, Some(occupant)) => {
-                Finding::Leaks(outside, occupant)
-            }
-            (None, Some(_), _) => Finding::Sealed(outside),
-            (None, None, None) => Finding::NoEntity,
-        },
-    )
+    let places: Vec<_> = occupants.iter().map(|occupant| outside.locate(occupant.origin)).collect();
+    let is_anyone_inside = places.contains(&Whereabouts::Inside);
+    let leaks = |(occupant, place): &(Occupant, _)| match place {
+        Whereabouts::Void => true,
+        // A light on the roof does no harm. Burying the player would.
+        Whereabouts::OnOuterFace => {
+            let class = scene.entities[occupant.entity].value("classname").unwrap_or_default();
+            !is_anyone_inside || class.to_ascii_lowercase().starts_with(b"info_player")
+        }
+        Whereabouts::Inside | Whereabouts::InWall => false,
+    };
+    let leaking: Vec<_> =
+        occupants.into_iter().zip(places).filter(leaks).map(|pair| pair.0).collect();
+    Ok(match (leaking.is_empty(), is_anyone_inside) {
+        (false, _) => Finding::Leaks(outside, leaking),
+        (true, true) => Finding::Sealed(outside),
+        (true, false) => Finding::NoEntity,
+    })
 }
 
 /// None unless it is a point entity that has a say in whether the level is sealed.
@@ -95,8 +101,9 @@ fn origin_of(entity: &Entity) -> Option<DVec3> {
             .value("_nofill")
             .and_then(keys::numbers::<f64, 1>)
             .is_some_and(|[flag]| flag != 0.0);
-    let origin = keys::numbers::<f64, 3>(entity.value("origin")?)?;
-    (entity.model.is_none() && !entity.is_merged_into_world && !opts_out).then(|| origin.into())
+    let origin = keys::numbers::<f32, 3>(entity.value("origin")?)?;
+    (entity.model.is_none() && !entity.is_merged_into_world && !opts_out)
+        .then(|| origin.map(f64::from).into())
 }
 
 impl Outside {
@@ -113,9 +120,22 @@ impl Outside {
         match (near_void, near.contains(&None)) {
             _ if near.iter().any(is_room) => Whereabouts::Inside,
             (true, false) => Whereabouts::Void,
-            (true, true) => Whereabouts::BesideVoid,
+            // With walls round it, the surface is the floor of a room that leaks.
+            (true, true)
+                if near.iter().flatten().all(|&leaf| !self.is_in_the_open(point, leaf)) =>
+            {
+                Whereabouts::Void
+            }
+            (true, true) => Whereabouts::OnOuterFace,
             (false, _) => Whereabouts::InWall,
         }
+    }
+
+    /// For a point on the boundary of `leaf`.
+    fn is_in_the_open(&self, point: DVec3, leaf: usize) -> bool {
+        let just_inside =
+            point.move_towards(self.space.leaves[leaf].centre, self.space.tolerances.size / 1024.0);
+        leak::is_in_the_open(&self.space, just_inside)
     }
 
     /// Whether any of a face can be seen from inside. A face of the void is not, even if a crack
@@ -145,7 +165,7 @@ impl Outside {
 
     /// The cracks between the void and the inside. Once the void is solid, they are walls.
     pub fn plugs(&self) -> impl Iterator<Item = (Winding, Plane)> {
-        let leads_to_void = |gate| self.is_void[self.space.leaf_behind(gate)];
+        let leads_to_void = |gate| self.is_void[self.space.leaf_after(gate)];
         let inward = self
             .space
             .gates()
@@ -164,7 +184,7 @@ impl Void for Outside {
     fn holds(&self, point: DVec3) -> bool {
         match self.space.leaf_at(point) {
             Some(leaf) => self.is_void[leaf],
-            // The tree has taken this air for the wall beside it. It belongs with the air nearby.
+            // This air is so near a wall that the tree has it as solid. The air beside it decides.
             None => !self.space.leaves_near(point).into_iter().any(|leaf| self.is_inside(leaf)),
         }
     }

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use super::triangulate::altitude;
 use super::welded::{PointId, Welded};
 use super::{Face, FaceTriangle};
-use crate::compile::tolerance::Tolerances;
+use crate::compile::surface::Surface;
 
 /// A point with more triangles than this stays, which keeps the time linear.
 const MOST_AROUND: usize = 32;
@@ -26,7 +26,7 @@ const PASSES: usize = 2;
 struct Mesh<'a> {
     faces: &'a [Face],
     welded: &'a Welded,
-    tolerances: &'a Tolerances,
+    surface: &'a Surface<'a>,
     /// None for one that has been removed.
     triangles: Vec<Option<FaceTriangle>>,
     /// The triangles at each point.
@@ -45,10 +45,10 @@ pub fn decimate(
     triangles: Vec<FaceTriangle>,
     faces: &[Face],
     welded: &Welded,
-    tolerances: &Tolerances,
+    surface: &Surface<'_>,
 ) -> Vec<FaceTriangle> {
     let around = vec![SmallVec::new(); welded.ids().len()];
-    let mut mesh = Mesh { faces, welded, tolerances, triangles: Vec::new(), around };
+    let mut mesh = Mesh { faces, welded, surface, triangles: Vec::new(), around };
     triangles.into_iter().for_each(|triangle| mesh.add(triangle));
     for point in (0..PASSES).flat_map(|_| welded.ids()) {
         if let Some(patch) = mesh.patch_without(point) {
@@ -82,7 +82,7 @@ impl Mesh<'_> {
             .filter(|around| (1..=MOST_AROUND).contains(&around.len()))?;
         let rim = |FaceTriangle { corners, face }| {
             let at = corners.iter().position(|&corner| corner == point)?;
-            self.faces[face as usize].sheet.is_empty().then_some(Rim {
+            self.faces[face as usize].coat().is_some().then_some(Rim {
                 from: corners[(at + 1) % 3],
                 to: corners[(at + 2) % 3],
                 face,
@@ -90,10 +90,9 @@ impl Mesh<'_> {
         };
         let rims = around.iter().map(|&number| rim(self.triangles[number as usize]?));
         let mut rims: SmallVec<[_; 16]> = rims.collect::<Option<_>>()?;
-        let surface = |rim: &Rim| self.faces[rim.face as usize].surface();
-        rims.sort_by_key(surface);
-        let holes =
-            rims.chunk_by(|a, b| surface(a) == surface(b)).map(|rims| self.hole(point, rims));
+        let coat = |rim: &Rim| self.faces[rim.face as usize].coat();
+        rims.sort_by_key(coat);
+        let holes = rims.chunk_by(|a, b| coat(a) == coat(b)).map(|rims| self.hole(point, rims));
         let holes: SmallVec<[_; 2]> = holes.collect::<Option<_>>()?;
         let mut patch = Vec::new();
         for hole in holes {
@@ -102,7 +101,7 @@ impl Mesh<'_> {
         Some(patch)
     }
 
-    /// The outline that one surface's triangles would leave; none if the point is a corner of it.
+    /// The outline that the triangles of one coat would leave; none if the point is a corner of it.
     fn hole(&self, point: PointId, rims: &[Rim]) -> Option<SmallVec<[Rim; 8]>> {
         let first = rims
             .iter()
@@ -117,7 +116,7 @@ impl Mesh<'_> {
         if last.to != first.from {
             let [middle, start, end] = [point, last.to, first.from].map(|id| self.welded.point(id));
             let is_straight = (middle - start).cross(end - start).length()
-                <= self.tolerances.epsilon * start.distance(end)
+                <= self.surface.tolerances.epsilon * start.distance(end)
                 && (middle - start).dot(end - middle) > 0.0;
             hole.push(is_straight.then_some(Rim { from: last.to, to: first.from, ..last })?);
         }
@@ -126,7 +125,7 @@ impl Mesh<'_> {
 
     /// The fattest fan that covers a hole, unless that is too thin or would make a T-junction.
     fn fill(&self, point: PointId, hole: &[Rim]) -> Option<impl Iterator<Item = FaceTriangle>> {
-        let normal = self.faces[hole[0].face as usize].normal;
+        let normal = self.faces[hole[0].face as usize].normal(self.surface);
         let fan = |apex: PointId| {
             let far = hole.iter().filter(move |rim| rim.from != apex && rim.to != apex);
             far.map(move |rim| FaceTriangle { corners: [apex, rim.from, rim.to], face: rim.face })
@@ -144,6 +143,6 @@ impl Mesh<'_> {
         let is_clear = |rim: &Rim| {
             rim.from == apex || self.welded.on_edge(apex, rim.from).into_iter().all(is_gone)
         };
-        (best > self.tolerances.weld && hole.iter().all(is_clear)).then(|| fan(apex))
+        (best > self.surface.tolerances.weld && hole.iter().all(is_clear)).then(|| fan(apex))
     }
 }

@@ -7,7 +7,7 @@ use super::{Face, FaceTriangle};
 /// A larger polygon would save little in the file, and be drawn and searched more often in vain.
 const MOST_TRIANGLES: usize = 16;
 
-/// Where two faces of one surface share an edge, gives the triangles of both to the earlier.
+/// Where two faces of one coat share an edge, gives the triangles of both to the earlier.
 pub fn join_pieces(triangles: &mut [FaceTriangle], faces: &[Face]) {
     let mut sizes = vec![0; faces.len()];
     triangles.iter().for_each(|triangle| sizes[triangle.face as usize] += 1);
@@ -21,12 +21,12 @@ pub fn join_pieces(triangles: &mut [FaceTriangle], faces: &[Face]) {
     };
     let mut unpaired = FxHashMap::default();
     for &FaceTriangle { corners: [a, b, c], face } in
-        triangles.iter().filter(|triangle| faces[triangle.face as usize].sheet.is_empty())
+        triangles.iter().filter(|triangle| faces[triangle.face as usize].coat().is_some())
     {
-        let surface = faces[face as usize].surface();
+        let coat = faces[face as usize].coat();
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            let Some(other) = unpaired.remove(&(to, from, surface)) else {
-                unpaired.insert((from, to, surface), face);
+            let Some(other) = unpaired.remove(&(to, from, coat)) else {
+                unpaired.insert((from, to, coat), face);
                 continue;
             };
             let [own, other] = [face, other].map(|face| owner(&joined_to, face as usize));

@@ -4,19 +4,21 @@
 //! ([`triangulate`]). What the cutting of brushes has left behind is then undone ([`decimate`], [`join`]).
 
 mod decimate;
+mod face;
 mod join;
+mod shared;
 mod triangulate;
 mod welded;
 
-use glam::DVec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::compile::geometry::Winding;
-use crate::compile::surface::{AttributesId, Faces, Fragment, PlaneId, Surface, merge_neighbours};
+use crate::compile::surface::{Faces, Surface, merge_neighbours};
 use crate::format::v2::{Polygon, Span, Triangle};
-use crate::format::{ClusterId, ContentFlags, MaterialId, Vertex};
+use crate::format::{ClusterId, MaterialId, PolygonId, Vertex};
+pub use face::Face;
+use shared::SharedVertices;
 use triangulate::triangulate;
 use welded::{PointId, Welded, Welder};
 
@@ -29,8 +31,8 @@ pub struct IndexedMesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<Triangle>,
     pub polygons: Vec<Polygon>,
-    /// For each polygon, the clusters that it is to be listed in.
-    pub clusters: Vec<ClusterList>,
+    /// Each cluster that a polygon is to be listed in, in the order of the polygons.
+    pub listings: Vec<(ClusterId, PolygonId)>,
 }
 
 pub type ClusterList = SmallVec<[ClusterId; 4]>;
@@ -38,27 +40,18 @@ pub type ClusterList = SmallVec<[ClusterId; 4]>;
 /// Adds the clusters from which a triangle of a drawn face can be seen.
 pub type FindClusters<'a> = &'a (dyn Fn(&Face, &Winding, &mut ClusterList) + Sync);
 
-/// All of a face but its shape.
-pub struct Face {
-    pub normal: DVec3,
-    pub material: Option<MaterialId>,
-    pub sheet: ContentFlags,
-    plane: PlaneId,
-    /// None when it is not drawn.
-    attributes: Option<AttributesId>,
-}
-
-impl Face {
-    /// Faces with the same one can share a triangle.
-    fn surface(&self) -> (PlaneId, Option<AttributesId>) {
-        (self.plane, self.attributes)
-    }
-}
-
 #[derive(Clone, Copy)]
 struct FaceTriangle {
     corners: [PointId; 3],
     face: u32,
+}
+
+/// The triangles of one face.
+struct Run {
+    material: i32,
+    first_cluster: Option<ClusterId>,
+    triangles: Span,
+    clusters: Option<Box<ClusterList>>,
 }
 
 pub fn build(
@@ -68,61 +61,63 @@ pub fn build(
 ) -> IndexedMesh {
     let (faces, welded, mut triangles) = triangulate_all(surface, faces);
     if surface.summary.brushes > 0 {
-        triangles = decimate::decimate(triangles, &faces, &welded, &surface.tolerances);
+        triangles = decimate::decimate(triangles, &faces, &welded, surface);
         join::join_pieces(&mut triangles, &faces);
         triangles.par_sort_by_key(|triangle| triangle.face);
     }
-    let listed = |triangles| {
-        let (triangles, mut clusters): (&[FaceTriangle], _) = (triangles, ClusterList::new());
-        let face = &faces[triangles[0].face as usize];
-        if let Some(find_clusters) = find_clusters.filter(|_| face.attributes.is_some()) {
-            for triangle in triangles {
+    let points = welded.into_points();
+    let face_of = |triangles: &[FaceTriangle]| &faces[triangles[0].face as usize];
+
+    let mut start = 0;
+    let run = |own: &[FaceTriangle]| {
+        let (face, first) = (face_of(own), start);
+        start += own.len();
+        let material = face
+            .material(surface)
+            .map_or(if face.is_drawn { -1 } else { Polygon::UNDRAWN }, MaterialId::stored);
+        Run { material, first_cluster: None, triangles: Span::of(first..start), clusters: None }
+    };
+    let mut runs: Vec<_> = triangles.chunk_by(|a, b| a.face == b.face).map(run).collect();
+    if let Some(find_clusters) = find_clusters {
+        runs.par_iter_mut().filter(|run| run.material != Polygon::UNDRAWN).for_each(|run| {
+            let (own, clusters) =
+                (&triangles[run.triangles.range()], run.clusters.get_or_insert_default());
+            for triangle in own {
                 find_clusters(
-                    face,
-                    &triangle.corners.iter().map(|&id| welded.point(id)).collect(),
-                    &mut clusters,
+                    face_of(own),
+                    &triangle.corners.iter().map(|id| points[id.index()]).collect(),
+                    clusters,
                 );
             }
             clusters.sort_unstable();
             clusters.dedup();
-        }
-        (face, triangles, clusters)
-    };
-    let mut polygons: Vec<_> =
-        triangles.par_chunk_by(|a, b| a.face == b.face).map(listed).collect();
+            run.first_cluster = clusters.first().copied();
+        });
+    }
     // What is seen together then lies together, and takes few draw calls.
-    polygons.par_sort_by_key(|(face, _, clusters)| {
-        (face.attributes.is_none(), face.material, clusters.first().copied())
+    runs.par_sort_unstable_by_key(|run| {
+        (run.material == Polygon::UNDRAWN, run.material, run.first_cluster, run.triangles.start)
     });
 
-    let (mut mesh, mut indices) = (IndexedMesh::default(), FxHashMap::default());
-    for (face, triangles, clusters) in polygons {
-        let mut index = |id| {
-            let vertex = match (welded.point(id), face.attributes) {
-                (point, Some(drawn)) => {
-                    surface.attributes.get(drawn).vertex(point, point.as_vec3(), face.normal)
-                }
-                (point, None) => Vertex::at(point.as_vec3().into()),
-            };
-            *indices.entry(vertex).or_insert_with(|| {
-                mesh.vertices.push(vertex);
-                mesh.vertices.len() as u32 - 1
-            })
-        };
-        let first = mesh.triangles.len();
+    let (mut mesh, mut shared) = (IndexedMesh::default(), SharedVertices::new(points.len()));
+    for Run { material, triangles: own, clusters, .. } in runs {
+        let (own, first) = (&triangles[own.range()], mesh.triangles.len());
+        let mut index =
+            |id: PointId| shared.index(id, face_of(own).vertex(points[id.index()], surface));
         mesh.triangles.extend(
-            triangles.iter().map(|triangle| Triangle { corners: triangle.corners.map(&mut index) }),
+            own.iter().map(|triangle| Triangle { corners: triangle.corners.map(&mut index) }),
+        );
+        let polygon = PolygonId(mesh.polygons.len() as u32);
+        mesh.listings.extend(
+            clusters.iter().flat_map(|list| list.iter()).map(|&cluster| (cluster, polygon)),
         );
         mesh.polygons.push(Polygon {
             triangles: Span::of(first..mesh.triangles.len()),
-            material: face
-                .attributes
-                .map_or(Polygon::UNDRAWN, |_| face.material.map_or(-1, MaterialId::stored)),
-            sheet: face.sheet,
+            material,
+            sheet: face_of(own).sheet,
         });
-        mesh.clusters.push(clusters);
     }
-    mesh
+    IndexedMesh { vertices: shared.into_vertices(), ..mesh }
 }
 
 /// The triangles are in the order of their faces.
@@ -130,19 +125,31 @@ fn triangulate_all(
     surface: &Surface<'_>,
     Faces { visuals, sheets, .. }: Faces,
 ) -> (Vec<Face>, Welded, Vec<FaceTriangle>) {
-    let Surface { planes, attributes: table, tolerances, .. } = surface;
+    let Surface { planes, soup, tolerances, .. } = surface;
     let visuals = merge_neighbours(visuals, MOST_CORNERS, planes, tolerances);
     let mut welder = Welder::new(*tolerances);
-    let weld = |(Fragment { winding, plane, attributes, .. }, sheet)| {
-        let material = attributes.and_then(|id| table.get(id).material);
-        let outline: SmallVec<[_; 4]> = winding.points().map(|point| welder.weld(point)).collect();
-        (Face { normal: planes.get(plane).normal, material, sheet, plane, attributes }, outline)
+    let mut outlines: Vec<SmallVec<[_; 4]>> = visuals
+        .iter()
+        .map(|face| face.winding.points().map(|point| welder.weld(point)).collect())
+        .collect();
+    let mut of_corners = vec![None; soup.point_count()];
+    let mut weld = |corner: u32| {
+        *of_corners[corner as usize].get_or_insert_with(|| welder.weld(soup.point(corner)))
     };
-    let (faces, outlines): (Vec<_>, Vec<_>) =
-        visuals.into_iter().map(|face| (face, ContentFlags::NONE)).chain(sheets).map(weld).unzip();
+    outlines.extend(
+        sheets
+            .iter()
+            .map(|sheet| soup.facet(sheet.facet).corners.into_iter().map(&mut weld).collect()),
+    );
+    let faces: Vec<_> = visuals
+        .into_iter()
+        .map(|face| Face::of_fragment(&face))
+        .chain(sheets.into_iter().map(Face::of_sheet))
+        .collect();
+
     let welded = welder.finish();
     let cut = |(face, outline): (usize, SmallVec<[_; 4]>)| {
-        let triangles = triangulate(&outline, faces[face].normal, &welded).into_iter();
+        let triangles = triangulate(&outline, faces[face].normal(surface), &welded).into_iter();
         triangles.map(move |corners| FaceTriangle { corners, face: face as u32 })
     };
     let triangles = outlines.into_par_iter().enumerate().flat_map_iter(cut).collect();

@@ -18,8 +18,12 @@ type Corner = (PointId, bool);
 
 /// `normal` is the face's. A face that is narrower than the weld radius gives no triangles, and its
 /// neighbours close over it.
-pub fn triangulate(outline: &[PointId], normal: DVec3, welded: &Welded) -> Vec<[PointId; 3]> {
-    let mut triangles = Vec::new();
+pub fn triangulate(
+    outline: &[PointId],
+    normal: DVec3,
+    welded: &Welded,
+) -> SmallVec<[[PointId; 3]; 2]> {
+    let mut triangles = SmallVec::new();
     let mut pending =
         vec![(outline.iter().map(|&id| (id, false)).collect::<SmallVec<[Corner; 4]>>(), 0)];
     while let Some((corners, round)) = pending.pop() {

@@ -70,6 +70,10 @@ impl Welder {
 }
 
 impl Welded {
+    pub fn into_points(self) -> Vec<DVec3> {
+        self.points
+    }
+
     pub fn ids(&self) -> impl ExactSizeIterator<Item = PointId> + use<> {
         (0..self.points.len() as u32).map(PointId)
     }

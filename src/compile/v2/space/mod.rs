@@ -92,7 +92,7 @@ impl Space {
         let cut = |(node, section)| space.cut_into_portals(node, section);
         space.portals = sections.into_par_iter().flat_map_iter(cut).collect();
         for gate in space.gates() {
-            let leaf = space.leaf_behind(gate.reversed());
+            let leaf = space.leaf_before(gate);
             space.leaves[leaf].exits.push(gate);
         }
         space
@@ -103,8 +103,13 @@ impl Space {
     }
 
     /// The leaf that a gate leads to.
-    pub fn leaf_behind(&self, gate: Gate) -> usize {
+    pub fn leaf_after(&self, gate: Gate) -> usize {
         self.portals[gate.portal()].leaves[usize::from(gate.leads_to_back())]
+    }
+
+    /// The leaf that a gate leads from.
+    pub fn leaf_before(&self, gate: Gate) -> usize {
+        self.leaf_after(gate.reversed())
     }
 
     pub fn winding(&self, gate: Gate) -> &Winding {

@@ -4,12 +4,11 @@
 //! either window that have the two windows on opposite sides.
 //!
 //! ```text
-//!            \       /
-//!   source  | \     /          every line through both windows
-//!           |  \ | /           goes on between the two planes
-//!           |   X|X  pass
-//!           |  / | \
-//!           | /     \
+//!   source        pass     __--''
+//!     |''--..__     |__--''
+//!     |        >--<            all the lines go on in here
+//!     |__..--''     |''--__
+//!                          ''--__
 //! ```
 //!
 //! Each plane is tilted and moved outward by what rounding could amount to, so a beam is never too narrow.
@@ -60,7 +59,7 @@ impl Beam {
                 low = from_fn(|lane| lesser(low[lane], heights[lane]));
                 high = from_fn(|lane| greater(high[lane], heights[lane]));
             }
-            if !Window(planes.distances).covers(&Window(low)) {
+            if (0..8).fold(false, |any, lane| any | (low[lane] > planes.distances[lane])) {
                 return false;
             }
             *crossed = (0..8).fold(0, |bits, lane| {
@@ -87,6 +86,8 @@ fn separators(own: &Opening<'_>, up: Vec3, other: &Vectors, sign: f32) -> Planes
     const MARGIN: f32 = WINDOW_ROUNDING;
     let Frame { origin, directions, .. } = own.frame;
     // Seen along an edge, x is the distance outside it and y the height, and the plane is x = slope * y.
+    // A corner is outside it if x >= slope * y. So one above sets the `most` that the slope can be,
+    // and one below the `least`. Each x and y is taken at the worse end of its margin.
     let (mut most, mut least) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
     for corner in 0..8 {
         let offset = other.get(corner) - *origin;
@@ -96,7 +97,7 @@ fn separators(own: &Opening<'_>, up: Vec3, other: &Vectors, sign: f32) -> Planes
         if y > 2.0 * MARGIN {
             most = from_fn(|lane| lesser(most[lane], lesser(x[lane] * lower, x[lane] * upper)));
         } else {
-            // A corner that is level with the window, or under it, only rules slopes out.
+            // This y may be anything up to 3 margins, and may be 0, which no slope suits if x < 0.
             let lower = 1.0 / lesser(y - MARGIN, -MARGIN);
             most = from_fn(|lane| {
                 if x[lane] < 0.0 {

@@ -24,7 +24,7 @@ pub struct Portals<'a> {
     pub finished: Vec<Option<Row>>,
 }
 
-/// What the source and another gate have in common, whatever lies between them.
+/// How far the flow has got with a gate.
 #[derive(Clone, Copy)]
 enum Status {
     Unmet,
@@ -69,7 +69,7 @@ impl Portals<'_> {
     pub fn flood(&self, source: Gate) -> Row {
         let (mut flow, mut pending) = (Flow::new(self, source), vec![source]);
         while let Some(gate) = pending.pop() {
-            let leaf = self.space.leaf_behind(gate);
+            let leaf = self.space.leaf_after(gate);
             if gate == source || !flow.seen.has(leaf) {
                 flow.seen.add(leaf);
                 pending.extend(
@@ -101,7 +101,7 @@ impl Portals<'_> {
 impl<'a> Flow<'a> {
     fn new(portals: &'a Portals<'a>, source: Gate) -> Self {
         let mut seen = Row::empty(portals.space.leaves.len());
-        seen.add(portals.space.leaf_behind(source));
+        seen.add(portals.space.leaf_after(source));
         let statuses = vec![Status::Unmet; portals.finished.len()];
         Self {
             portals,
@@ -133,7 +133,7 @@ impl<'a> Flow<'a> {
     fn meet(&self, gate: Gate) -> Option<State> {
         let (Portals { space, finished, .. }, source) = (self.portals, self.source);
         // A line through the source and then this gate is also one the other way.
-        let home = space.leaf_behind(source.reversed());
+        let home = space.leaf_before(source);
         if finished[gate.reversed().index()].as_ref().is_some_and(|row| !row.has(home)) {
             return None;
         }
@@ -165,8 +165,8 @@ impl<'a> Flow<'a> {
     fn pass_on(&mut self, gate: Gate, window: Option<Window>, source: &Opening<'_>) {
         let Portals { space, finished, .. } = self.portals;
         let mut beam = None;
-        for &exit in &space.leaves[space.leaf_behind(gate)].exits {
-            let next = space.leaf_behind(exit);
+        for &exit in &space.leaves[space.leaf_after(gate)].exits {
+            let next = space.leaf_after(exit);
             // No line leaves a convex cluster by the side that it came in at.
             if space.portals[exit.portal()].node == space.portals[gate.portal()].node
                 || finished[gate.index()].as_ref().is_some_and(|row| !row.has(next))

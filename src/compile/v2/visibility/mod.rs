@@ -23,14 +23,15 @@ use crate::format::ContentFlags;
 use flow::Portals;
 use window::Frame;
 
-/// The flow keeps a bit for each cluster and each side of each portal: 512 MiB at these limits.
+/// The flow keeps a bit for each cluster and each side of each portal, and two for each pair of
+/// clusters: 768 MiB at these limits.
 pub const MAX_CLUSTERS: usize = 1 << 15;
 pub const MAX_PORTALS: usize = 1 << 16;
 /// How many gates flow at once. Each round makes use of those before it, and its size is fixed so
 /// that the result does not depend on the threads.
 const ROUND: usize = 64;
 
-pub fn find_clusters(surface: &Surface<'_>, source: Source<'_>) -> Result<Space, CompileError> {
+pub fn build_clusters(surface: &Surface<'_>, source: Source<'_>) -> Result<Space, CompileError> {
     // Two leaves of air may have been parted by a hint.
     let tree =
         tree::build(surface, source, &|_| {})?.merge_leaves(Some(Label::only(ContentFlags::NONE)));

@@ -1,7 +1,6 @@
 //! What an entity's class makes of its brushes. The class comes before the textures.
 
 use super::surface::{Surface, TextureKind};
-use super::syntax::Entity;
 use crate::format::ContentFlags;
 use crate::scene::Substance;
 
@@ -31,14 +30,14 @@ pub fn is_part_of_world(name: &str) -> bool {
 }
 
 impl Class {
-    pub fn of(name: &str, entity: &Entity<'_>) -> Self {
+    /// `name` is in lower case. Half-Life keeps the contents of water in the key `skin`.
+    pub fn of(name: &str, skin: Option<&[u8]>) -> Self {
         match name {
             _ if name.contains("illusionary") => Self::Illusionary,
             "func_detail_fence" => Self::Fence,
             _ if name.starts_with("func_detail") => Self::Detail,
             _ if is_part_of_world(name) => Self::World,
-            // Half-Life keeps the contents in this key.
-            "func_water" => Self::Liquid(match entity.value("skin") {
+            "func_water" => Self::Liquid(match skin {
                 Some(b"-4") => ContentFlags::SLIME,
                 Some(b"-5") => ContentFlags::LAVA,
                 _ => ContentFlags::WATER,

@@ -1,7 +1,9 @@
 //! What a texture makes of a face, in the terms of both versions.
 
+use super::ImportError;
 use crate::format::ContentFlags;
 use crate::format::v2::Opacity;
+use crate::scene::Place;
 
 /// What a texture makes of a face and its brush.
 ///
@@ -34,6 +36,48 @@ pub enum TextureKind {
     Ladder,
     /// A trigger. It stops nothing, and is not drawn.
     Trigger,
+    /// Drawn, and stops nothing.
+    Passable,
+}
+
+const NAMES: [(&str, TextureKind); 14] = [
+    ("solid", TextureKind::Solid),
+    ("see-through", TextureKind::SeeThrough),
+    ("window", TextureKind::SeeThrough),
+    ("liquid", TextureKind::Liquid),
+    ("water", TextureKind::Water),
+    ("slime", TextureKind::Slime),
+    ("lava", TextureKind::Lava),
+    ("sky", TextureKind::Sky),
+    ("invisible", TextureKind::Invisible),
+    ("clip", TextureKind::Clip),
+    ("ladder", TextureKind::Ladder),
+    ("trigger", TextureKind::Trigger),
+    ("passable", TextureKind::Passable),
+    ("nothing", TextureKind::Nothing),
+];
+
+impl TextureKind {
+    /// Reads the name of a kind, and any further contents after a comma, as in `solid,ladder`.
+    ///
+    /// # Errors
+    /// When a word is unknown. The message lists those that are known.
+    pub fn parse(text: &str) -> Result<(Self, ContentFlags), ImportError> {
+        let (first, rest) = text.split_once(',').unwrap_or((text, "none"));
+        // The game's own kinds say nothing of drawing, so a texture that is only those is a marker.
+        let (kind, added) =
+            match NAMES.iter().find(|known| known.0.eq_ignore_ascii_case(first.trim())) {
+                Some(&(_, kind)) => (kind, rest),
+                None => (Self::Nothing, text),
+            };
+        added.parse().map(|added| (kind, added)).map_err(|_| {
+            let names = NAMES.map(|known| known.0).join(", ");
+            let message = format!(
+                "KIND is {names}, or game0 to game15; further kinds of contents may follow a comma"
+            );
+            ImportError::new(Place::Unknown, message)
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -57,8 +101,8 @@ impl Surface {
     /// `name` is in lower case.
     pub fn of(kind: TextureKind, name: &str) -> Self {
         use TextureKind::{
-            Clip, Invisible, Ladder, Lava, Liquid, Nothing, SeeThrough, Sky, Slime, Solid, Trigger,
-            Water,
+            Clip, Invisible, Ladder, Lava, Liquid, Nothing, Passable, SeeThrough, Sky, Slime,
+            Solid, Trigger, Water,
         };
         let (kind, contents) = match kind {
             Solid | Invisible => (kind, ContentFlags::SOLID),
@@ -67,6 +111,7 @@ impl Surface {
             Nothing => (kind, ContentFlags::NONE),
             Sky => (Solid, ContentFlags::SKY),
             Liquid => (kind, liquid_named(name)),
+            Passable => (Liquid, ContentFlags::NONE),
             Water => (Liquid, ContentFlags::WATER),
             Slime => (Liquid, ContentFlags::SLIME),
             Lava => (Liquid, ContentFlags::LAVA),

@@ -1,0 +1,81 @@
+use glam::{DVec3, Vec3};
+
+use crate::compile::surface::{
+    Attributes, AttributesId, FacetId, Fragment, PlaneId, Sheet, Surface,
+};
+use crate::format::{ContentFlags, MaterialId, Vertex};
+
+/// All of a face but its shape. There may be millions, so the rest is looked up.
+pub struct Face {
+    pub sheet: ContentFlags,
+    pub is_drawn: bool,
+    source: Source,
+}
+
+/// Faces with the same one can share a triangle.
+pub type Coat = (PlaneId, Option<AttributesId>);
+
+enum Source {
+    Fragment(Coat),
+    Facet(FacetId),
+}
+
+impl Face {
+    pub fn of_fragment(fragment: &Fragment) -> Self {
+        Self {
+            sheet: ContentFlags::NONE,
+            is_drawn: fragment.is_drawn(),
+            source: Source::Fragment((fragment.plane, fragment.attributes)),
+        }
+    }
+
+    pub fn of_sheet(Sheet { facet, contents, is_drawn }: Sheet) -> Self {
+        Self { sheet: contents, is_drawn, source: Source::Facet(facet) }
+    }
+
+    /// None for a triangle that is kept as the source has it.
+    pub fn coat(&self) -> Option<Coat> {
+        if let Source::Fragment(coat) = self.source { Some(coat) } else { None }
+    }
+
+    pub fn normal(&self, surface: &Surface<'_>) -> DVec3 {
+        match self.source {
+            Source::Fragment((plane, _)) => surface.planes.get(plane).normal,
+            Source::Facet(id) => {
+                surface.soup.facet(id).plane.map_or(DVec3::ZERO, |plane| plane.normal)
+            }
+        }
+    }
+
+    pub fn material(&self, surface: &Surface<'_>) -> Option<MaterialId> {
+        match self.source {
+            Source::Fragment((_, attributes)) => surface.attributes.get(attributes?).material,
+            Source::Facet(id) => {
+                surface.soup.drawn(surface.soup.facet(id)).filter(|_| self.is_drawn)?.1
+            }
+        }
+    }
+
+    pub fn vertex(&self, point: DVec3, surface: &Surface<'_>) -> Vertex {
+        let (position, normal) = (point.as_vec3(), self.normal(surface));
+        let drawn = match self.source {
+            Source::Fragment((_, attributes)) => {
+                attributes.map(|id| surface.attributes.get(id).vertex(point, position, normal))
+            }
+            Source::Facet(id) => surface
+                .soup
+                .drawn(surface.soup.facet(id))
+                .filter(|_| self.is_drawn)
+                .map(|(corners, _)| {
+                    // A corner keeps its own values exactly, so that the triangles round it can share it.
+                    match corners.into_iter().find(|corner| Vec3::from(corner.position) == position)
+                    {
+                        Some(corner) => Attributes::of_corner(corner, normal),
+                        None => Attributes::of_triangle(corners, None),
+                    }
+                    .vertex(point, position, normal)
+                }),
+        };
+        drawn.unwrap_or(Vertex::at(position.into()))
+    }
+}

@@ -1,0 +1,231 @@
+//! What an artist or the user says that the parts of a mesh are: collision only, water, and so on.
+
+use rustc_hash::FxHashMap;
+
+use super::Options;
+use super::class::Class;
+use super::materials::{Materials, SourceMaterial};
+use super::names::{has_suffix, lower_case, matches_pattern};
+use super::surface::{Surface, TextureKind};
+use super::text::quote;
+use crate::format::v2::{MaterialFlags, Opacity};
+use crate::format::{ContentFlags, MaterialId, Version};
+use crate::scene::{Body, Mesh, Place, Scene, Substance, Triangle, Warning};
+
+/// Those of Godot, and `nocol`, which Godot has no need of.
+const SUFFIXES: [(&str, TextureKind); 8] = [
+    ("noimp", TextureKind::Nothing),
+    ("occonly", TextureKind::Nothing),
+    ("navmesh", TextureKind::Nothing),
+    ("colonly", TextureKind::Invisible),
+    ("convcolonly", TextureKind::Invisible),
+    ("col", TextureKind::Solid),
+    ("convcol", TextureKind::Solid),
+    ("nocol", TextureKind::Passable),
+];
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub by: Authority,
+    kind: TextureKind,
+    added: ContentFlags,
+}
+
+/// Of two marks, that of the greater counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Authority {
+    Suffix,
+    Extras,
+    Options,
+}
+
+impl Mark {
+    /// In a tie, `own` counts.
+    pub fn stronger(own: Option<Self>, other: Option<Self>) -> Option<Self> {
+        if other.map(|mark| mark.by) > own.map(|mark| mark.by) { other } else { own }
+    }
+}
+
+/// What some triangles turn out to be.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Makeup {
+    /// None in version 1, which has only `is_passable`.
+    contents: Option<ContentFlags>,
+    is_passable: bool,
+    is_drawn: bool,
+}
+
+/// The materials of a source of meshes, and the marks on them and on its objects.
+pub struct Marks<'a> {
+    pub options: &'a Options,
+    pub materials: Materials,
+    of_materials: Vec<Option<Mark>>,
+    /// For each rule of `treat`.
+    is_matched: Vec<bool>,
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        let is_matched = vec![false; options.treat.len()];
+        Self {
+            options,
+            materials: Materials::new(options.version),
+            of_materials: Vec::new(),
+            is_matched,
+        }
+    }
+
+    /// The mark of something that goes by any of `names`. Version 1 takes only the options.
+    pub fn of_names(&mut self, names: &[&[u8]]) -> Option<Mark> {
+        let names: Vec<_> =
+            names.iter().filter(|name| !name.is_empty()).map(|name| lower_case(name)).collect();
+        let matches = |pattern: &str| names.iter().any(|name| matches_pattern(pattern, name));
+        let mut kind = None;
+        for (rule, is_matched) in
+            self.options.treat.iter().zip(&mut self.is_matched).filter(|pair| matches(&pair.0.0))
+        {
+            (kind, *is_matched) = (Some(rule.1), true);
+        }
+        let added =
+            self.options.add_contents.iter().rfind(|rule| matches(&rule.0)).map(|rule| rule.1);
+        if kind.is_some() || added.is_some() {
+            return Some(Mark {
+                by: Authority::Options,
+                kind: kind.unwrap_or(TextureKind::Solid),
+                added: added.unwrap_or_default(),
+            });
+        }
+        let suffix =
+            names.iter().find_map(|name| SUFFIXES.iter().find(|suffix| has_suffix(name, suffix.0)));
+        let suffix = suffix.filter(|_| self.options.version != Version::V1)?;
+        Some(Mark { by: Authority::Suffix, kind: suffix.1, added: ContentFlags::NONE })
+    }
+
+    /// The mark that the source states in words.
+    pub fn stated(
+        &self,
+        words: Option<&str>,
+        place: &Place,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Mark> {
+        let words = words.filter(|_| self.options.version != Version::V1)?;
+        let parsed = TextureKind::parse(words).inspect_err(|error| {
+            let message =
+                format!("\"treat\" is {}, and is ignored; {error}", quote(words.as_bytes()));
+            warnings.push(Warning::new(place.clone(), message));
+        });
+        parsed.ok().map(|(kind, added)| Mark { by: Authority::Extras, kind, added })
+    }
+
+    pub fn add_material(
+        &mut self,
+        mut source: SourceMaterial<'_>,
+        stated: Option<Mark>,
+        place: Place,
+        warnings: &mut Vec<Warning>,
+    ) -> MaterialId {
+        let named = self.of_names(&[source.name, source.image.unwrap_or_default()]);
+        self.of_materials.push(Mark::stronger(stated, named));
+        if source.flags.opacity() == Opacity::Opaque
+            && has_suffix(&lower_case(source.name), "alpha")
+        {
+            source.flags =
+                MaterialFlags::of(Opacity::Blended).and_two_sided(source.flags.is_two_sided());
+        }
+        self.materials.add(source, place, warnings)
+    }
+
+    /// Parts a mesh by what its triangles are. `own` gives the mark of each triangle's object.
+    /// Every material must have been added.
+    pub fn apply(
+        &mut self,
+        mut mesh: Mesh,
+        class: Class,
+        own: impl Fn(usize) -> Option<Mark>,
+    ) -> Vec<Mesh> {
+        let (mut numbers, mut groups) =
+            (FxHashMap::default(), Vec::<(Makeup, Vec<Triangle>)>::new());
+        for (number, mut triangle) in std::mem::take(&mut mesh.triangles).into_iter().enumerate() {
+            let of_material =
+                triangle.material.and_then(|id| *self.of_materials.get(id.index())?);
+            let Some(makeup) = self.makeup(Mark::stronger(own(number), of_material), class) else {
+                continue;
+            };
+            triangle.material = self.look(triangle.material, makeup);
+            let group = *numbers.entry(makeup).or_insert_with(|| {
+                groups.push((makeup, Vec::new()));
+                groups.len() - 1
+            });
+            groups[group].1.push(triangle);
+        }
+        let is_whole = groups.len() == 1;
+        let part = |(makeup, triangles): (Makeup, _)| {
+            let geometry = if is_whole {
+                Mesh::new(std::mem::take(&mut mesh.vertices), triangles)
+            } else {
+                extract(&mesh, triangles)
+            };
+            Mesh {
+                body: if makeup.is_passable { Body::Passable } else { Body::Enclosed },
+                contents: makeup.contents.filter(|&contents| contents != ContentFlags::SOLID),
+                drawn: makeup.is_drawn,
+                place: mesh.place.clone(),
+                ..geometry
+            }
+        };
+        groups.into_iter().map(part).collect()
+    }
+
+    /// None for what is left out.
+    fn makeup(&self, mark: Option<Mark>, class: Class) -> Option<Makeup> {
+        let (kind, added) =
+            mark.map_or((TextureKind::Solid, ContentFlags::NONE), |mark| (mark.kind, mark.added));
+        let surface = Surface { is_explicit: mark.is_some(), ..Surface::of(kind, "") };
+        if self.options.version == Version::V1 {
+            let is_passable = class.substance(surface.kind)? == Substance::Passable;
+            return Some(Makeup { contents: None, is_passable, is_drawn: surface.is_drawn });
+        }
+        let is_marker = kind == TextureKind::Nothing;
+        let contents = if is_marker { added } else { class.contents(&surface) | added };
+        let is_drawn = surface.is_drawn && !matches!(class, Class::Volume(_));
+        (is_drawn || !contents.is_empty()).then_some(Makeup {
+            contents: Some(contents),
+            is_passable: contents.is_empty(),
+            is_drawn,
+        })
+    }
+
+    /// A liquid is seen from inside too, and the sky is marked as such.
+    fn look(&mut self, material: Option<MaterialId>, makeup: Makeup) -> Option<MaterialId> {
+        match makeup.contents.filter(|_| makeup.is_drawn).unwrap_or_default() {
+            liquid if liquid.intersects(ContentFlags::LIQUID) => {
+                Some(self.materials.variant(material, |flags| flags.and_two_sided(true)))
+            }
+            sky if sky.intersects(ContentFlags::SKY) => {
+                Some(self.materials.variant(material, |flags| flags.and_sky(true)))
+            }
+            _ => material,
+        }
+    }
+
+    /// Gives the scene its materials. Returns it with the patterns that matched nothing.
+    pub fn finish(self, scene: Scene) -> (Scene, Vec<String>) {
+        let unmatched = self.options.treat.iter().zip(self.is_matched).filter(|pair| !pair.1);
+        (self.materials.into_scene(scene), unmatched.map(|(rule, _)| rule.0.clone()).collect())
+    }
+}
+
+/// Some triangles of a mesh, with only the vertices that they use.
+fn extract(mesh: &Mesh, mut triangles: Vec<Triangle>) -> Mesh {
+    let (mut vertices, mut numbers) = (Vec::new(), FxHashMap::default());
+    for corner in triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
+        // A corner that is missing stays so, for the compiler to report.
+        *corner = mesh.vertices.get(*corner as usize).map_or(u32::MAX, |&vertex| {
+            *numbers.entry(*corner).or_insert_with(|| {
+                vertices.push(vertex);
+                vertices.len() as u32 - 1
+            })
+        });
+    }
+    Mesh::new(vertices, triangles)
+}
