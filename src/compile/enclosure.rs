@@ -24,7 +24,7 @@ pub enum Enclosure {
 pub struct Leak {
     /// An entity that the outside reaches, as an index into the scene's entities.
     pub entity: usize,
-    /// Where the path gets out into the open. The hole is here, or earlier on the path.
+    /// The last point of the path that has wall all round it. The hole is here, or earlier on the path.
     pub exit: [f32; 3],
     /// From the entity's origin to beyond the level. It touches no structure, and goes through
     /// other brushes only if they cover the hole.

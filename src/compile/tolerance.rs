@@ -105,7 +105,7 @@ pub const PLANE_STEPS: f64 = (1 << 25) as f64;
 pub const NEARLY_AXIAL: f64 = 1.0 - 1e-9;
 /// Two sides of one brush are the same if they differ by this fraction, which is only rounding.
 pub const REPEATED_SIDE: f64 = 1e-12;
-/// Two sides of one brush may be too close to tell apart if their cosine is above this.
+/// Two sides may be too close to tell apart if their cosine is above this.
 pub const TWIN_SIDES: f64 = 0.999_999;
 /// A brush's face starts as a square this many times as large as the distance to its farthest
 /// plane. A brush that reaches half as far is open.

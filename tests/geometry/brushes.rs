@@ -174,3 +174,23 @@ fn bad_brushes_are_warnings_and_bad_scenes_are_errors() {
     options.thickness = Some(-1.0);
     assert_eq!(error(cube([0.0; 3], 1.0), &options), CompileError::Thickness(-1.0));
 }
+
+#[test]
+fn where_two_walls_overlap_at_a_corner_one_of_two_nearly_coplanar_faces_stays() {
+    // The long face tilts about the corner. Over the narrow one, the two are too close to tell apart.
+    for tilt in (0..60).map(|step| 1e-12 * 1.25_f64.powi(step)).flat_map(|tilt| [tilt, -tilt]) {
+        let [narrow, mut long] = [[4.0, 1000.0, 64.0], [1000.0, 4.0, 64.0]]
+            .map(|size| Brush::cuboid([0.0; 3], size, None));
+        long.sides[2].normal[0] = tilt;
+        for mut brushes in [[narrow.clone(), long.clone()], [long, narrow]] {
+            let (sin, cos) = 0.6_f64.sin_cos();
+            for side in brushes.iter_mut().flat_map(|brush| &mut brush.sides) {
+                let [x, y, z] = side.normal;
+                side.normal = [x * cos - y * sin, x * sin + y * cos, z];
+                side.distance += side.normal[0] * 16_000.0;
+            }
+            let area = drawn_area(&build(&brush_scene(brushes)));
+            assert!((area - 271_968.0).abs() < 32.0, "{area} at a tilt of {tilt}");
+        }
+    }
+}

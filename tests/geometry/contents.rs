@@ -14,9 +14,7 @@ use crate::scenes::reference::Reference;
 use crate::scenes::shapes::terrain;
 use crate::scenes::subject::Subject;
 use crate::scenes::vector::V;
-use crate::{
-    assert_none_wrong, brush_scene, build_level, mesh_scene, quake_brushes, sample_as_version_2,
-};
+use crate::{assert_none_wrong, brush_scene, build_level, mesh_scene, quake_brushes};
 
 pub fn volume(contents: ContentFlags, low: V, high: V) -> Brush {
     let mut brush = Brush::cuboid(low, high, None);

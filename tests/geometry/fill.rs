@@ -122,6 +122,17 @@ fn a_leak_names_its_entity_and_its_hole_and_leaves_the_level_unfilled() {
 }
 
 #[test]
+fn the_exit_of_a_missing_wall_is_in_its_opening() {
+    for wall in 0..6 {
+        let mut scene = room([0.0; 3], [256.0, 256.0, 128.0]);
+        scene.brushes.remove(wall);
+        let (axis, exit) = (wall / 2, leak_of(&scene).exit);
+        let opening = if wall % 2 == 0 { -8.0 } else { [264.0, 264.0, 136.0][axis] };
+        assert!((exit[axis] - opening).abs() <= 10.0, "{wall}: {exit:?}");
+    }
+}
+
+#[test]
 fn a_path_goes_round_detail_and_clip() {
     let mut scene = cube_with_hole([32.0, 32.0]);
     scene.brushes.push(detail(block([4.0, 30.0, 0.0], [12.0, 100.0, 100.0])));

@@ -10,7 +10,7 @@ use super::fragment::{Fragment, Pieces};
 use super::planes::Planes;
 use super::polyhedron::Polyhedron;
 use crate::compile::geometry::{Aabb, Bvh, Plane, Position, Winding};
-use crate::compile::tolerance::{SAME_FACING, Tolerances};
+use crate::compile::tolerance::{SAME_FACING, TWIN_SIDES, Tolerances};
 use crate::format::ContentFlags;
 
 pub struct Csg {
@@ -219,6 +219,23 @@ impl Csg {
         pieces
     }
 
+    /// Whether the part of a polygon that is over one side of a brush lies in that side. The brush's
+    /// own face is judged by the same part, so the two agree on which of them stays, even if the rest
+    /// of a long polygon tilts away.
+    fn lies_on(&self, winding: &Winding, side: &Plane, brush: &CsgBrush) -> bool {
+        let noise = self.tolerances.noise;
+        let others =
+            brush.planes.iter().filter(|other| other.normal.dot(side.normal) <= TWIN_SIDES);
+        let is_on = |part: &[DVec3]| {
+            Position::of(side.range_over(part.iter().copied()), noise) == Position::On
+        };
+        let (low, high) = side.range_over(winding.points());
+        low <= noise
+            && high >= -noise
+            && winding.with_part_behind(others.copied(), self.tolerances.epsilon, is_on)
+                == Some(true)
+    }
+
     /// The parts of a polygon outside a brush, or none if the brush buries nothing of it.
     fn outside(
         &self,
@@ -239,7 +256,9 @@ impl Csg {
                 murk: murk_of(brush.contents),
                 brush: number,
             };
-            match winding.position(plane, slack) {
+            let is_twin = facing > TWIN_SIDES && self.lies_on(winding, plane, brush);
+            let position = if is_twin { Position::On } else { winding.position(plane, slack) };
+            match position {
                 Position::Front => return None,
                 Position::On
                     if facing > -SAME_FACING && (facing <= SAME_FACING || priority > rival) =>

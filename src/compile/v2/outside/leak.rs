@@ -12,9 +12,6 @@ use crate::format::ContentFlags;
 
 /// A step through a crack counts as this many times as long, so that a real opening is preferred.
 const CRACK_DETOUR: f64 = 1000.0;
-/// A point is out when this many of the 26 directions to the neighbours in a grid are free. Just
-/// outside a hole in a flat wall, 9 are.
-const FREE_DIRECTIONS: usize = 8;
 /// How many points are tried along a path as long as the level.
 const EXIT_SAMPLES: f64 = 512.0;
 
@@ -81,21 +78,23 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
     Some(path)
 }
 
-pub(super) fn is_in_the_open(space: &Space, point: DVec3) -> bool {
-    let towards =
-        |cell: i32| DVec3::from([1, 3, 9].map(|stride| f64::from(cell / stride % 3))) - 1.0;
-    let directions = (0..27).filter_map(|cell| towards(cell).try_normalize());
-    let mut free =
-        directions.filter(|&way| space.distance_to(|leaf| leaf.is_none(), point, way).is_none());
-    free.nth(FREE_DIRECTIONS - 1).is_some()
+/// Whether there is wall all round a point, in some plane across an axis. That holds in a room with
+/// a wall missing and in the hole itself, and ends just outside.
+pub(super) fn is_walled_in(space: &Space, point: DVec3) -> bool {
+    let is_ringed = |axis: usize| {
+        let [u, v] = [1, 2].map(|step| DVec3::AXES[(axis + step) % 3]);
+        let mut ring = [u, u + v, v, v - u].into_iter().flat_map(|way| [way, -way]);
+        ring.all(|way| space.distance_to(|leaf| leaf.is_none(), point, way.normalize()).is_some())
+    };
+    (0..3).any(is_ringed)
 }
 
-/// The first point of a path that is out in the open.
+/// The last point of a path that is walled in, or else its start.
 fn find_exit(space: &Space, path: &[DVec3]) -> DVec3 {
     let mut samples = path.windows(2).flat_map(|ends| {
         let steps =
             (ends[0].distance(ends[1]) / space.tolerances.size).min(1.0) * EXIT_SAMPLES + 1.0;
         (0..steps as u32).map(move |step| ends[0].lerp(ends[1], f64::from(step) / steps))
     });
-    samples.find(|&point| is_in_the_open(space, point)).unwrap_or(path[path.len() - 1])
+    samples.rfind(|&point| is_walled_in(space, point)).unwrap_or(path[0])
 }

@@ -121,9 +121,7 @@ impl Outside {
             _ if near.iter().any(is_room) => Whereabouts::Inside,
             (true, false) => Whereabouts::Void,
             // With walls round it, the surface is the floor of a room that leaks.
-            (true, true)
-                if near.iter().flatten().all(|&leaf| !self.is_in_the_open(point, leaf)) =>
-            {
+            (true, true) if near.iter().flatten().any(|&leaf| self.is_walled_in(point, leaf)) => {
                 Whereabouts::Void
             }
             (true, true) => Whereabouts::OnOuterFace,
@@ -132,10 +130,10 @@ impl Outside {
     }
 
     /// For a point on the boundary of `leaf`.
-    fn is_in_the_open(&self, point: DVec3, leaf: usize) -> bool {
+    fn is_walled_in(&self, point: DVec3, leaf: usize) -> bool {
         let just_inside =
             point.move_towards(self.space.leaves[leaf].centre, self.space.tolerances.size / 1024.0);
-        leak::is_in_the_open(&self.space, just_inside)
+        leak::is_walled_in(&self.space, just_inside)
     }
 
     /// Whether any of a face can be seen from inside. A face of the void is not, even if a crack
