@@ -6,6 +6,7 @@
 
 mod codec;
 mod compiling;
+mod meshes;
 mod peers;
 mod process;
 mod queries;
@@ -30,7 +31,7 @@ fn main() {
         std::process::exit(again.unwrap().code().unwrap_or(1));
     }
     let levels: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
-    // `ONLY=codec`, `queries`, `compile` or `visibility` is for profiling one part.
+    // `ONLY=codec`, `queries`, `compile`, `visibility` or `meshes` is for profiling one part.
     let wants = |part| std::env::var("ONLY").ok().is_none_or(|only| only == part);
     let mut sizes = String::from(
         "\n| Level | Polygons | Drawn | Nodes | Depth | Bytes |\n|---|---|---|---|---|---|\n",
@@ -71,6 +72,9 @@ fn main() {
     }
     if wants("visibility") {
         visibility::run(&levels);
+    }
+    if wants("meshes") {
+        meshes::run(&levels);
     }
     print!("{sizes}");
 }

@@ -1,5 +1,6 @@
 //! The same questions, put to parry3d and obvhs.
 
+use absp::compile::{self, Mesh, Scene};
 use obvhs::ray::{Ray, RayHit};
 use obvhs::{BvhBuildParams, bvh2, cwbvh, rt_triangle::RtTriangle, triangle::Triangle};
 use parry3d::math::{Pose, Vector};
@@ -25,6 +26,17 @@ impl Indexed {
         let indices = triangles.iter().map(|triangle| triangle.map(&mut number)).collect();
         Self(points, indices)
     }
+}
+
+pub fn triangles_of_meshes(scene: &Scene) -> Vec<[[f32; 3]; 3]> {
+    let corners = |mesh: &Mesh, triangle: &compile::Triangle| {
+        triangle.corners.map(|corner| mesh.vertices[corner as usize].position)
+    };
+    scene
+        .meshes
+        .iter()
+        .flat_map(|mesh| mesh.triangles.iter().map(move |triangle| corners(mesh, triangle)))
+        .collect()
 }
 
 pub struct Parry(TriMesh);

@@ -15,14 +15,7 @@ const BOXES: usize = 5_000;
 /// The peers get a mesh as its source has it, and a level of brushes as we draw it.
 fn triangles(scene: &Scene, map: &Map<'_>) -> Vec<[[f32; 3]; 3]> {
     if scene.brushes.is_empty() {
-        let meshes = scene.meshes.iter();
-        return meshes
-            .flat_map(|mesh| {
-                mesh.triangles
-                    .iter()
-                    .map(|t| t.corners.map(|corner| mesh.vertices[corner as usize].position))
-            })
-            .collect();
+        return crate::peers::triangles_of_meshes(scene);
     }
     let polygons = map.polygons().iter();
     polygons
