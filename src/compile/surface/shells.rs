@@ -48,7 +48,9 @@ pub struct Shells {
     contents: ContentFlags,
     of_facet: FxHashMap<u32, ShellId>,
     triangles: Vec<([DVec3; 3], ShellId)>,
+    /// Of the triangles, and of whole shells.
     index: Bvh,
+    shell_index: Bvh,
     has_rooms: bool,
     pub has_cavities: bool,
     /// Moves query points off the coordinates that editors favour.
@@ -106,6 +108,7 @@ impl Shells {
             }
         }
         let mut this = Self {
+            shell_index: Bvh::new(shells.iter().map(|shell| shell.bounds)),
             shells,
             contents,
             of_facet: FxHashMap::default(),
@@ -242,11 +245,21 @@ impl Shells {
         counts: impl Fn(ShellId, &Shell) -> bool,
     ) -> WindingNumbers {
         let point = point + self.jitter;
+        // A shell adds nothing unless its box holds the point, so the ray ends with the last that does.
+        let (here, mut end) = (Aabb::at(point), f64::NEG_INFINITY);
+        let matters = |id, shell: &Shell| {
+            shell.kind != Kind::InsideOut && shell.bounds.contains(&here) && counts(id, shell)
+        };
+        self.shell_index.overlapping(&here, |number| {
+            if matters(ShellId(number as u32), &self.shells[number]) {
+                end = end.max(self.shells[number].bounds.max.x);
+            }
+        });
         let mut numbers = WindingNumbers::default();
         self.triangles_near(
-            &Aabb { min: point, max: point.with_x(f64::INFINITY) },
+            &Aabb { min: point, max: point.with_x(end) },
             |triangle, id| match self.get(id) {
-                shell if shell.kind == Kind::InsideOut || !counts(id, shell) => {}
+                shell if !matters(id, shell) => {}
                 Shell { kind: Kind::Room, .. } => numbers.rooms += crossing(triangle, point),
                 _ => numbers.others += crossing(triangle, point),
             },
