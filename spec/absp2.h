@@ -147,7 +147,7 @@ static_assert(sizeof(absp2_span) == 8, "size");
 static_assert(offsetof(absp2_span, start) == 0, "offset");
 static_assert(offsetof(absp2_span, count) == 4, "offset");
 
-/* A flat face of a model. It is drawn, or is a sheet, or both. */
+/* A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It is drawn, or is a sheet, or both. */
 typedef struct absp2_polygon {
     /* Its triangles.
      * Range: a span of the triangles. */

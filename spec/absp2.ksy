@@ -187,7 +187,7 @@ types:
         type: u4
         doc: "How many records there are. Range: `start + count` is at most the number of records in the lump."
   polygon:
-    doc: "A flat face of a model. It is drawn, or is a sheet, or both."
+    doc: "A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It is drawn, or is a sheet, or both."
     seq:
       - id: triangles
         type: span

@@ -1,5 +1,6 @@
 //! What the compiler has to say about a scene.
 
+use super::surface::MOST_PIECES;
 use crate::container::{Fault, Rule};
 use crate::scene::{MAX_TRIANGLES, Place, Warning};
 
@@ -78,6 +79,9 @@ pub enum CompileError {
         /// The rest.
         closed: usize,
     },
+    /// The faces pass through each other so often that their pieces would not fit in memory.
+    #[error("the faces cut each other into more than {MOST_PIECES} pieces")]
+    TooManyPieces,
 }
 
 impl CompileError {

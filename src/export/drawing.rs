@@ -16,12 +16,20 @@ pub trait Drawing {
     fn objects(&self) -> Vec<Object>;
     /// None at all for a polygon that is not drawn.
     fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone;
-    fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone;
-    /// The normal, twice the area long.
-    fn area_normal(&self, polygon: PolygonId) -> DVec3;
     fn material(&self, polygon: PolygonId) -> Option<MaterialId>;
     fn materials(&self) -> Vec<Appearance<'_>>;
     fn bounds(&self) -> Option<Bounds>;
+
+    fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone {
+        self.triangles(polygon).flatten().map(|vertex| vertex.position)
+    }
+
+    /// The normal, twice the area long.
+    fn area_normal(&self, polygon: PolygonId) -> DVec3 {
+        let triangles =
+            self.triangles(polygon).map(|corners| corners.map(|vertex| widen(vertex.position)));
+        triangles.map(|[a, b, c]| (b - a).cross(c - a)).sum()
+    }
 
     fn is_drawn(&self, polygon: PolygonId) -> bool {
         self.triangles(polygon).next().is_some()

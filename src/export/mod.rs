@@ -19,6 +19,7 @@
 //! ```
 
 mod drawing;
+mod flat_faces;
 mod glb;
 mod obj;
 mod picture;

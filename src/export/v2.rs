@@ -1,14 +1,14 @@
 //! Exporting and drawing a level of version 2.
 
-use glam::DVec3;
 use std::io::{self, Write};
 
-use super::drawing::{Appearance, Drawing, Object, Subject, widen};
+use super::drawing::{Appearance, Drawing, Object, widen};
+use super::flat_faces::FlatFaces;
 use super::picture::{Overlay, Picture, RenderError, View};
 use super::{glb, obj};
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 use crate::level::MaterialRef;
-use crate::query::{Hit, VisibleSet};
+use crate::query::VisibleSet;
 use crate::{Level, UpAxis};
 
 /// How to export or draw a [`Level`].
@@ -74,11 +74,20 @@ impl Picture {
         if !options.path.iter().chain(&options.pvs).flatten().all(|value| value.is_finite()) {
             return Err(RenderError::View);
         }
+        let faces = FlatFaces::of(level);
+        let sight = |eye| {
+            let is_seen = seen_from(eye, level);
+            (
+                widen(eye),
+                faces.polygons().map(|face| is_seen[faces.polygon_of(face).index()]).collect(),
+            )
+        };
         let overlay = Overlay {
-            sight: options.pvs.map(|eye| (widen(eye), seen_from(eye, level))),
+            sight: options.pvs.map(sight),
             path: options.path.iter().copied().map(widen).collect(),
         };
-        Self::of(level, view, &overlay, options.up(level), size)
+        let picture = Self::of(&faces, view, &overlay, options.up(level), size)?;
+        Ok(picture.renamed(|face| faces.polygon_of(face)))
     }
 }
 
@@ -117,16 +126,6 @@ impl Drawing for Level<'_> {
             .map(|triangle| triangle.corners.map(|corner| self.vertices()[corner as usize]))
     }
 
-    fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone {
-        Drawing::triangles(self, polygon).flatten().map(|vertex| vertex.position)
-    }
-
-    fn area_normal(&self, polygon: PolygonId) -> DVec3 {
-        let triangles = Drawing::triangles(self, polygon)
-            .map(|corners| corners.map(|vertex| widen(vertex.position)));
-        triangles.map(|[a, b, c]| (b - a).cross(c - a)).sum()
-    }
-
     fn material(&self, polygon: PolygonId) -> Option<MaterialId> {
         self.polygons()[polygon.index()].material_id()
     }
@@ -140,25 +139,5 @@ impl Drawing for Level<'_> {
 
     fn bounds(&self) -> Option<Bounds> {
         self.bounds()
-    }
-}
-
-impl Subject for Level<'_> {
-    fn drawing(&self) -> &impl Drawing {
-        self
-    }
-
-    fn back_to_front(&self, _: [f32; 3]) -> Option<impl Iterator<Item = PolygonId>> {
-        None::<std::iter::Empty<_>>
-    }
-
-    /// A sheet has no inside, so only a box can find one.
-    fn is_solid(&self, point: [f32; 3], radius: f32) -> bool {
-        let has_sheets = self.models()[0].sheets >= 0;
-        self.world().overlaps_box(point, [if has_sheets { radius } else { 0.0 }; 3])
-    }
-
-    fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        self.world().cast_ray(start, end)
     }
 }

@@ -8,7 +8,7 @@ use crate::contents::volume;
 use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::level_audit::{drawn_area, surface_faults, triangles_of};
 use crate::scenes::random::Random;
-use crate::scenes::shapes::sphere;
+use crate::scenes::shapes::{flipped, sphere};
 use crate::scenes::vector::{dot, lerp, narrow, wide};
 use crate::{brush_scene, build_level, mesh_scene, sample_as_version_2};
 
@@ -56,9 +56,19 @@ fn a_liquid_is_drawn_only_against_what_can_be_seen_through() {
 }
 
 #[test]
-fn the_tree_cuts_no_polygon() {
-    let level = build_level(&mesh_scene(sphere(3)));
-    assert_eq!((level.polygons().len(), level.triangles().len()), (1280, 1280));
+fn the_tree_cuts_no_triangle_and_a_few_of_them_make_a_polygon() {
+    let level = build_level(&mesh_scene(flipped(sphere(3))));
+    assert_eq!(level.triangles().len(), 1280);
+    assert!((160..320).contains(&level.polygons().len()));
+    assert_hits_name_their_polygons(&level, 2000);
+    let model = crate::pictures::Model::from(&level);
+    let mut random = Random(1);
+    assert!(
+        (0..8)
+            .map(|_| crate::pictures::compare_with_depth_buffer(&model, &mut random))
+            .sum::<usize>()
+            > 0
+    );
 }
 
 #[test]

@@ -38,6 +38,10 @@ fn audit(path: &Path, world: Questions) -> Vec<String> {
     assert_eq!(level.models().len(), quake.as_ref().map_or(parts.len(), Vec::len));
 
     let mut wrong = surface_faults(&level);
+    let triangles: usize = scene.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+    if scene.brushes.is_empty() && triangles > 1000 && file.len() > 200 * triangles {
+        wrong.push(format!("{} bytes for each triangle", file.len() / triangles));
+    }
     for (model, (brushes, meshes)) in parts.into_iter().enumerate() {
         if brushes.is_empty() && meshes.is_empty() {
             assert!(level.models()[model].polygons.range().is_empty());

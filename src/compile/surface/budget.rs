@@ -8,21 +8,26 @@ use crate::compile::report::CompileError;
 use crate::scene::Body;
 
 const MOST_BYTES: u64 = 4_500_000_000;
-/// What a triangle was measured to take at the peak, in rough terrain and in a rough sphere.
-const BACKED: u64 = 6000;
-const CLOSED: u64 = 2250;
-const SHEET: u64 = 600;
+/// The bytes that an open triangle and a closed one take at the peak, with some to spare.
+const OF_VERSION_1: [u64; 2] = [6000, 2250];
+const OF_VERSION_2: [u64; 2] = [600, 3000];
+/// Faces that pass through each other can be cut into far more pieces than there are faces. This
+/// limits those, and the nodes of version 2.
+pub const MOST_PIECES: usize = 1 << 23;
 
 pub fn check(soup: &Soup<'_>, shells: &[Shells], face_use: FaceUse) -> Result<(), CompileError> {
     let mut closed = shells.iter().map(Shells::facet_count).sum();
-    let (version, of_open) =
-        if face_use == FaceUse::Shared { (Version::V1, BACKED) } else { (Version::V2, SHEET) };
+    let (version, [of_open, of_closed]) = if face_use == FaceUse::Shared {
+        (Version::V1, OF_VERSION_1)
+    } else {
+        (Version::V2, OF_VERSION_2)
+    };
     if version == Version::V1 {
         // What is only drawn has no backing, and still takes nodes.
         closed += soup.facets.iter().filter(|facet| soup.body(facet) == Body::Passable).count();
     }
     let open = soup.facets.len() - closed;
-    match open as u64 * of_open + closed as u64 * CLOSED > MOST_BYTES {
+    match open as u64 * of_open + closed as u64 * of_closed > MOST_BYTES {
         true => Err(CompileError::TooComplex { version, open, closed }),
         false => Ok(()),
     }

@@ -4,7 +4,9 @@
 use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::budget::MOST_PIECES;
 use super::fragment::{Fragment, Pieces};
 use super::shells::{Kind, Shell, ShellId, Shells};
 use crate::compile::geometry::{Aabb, Plane, Position, Winding};
@@ -13,6 +15,8 @@ use crate::compile::tolerance::{NEARLY_PARALLEL, Tolerances};
 pub struct Burial<'a> {
     shells: &'a Shells,
     tolerances: Tolerances,
+    /// The pieces that cutting has added. Past the limit, faces are left unfinished.
+    cuts: &'a AtomicUsize,
 }
 
 /// A triangle of a shell that meets the plane of a face.
@@ -27,13 +31,13 @@ struct Cutter {
 }
 
 impl<'a> Burial<'a> {
-    pub fn new(shells: &'a Shells, tolerances: Tolerances) -> Self {
-        Self { shells, tolerances }
+    pub fn new(shells: &'a Shells, tolerances: Tolerances, cuts: &'a AtomicUsize) -> Self {
+        Self { shells, tolerances, cuts }
     }
 
     /// The same for other shells.
-    pub fn among<'b>(&self, shells: &'b Shells) -> Burial<'b> {
-        Burial::new(shells, self.tolerances)
+    pub fn among(&self, shells: &'a Shells) -> Self {
+        Self { shells, ..*self }
     }
 
     /// For faces that belong to no shell.
@@ -67,9 +71,13 @@ impl<'a> Burial<'a> {
             any_buried |= is_buried;
             is_buried
         };
+        if self.cuts.load(Relaxed) > MOST_PIECES {
+            return Pieces::new();
+        }
         let cutters = self.cutters(&face, own, |shell, _| Some(shell) != own);
         let mut pieces = cut_up(&face, &cutters, is_wholly_buried);
         let count = pieces.len();
+        self.cuts.fetch_add(count.saturating_sub(1), Relaxed);
         pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
         let mut is_changed = any_buried || pieces.len() < count;
         // A repeat stays as a wall, since the face that it repeats may be buried in a third.
@@ -178,7 +186,7 @@ fn cut_up(
     let mut pieces = Pieces::new();
     let mut pending: SmallVec<[(_, Vec<_>); 1]> =
         smallvec![(face.clone(), cutters.iter().collect())];
-    while let Some((piece, cutters)) = pending.pop() {
+    while let Some((piece, cutters)) = pending.pop().filter(|_| pieces.len() <= MOST_PIECES + 1) {
         let Some((first, rest)) = cutters.split_first() else {
             pieces.push(piece);
             continue;

@@ -23,6 +23,7 @@ mod shells;
 mod soup;
 
 pub(super) use attributes::{AttributeTable, Attributes, AttributesId};
+pub(super) use budget::MOST_PIECES;
 pub(super) use faces::{FaceUse, Faces, Sheet, Structure};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;
@@ -32,6 +33,8 @@ pub(super) use polyhedron::OPAQUE;
 #[cfg(feature = "import")]
 pub(crate) use polyhedron::centre_of_brush;
 pub(super) use soup::{Facet, FacetId, MeshUse, Soup};
+
+use std::sync::atomic::AtomicUsize;
 
 use super::geometry::{Aabb, Cell};
 use super::report::{CompileError, Summary};
@@ -128,7 +131,8 @@ pub(super) fn build<'a>(
     let find = |parts| Shells::find(parts, &soup, &of_solids, &tolerances, &mut summary, warnings);
     let shells: Vec<_> = parts::by_contents(&soup).into_iter().map(find).collect();
     budget::check(&soup, &shells, face_use)?;
-    let burial = Burial::new(&shells[0], tolerances);
+    let cuts = AtomicUsize::new(0);
+    let burial = Burial::new(&shells[0], tolerances, &cuts);
     let mut faces = Faces { walls: burial.expose_all(of_solids), structure, ..Faces::default() };
     match face_use {
         // Here every brush that is not solid has no contents.
@@ -156,6 +160,9 @@ pub(super) fn build<'a>(
         }
     }
 
+    if cuts.into_inner() > MOST_PIECES {
+        return Err(CompileError::TooManyPieces);
+    }
     let has_gaps = summary.brushes > 0 || shells.iter().map(Shells::len).sum::<usize>() > 1;
     let surface = Surface { tolerances, bounds, planes, attributes, soup, has_gaps, summary };
     Ok(Some((surface, faces, Volumes { convex, shells })))

@@ -6,8 +6,9 @@ use crate::compile::partition::{
     Void, grow, sort_by_side,
 };
 use crate::compile::report::CompileError;
-use crate::compile::surface::{Fragment, Occupancy, Planes, Surface, Volumes, merge_neighbours};
-use crate::format::v2::Node;
+use crate::compile::surface::{
+    Fragment, MOST_PIECES, Occupancy, Planes, Surface, Volumes, merge_neighbours,
+};
 
 /// Walls with more corners are slow to cut, and merging them saves little.
 const MOST_CORNERS: usize = 16;
@@ -36,7 +37,8 @@ pub fn build(
     let occupancy = || Occupancy::new(volumes, *tolerances);
     let model = Partitioner::new(surface, occupancy, &walls, planes).filling(void);
     let cell = model.whole_cell();
-    let draft = grow(Subtree { cell: cell.clone(), walls, depth: 0 }, &model, progress)?;
+    let draft = grow(Subtree { cell: cell.clone(), walls, depth: 0 }, &model, progress)
+        .map_err(|_| CompileError::TooManyPieces)?;
     Ok(Tree { draft, cell })
 }
 
@@ -63,7 +65,7 @@ struct Subtree {
 impl Job for Subtree {
     type Node = Plane;
     type Context<'a> = Partitioner<'a>;
-    const MAX_NODES: usize = i32::MAX as usize / size_of::<Node>();
+    const MAX_NODES: usize = MOST_PIECES;
 
     fn len(&self) -> usize {
         self.walls.len()

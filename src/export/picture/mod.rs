@@ -127,6 +127,12 @@ impl Picture {
         Ok(Self { size, rgb, canvas: Some(canvas) })
     }
 
+    /// The same picture, with other numbers for its polygons.
+    pub(super) fn renamed(mut self, rename: impl Fn(PolygonId) -> PolygonId) -> Self {
+        self.canvas.iter_mut().for_each(|canvas| canvas.rename(&rename));
+        self
+    }
+
     /// The width and the height.
     pub fn size(&self) -> [u32; 2] {
         self.size

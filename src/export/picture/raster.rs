@@ -28,6 +28,10 @@ impl Canvas {
         self.samples.iter().copied().filter(|&id| id != NOTHING)
     }
 
+    pub fn rename(&mut self, rename: impl Fn(PolygonId) -> PolygonId) {
+        self.samples.iter_mut().filter(|id| **id != NOTHING).for_each(|id| *id = rename(*id));
+    }
+
     /// For each sample, one over the depth of what is there.
     pub fn depth_buffer(&self) -> Vec<f32> {
         vec![0.0; self.samples.len()]

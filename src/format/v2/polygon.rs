@@ -5,7 +5,8 @@ use super::range::Span;
 use crate::format::content_flags::ContentFlags;
 use crate::format::index::MaterialId;
 
-/// A flat face of a model. It is drawn, or is a sheet, or both.
+/// A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It
+/// is drawn, or is a sheet, or both.
 #[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[brw(little)]

@@ -4,6 +4,7 @@ mod asking;
 mod compiling;
 mod converting;
 mod inspecting;
+mod meshes;
 mod visibility;
 
 use serde_json::Value;

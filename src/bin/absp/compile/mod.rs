@@ -58,6 +58,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                 "; --format 2 needs a tenth as much for open meshes"
             }
             CompileError::TooComplex { .. } => "; --sheets needs far less for closed meshes",
+            CompileError::TooManyPieces => "; --format 2 --sheets cuts no mesh",
             CompileError::TooLarge if args.format == Version::V1 => "; --format 2 is far smaller",
             _ => "",
         };

@@ -80,7 +80,7 @@ impl Mesh<'_> {
     fn patch_without(&self, point: PointId) -> Option<Vec<FaceTriangle>> {
         let around = Some(&self.around[point.index()])
             .filter(|around| (1..=MOST_AROUND).contains(&around.len()))?;
-        let rim = |FaceTriangle { corners, face }| {
+        let rim = |FaceTriangle { corners, face, .. }| {
             let at = corners.iter().position(|&corner| corner == point)?;
             self.faces[face as usize].coat().is_some().then_some(Rim {
                 from: corners[(at + 1) % 3],
@@ -128,7 +128,7 @@ impl Mesh<'_> {
         let normal = self.faces[hole[0].face as usize].normal(self.surface);
         let fan = |apex: PointId| {
             let far = hole.iter().filter(move |rim| rim.from != apex && rim.to != apex);
-            far.map(move |rim| FaceTriangle { corners: [apex, rim.from, rim.to], face: rim.face })
+            far.map(move |rim| FaceTriangle::new([apex, rim.from, rim.to], rim.face))
         };
         let thinnest = |apex| {
             let altitudes = fan(apex)

@@ -44,9 +44,17 @@ pub type FindClusters<'a> = &'a (dyn Fn(&Face, &Winding, &mut ClusterList) + Syn
 struct FaceTriangle {
     corners: [PointId; 3],
     face: u32,
+    /// The first face of those that it is to be one polygon with.
+    polygon: u32,
 }
 
-/// The triangles of one face.
+impl FaceTriangle {
+    fn new(corners: [PointId; 3], face: u32) -> Self {
+        Self { corners, face, polygon: face }
+    }
+}
+
+/// The triangles of one polygon.
 struct Run {
     material: i32,
     first_cluster: Option<ClusterId>,
@@ -62,8 +70,10 @@ pub fn build(
     let (faces, welded, mut triangles) = triangulate_all(surface, faces);
     if surface.summary.brushes > 0 {
         triangles = decimate::decimate(triangles, &faces, &welded, surface);
-        join::join_pieces(&mut triangles, &faces);
-        triangles.par_sort_by_key(|triangle| triangle.face);
+    }
+    join::join_neighbours(&mut triangles, &faces, surface);
+    if !triangles.is_sorted_by_key(|triangle| triangle.polygon) {
+        triangles.par_sort_by_key(|triangle| triangle.polygon);
     }
     let points = welded.into_points();
     let face_of = |triangles: &[FaceTriangle]| &faces[triangles[0].face as usize];
@@ -77,7 +87,7 @@ pub fn build(
             .map_or(if face.is_drawn { -1 } else { Polygon::UNDRAWN }, MaterialId::stored);
         Run { material, first_cluster: None, triangles: Span::of(first..start), clusters: None }
     };
-    let mut runs: Vec<_> = triangles.chunk_by(|a, b| a.face == b.face).map(run).collect();
+    let mut runs: Vec<_> = triangles.chunk_by(|a, b| a.polygon == b.polygon).map(run).collect();
     if let Some(find_clusters) = find_clusters {
         runs.par_iter_mut().filter(|run| run.material != Polygon::UNDRAWN).for_each(|run| {
             let (own, clusters) =
@@ -102,11 +112,12 @@ pub fn build(
     let (mut mesh, mut shared) = (IndexedMesh::default(), SharedVertices::new(points.len()));
     for Run { material, triangles: own, clusters, .. } in runs {
         let (own, first) = (&triangles[own.range()], mesh.triangles.len());
-        let mut index =
-            |id: PointId| shared.index(id, face_of(own).vertex(points[id.index()], surface));
-        mesh.triangles.extend(
-            own.iter().map(|triangle| Triangle { corners: triangle.corners.map(&mut index) }),
-        );
+        for FaceTriangle { corners, face, .. } in own {
+            let index = |id: PointId| {
+                shared.index(id, faces[*face as usize].vertex(points[id.index()], surface))
+            };
+            mesh.triangles.push(Triangle { corners: corners.map(index) });
+        }
         let polygon = PolygonId(mesh.polygons.len() as u32);
         mesh.listings.extend(
             clusters.iter().flat_map(|list| list.iter()).map(|&cluster| (cluster, polygon)),
@@ -150,7 +161,7 @@ fn triangulate_all(
     let welded = welder.finish();
     let cut = |(face, outline): (usize, SmallVec<[_; 4]>)| {
         let triangles = triangulate(&outline, faces[face].normal(surface), &welded).into_iter();
-        triangles.map(move |corners| FaceTriangle { corners, face: face as u32 })
+        triangles.map(move |corners| FaceTriangle::new(corners, face as u32))
     };
     let triangles = outlines.into_par_iter().enumerate().flat_map_iter(cut).collect();
     (faces, welded, triangles)

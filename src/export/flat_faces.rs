@@ -1,0 +1,107 @@
+//! A level of version 2 as pictures see it. They shade a polygon by its plane, so one that is bent is
+//! parted into flat faces, and those stand in for the polygons.
+
+use glam::DVec3;
+use std::ops::Range;
+
+use super::drawing::{Appearance, Drawing, Object, Subject, widen};
+use crate::Level;
+use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::query::Hit;
+
+pub struct FlatFaces<'l> {
+    level: &'l Level<'l>,
+    /// In the order of their polygons, each with its triangles.
+    faces: Vec<(PolygonId, Range<usize>)>,
+}
+
+impl<'l> FlatFaces<'l> {
+    pub fn of(level: &'l Level<'l>) -> Self {
+        let (mut faces, slack) = (
+            Vec::<(_, Range<usize>)>::new(),
+            level.bounds().map_or(0.0, |bounds| bounds.tolerance() / 16.0),
+        );
+        for id in Drawing::polygons(level) {
+            let mut plane = None::<(DVec3, DVec3)>;
+            for (index, corners) in
+                level.polygons()[id.index()].triangles.range().zip(Drawing::triangles(level, id))
+            {
+                let corners @ [a, b, c] = corners.map(|corner| widen(corner.position));
+                let lies_in = |(normal, anchor): (DVec3, DVec3)| {
+                    corners.iter().all(|corner| normal.dot(*corner - anchor).abs() <= slack)
+                };
+                match faces.last_mut().filter(|_| plane.is_some_and(lies_in)) {
+                    Some(face) => face.1.end += 1,
+                    None => {
+                        plane = (b - a).cross(c - a).try_normalize().map(|normal| (normal, a));
+                        faces.push((id, index..index + 1));
+                    }
+                }
+            }
+        }
+        Self { level, faces }
+    }
+
+    pub fn polygon_of(&self, face: PolygonId) -> PolygonId {
+        self.faces[face.index()].0
+    }
+}
+
+impl Drawing for FlatFaces<'_> {
+    const HAS_T_JUNCTIONS: bool = false;
+
+    fn polygons(&self) -> impl Iterator<Item = PolygonId> + Clone {
+        (0..self.faces.len() as u32).map(PolygonId)
+    }
+
+    fn objects(&self) -> Vec<Object> {
+        vec![Object { name: None, polygons: 0..self.faces.len() }]
+    }
+
+    fn triangles(&self, face: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone {
+        let triangles = self.level.triangles()[self.faces[face.index()].1.clone()].iter();
+        triangles
+            .map(|triangle| triangle.corners.map(|corner| self.level.vertices()[corner as usize]))
+    }
+
+    fn material(&self, face: PolygonId) -> Option<MaterialId> {
+        Drawing::material(self.level, self.polygon_of(face))
+    }
+
+    fn materials(&self) -> Vec<Appearance<'_>> {
+        Drawing::materials(self.level)
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.level.bounds()
+    }
+}
+
+impl Subject for FlatFaces<'_> {
+    fn drawing(&self) -> &impl Drawing {
+        self
+    }
+
+    fn back_to_front(&self, _: [f32; 3]) -> Option<impl Iterator<Item = PolygonId>> {
+        None::<std::iter::Empty<_>>
+    }
+
+    /// A sheet has no inside, so only a box can find one.
+    fn is_solid(&self, point: [f32; 3], radius: f32) -> bool {
+        let has_sheets = self.level.models()[0].sheets >= 0;
+        self.level.world().overlaps_box(point, [if has_sheets { radius } else { 0.0 }; 3])
+    }
+
+    /// The hit names the first face of its polygon.
+    fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        let hit = self.level.world().cast_ray(start, end)?;
+        let first_face = |id| {
+            Some(self.faces.partition_point(|face| face.0 < id))
+                .filter(|&face| face < self.faces.len())
+        };
+        Some(Hit {
+            polygon: hit.polygon.and_then(first_face).map(|face| PolygonId(face as u32)),
+            ..hit
+        })
+    }
+}
