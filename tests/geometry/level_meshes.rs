@@ -137,10 +137,10 @@ fn a_room_on_wide_ground_or_far_from_the_origin_is_the_same_room() {
 
 #[test]
 fn version_1_refuses_an_open_mesh_that_it_has_no_room_for() {
-    let refusal = compile(&mesh_scene(terrain(613, |_, _| 0.0)), &Options::default()).unwrap_err();
+    let refusal = compile(&mesh_scene(terrain(475, |_, _| 0.0)), &Options::default()).unwrap_err();
     assert_eq!(
         refusal,
-        CompileError::TooComplex { version: Version::V1, open: 751_538, closed: 0 }
+        CompileError::TooComplex { version: Version::V1, open: 451_250, closed: 0 }
     );
 }
 

@@ -8,8 +8,8 @@ use crate::compile::report::CompileError;
 use crate::scene::Body;
 
 const MOST_BYTES: u64 = 4_500_000_000;
-/// The bytes that an open triangle and a closed one take at the peak, with some to spare.
-const OF_VERSION_1: [u64; 2] = [6000, 2250];
+/// The bytes that an open triangle and a closed one take at the peak, in rough terrain and rough rocks.
+const OF_VERSION_1: [u64; 2] = [10_000, 2800];
 const OF_VERSION_2: [u64; 2] = [600, 3000];
 /// Faces that pass through each other can be cut into far more pieces than there are faces. This
 /// limits those, and the nodes of version 2.

@@ -54,10 +54,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let built = compiled.as_ref().map_err(|error| {
         let left_out = imported.map.iter().flat_map(omissions).map(|line| format!("; {line}"));
         let advice = match error {
-            CompileError::TooComplex { version: Version::V1, .. } => {
-                "; --format 2 needs a tenth as much for open meshes"
+            CompileError::TooComplex { open, closed, .. }
+                if open > closed && args.format == Version::V1 =>
+            {
+                "; --format 2 needs far less"
             }
-            CompileError::TooComplex { .. } => "; --sheets needs far less for closed meshes",
+            CompileError::TooComplex { .. } => "; --format 2 --sheets needs far less",
             CompileError::TooManyPieces => "; --format 2 --sheets cuts no mesh",
             CompileError::TooLarge if args.format == Version::V1 => "; --format 2 is far smaller",
             _ => "",
