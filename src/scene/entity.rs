@@ -55,10 +55,11 @@ impl Entity {
         self
     }
 
-    /// Its model. A new one has its origin from the key of that name.
+    /// Its model. A new one has its origin from the last such key that is a vector.
     #[cfg(feature = "import")]
     pub(crate) fn model_mut(&mut self) -> &mut Model {
-        let origin = self.value("origin").and_then(keys::numbers).unwrap_or_default();
+        let origins = self.pairs.iter().filter(|pair| pair.0.eq_ignore_ascii_case(b"origin"));
+        let origin = origins.rev().find_map(|pair| keys::numbers(&pair.1)).unwrap_or_default();
         self.model.get_or_insert_with(|| Model { origin, ..Model::default() })
     }
 

@@ -1,6 +1,10 @@
 //! Version 2: closed meshes of any contents, and meshes far from the origin or too many.
 
-use absp::compile::{CompileError, Mesh, Options, Scene, compile, compile_level};
+use absp::compile::{
+    Appearance, CompileError, Entity, Mesh, Options, Scene, compile, compile_level,
+};
+use absp::format::v2::{MaterialFlags, Opacity};
+use absp::format::{Material, ModelId};
 use absp::{ContentFlags, Level, Version};
 use proptest::prelude::*;
 
@@ -61,6 +65,71 @@ fn facing_inward_water_is_still_a_pool_and_sky_is_a_boundary() {
         dome.world().cast_ray([1.0; 3], [1.0, 1.0, 3.0]).unwrap().contents,
         ContentFlags::SKY
     );
+}
+
+#[test]
+fn a_hollow_part_of_any_contents_has_its_cavity() {
+    for contents in [ContentFlags::WINDOW, ContentFlags::WATER] {
+        let level = level_of([of(
+            contents,
+            [cuboid([0.0; 3], [4.0; 3]), flipped(cuboid([1.0; 3], [3.0; 3]))].concat(),
+        )]);
+        assert_eq!(
+            [0.5, 2.0].map(|at| level.world().contents([at; 3])),
+            [contents, ContentFlags::NONE]
+        );
+        assert_eq!(drawn_area(&level, 0), 120.0);
+    }
+}
+
+#[test]
+fn a_flipped_door_is_no_room_and_an_open_trigger_is_pointed_out() {
+    let mut scene = mesh_scene(sphere(0));
+    for mesh in [
+        mesh_of(flipped(cuboid([0.0; 3], [1.0; 3]))),
+        of(ContentFlags::TRIGGER, cuboid([0.0; 3], [1.0; 3]).split_off(2)),
+    ] {
+        scene.entities.push(Entity::new("func_any"));
+        scene.entities.last_mut().unwrap().model.get_or_insert_default().meshes.push(mesh);
+    }
+    let compiled = compile_level(&scene, &Options::default()).unwrap();
+    let [door, trigger] = &compiled.warnings[..] else { panic!("{:?}", compiled.warnings) };
+    assert!(
+        door.message.contains("faces inward") && trigger.message.contains("trigger is not closed")
+    );
+    assert!(!compiled.level.collider(ModelId(1)).unwrap().blocks([8.0; 3]));
+}
+
+#[test]
+fn what_is_cut_out_or_blended_by_its_image_buries_nothing() {
+    for (opacity, area) in
+        [(Opacity::Opaque, 96.0), (Opacity::CutOut, 102.0), (Opacity::Blended, 102.0)]
+    {
+        let mut scene = mesh_scene(cuboid([0.0; 3], [4.0; 3]));
+        let case = scene.add_material(Material::new("case").unwrap());
+        scene
+            .appearances
+            .insert(case, Appearance::new("case", "case.png", MaterialFlags::of(opacity)));
+        scene.meshes[0].triangles.iter_mut().for_each(|triangle| triangle.material = Some(case));
+        scene.meshes.push(mesh_of(cuboid([1.0; 3], [2.0; 3])));
+        assert_eq!(
+            [drawn_area(&build_level(&scene), 0), crate::drawn_area(&crate::build(&scene))],
+            [area; 2]
+        );
+    }
+}
+
+#[test]
+fn cards_that_overlap_along_one_line_stay_as_they_are() {
+    let card = |k: u32| {
+        quad(
+            [[0.0, 0.0], [50.0, 0.0], [50.0, 1.0], [0.0, 1.0]]
+                .map(|[x, up]| [x + f64::from(k) / 8.0, up * f64::from(k), up * 8.0]),
+        )
+    };
+    let level =
+        compile_level(&mesh_scene((0..500).flat_map(card)), &Options::default()).unwrap().level;
+    assert_eq!(level.triangles().len(), 1000);
 }
 
 #[test]

@@ -6,11 +6,11 @@ use crate::format::ContentFlags;
 /// Whether one face can both shape the tree and be drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FaceUse {
-    /// A wall may be drawn, and visuals are the drawn faces that are not walls.
+    /// Version 1. A wall may be drawn, and visuals are the drawn faces that are not walls.
     Shared,
-    /// No wall is drawn, every drawn face is a visual or a sheet, and sheets are no walls.
+    /// An entity of version 2. No wall is drawn, every drawn face is a visual or a sheet, and sheets are no walls.
     Separate,
-    /// The same, and the [`Structure`] is found as well.
+    /// The world of version 2: the same, and the [`Structure`] is found as well.
     SeparateWithStructure,
 }
 

@@ -20,6 +20,7 @@ pub struct MeshFaces<'a> {
 }
 
 impl MeshFaces<'_> {
+    /// Version 1: all triangles, of closed parts and open.
     pub fn add_shared(&self, triangles: Vec<(&Facet, Fragment)>, faces: &mut Faces) {
         let expose = |(facet, face)| {
             let (pieces, is_fin) = self.outside_shells(facet, face);
@@ -39,7 +40,7 @@ impl MeshFaces<'_> {
         }
     }
 
-    /// For the triangles of solid shells.
+    /// Version 2: the triangles of solid shells.
     pub fn add_separate(&self, triangles: Vec<(&Facet, Fragment)>, faces: &mut Faces) {
         let expose = |(facet, face): (&Facet, Fragment)| {
             let (pieces, is_fin) = self.outside_shells(facet, face);
@@ -61,7 +62,7 @@ impl MeshFaces<'_> {
         }
     }
 
-    /// For the triangles of `shells`, which are not plain solid. Solid hides them, and keeps their walls.
+    /// Version 2: the triangles of `shells`, which are not plain solid. Solid hides them, and keeps their walls.
     pub fn add_other(
         &self,
         shells: &Shells,

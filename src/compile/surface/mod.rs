@@ -128,11 +128,13 @@ pub(super) fn build<'a>(
         if contents == ContentFlags::SOLID { &mut of_solids } else { &mut of_others }
             .extend(pieces);
     }
-    let find = |parts| Shells::find(parts, &soup, &of_solids, &tolerances, &mut summary, warnings);
+    let brush_faces = (face_use != FaceUse::Separate).then_some(&of_solids[..]);
+    let find = |parts| Shells::find(parts, &soup, brush_faces, &tolerances, &mut summary, warnings);
     let shells: Vec<_> = parts::by_contents(&soup).into_iter().map(find).collect();
     budget::check(&soup, &shells, face_use)?;
+    let (solid_shells, other_shells) = (&shells[0], &shells[1..]);
     let cuts = AtomicUsize::new(0);
-    let burial = Burial::new(&shells[0], tolerances, &cuts);
+    let burial = Burial::new(solid_shells, tolerances, &cuts);
     let mut faces = Faces { walls: burial.expose_all(of_solids), structure, ..Faces::default() };
     match face_use {
         // Here every brush that is not solid has no contents.
@@ -149,13 +151,13 @@ pub(super) fn build<'a>(
         let fragment = |facet| Some((facet, soup.fragment(facet, &mut planes, &mut attributes)?));
         facets.into_iter().filter_map(fragment).collect()
     };
-    let mesh_faces = MeshFaces { soup: &soup, shells: &shells[0], burial: &burial, csg: &csg };
+    let mesh_faces = MeshFaces { soup: &soup, shells: solid_shells, burial: &burial, csg: &csg };
     if face_use == FaceUse::Shared {
         mesh_faces.add_shared(fragments(facets().collect()), &mut faces);
     } else {
         let mut closed = sort_out_sheets(facets(), &soup, &shells, &mut faces.sheets).into_iter();
         mesh_faces.add_separate(fragments(closed.next().unwrap_or_default()), &mut faces);
-        for (shells, facets) in shells[1..].iter().zip(closed) {
+        for (shells, facets) in other_shells.iter().zip(closed) {
             mesh_faces.add_other(shells, fragments(facets), &mut faces);
         }
     }

@@ -65,46 +65,34 @@ pub struct WindingNumbers {
 }
 
 impl Shells {
-    /// `parts` are of one kind of contents. Only solid ones can be rooms or cavities.
+    /// `parts` are of one kind of contents. Only solid ones can be rooms, and only in the world.
+    /// `brush_faces` are the world's, and none for the model of an entity.
     pub fn find(
         (contents, parts): (ContentFlags, Vec<Part<'_>>),
         soup: &Soup<'_>,
-        brush_faces: &[Fragment],
+        brush_faces: Option<&[Fragment]>,
         tolerances: &Tolerances,
         summary: &mut Summary,
         warnings: &mut Vec<Warning>,
     ) -> Self {
         let (mut shells, mut closed, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
         for part in parts {
-            // Clip or sky that faces inward is a boundary round the level. Water or a trigger is just flipped.
-            let is_boundary = |shell: &Shell| {
-                shell.kind == Kind::Room
-                    && contents != ContentFlags::SOLID
-                    && contents.intersects(ContentFlags::PLAYER)
-            };
-            if let Some(mut shell) =
-                measure(&part, soup, tolerances).filter(|shell| !is_boundary(shell))
-            {
-                let (id, is_flipped) = (
-                    ShellId(shells.len() as u32),
-                    shell.kind == Kind::Room && contents != ContentFlags::SOLID,
-                );
-                if contents != ContentFlags::SOLID {
-                    // Bodies of one liquid are united, so each hides the faces of the others.
-                    (shell.kind, shell.is_opaque) = (
-                        Kind::Object,
-                        shell.is_opaque && contents.intersects(OPAQUE)
-                            || contents.intersects(ContentFlags::LIQUID),
-                    );
-                }
-                let turned = |[a, b, c]: [DVec3; 3]| if is_flipped { [a, c, b] } else { [a, b, c] };
-                triangles
-                    .extend(part.facets.iter().map(|facet| (turned(soup.triangle(facet)), id)));
+            if let Some(shell) = measure(&part, soup, tolerances) {
+                let id = ShellId(shells.len() as u32);
+                triangles.extend(part.facets.iter().map(|facet| (soup.triangle(facet), id)));
                 shells.push(shell);
                 closed.push(part);
             } else if part.facets.iter().any(|facet| facet.plane.is_some()) {
                 summary.open_parts += 1;
                 summary.open_edges += part.open_edges;
+                let is_only_an_inside =
+                    !contents.intersects(ContentFlags::PLAYER | ContentFlags::LIQUID);
+                if is_only_an_inside && soup.body(part.facets[0]) == Body::Enclosed {
+                    let message = format!(
+                        "a part that is {contents} is not closed, so nothing can be inside it"
+                    );
+                    warnings.push(Warning::new(soup.place(part.facets[0]), message));
+                }
             }
         }
         let mut this = Self {
@@ -119,8 +107,11 @@ impl Shells {
             jitter: DVec3::from(JITTER) * tolerances.noise,
         };
         this.sort_inward_shells(&closed, soup, tolerances);
+        if contents != ContentFlags::SOLID {
+            this.settle_other_contents();
+        }
         if this.shells.iter().any(|shell| shell.kind == Kind::Room)
-            && !this.rooms_hold_the_level(soup, brush_faces, tolerances)
+            && !brush_faces.is_some_and(|faces| this.rooms_hold_the_level(soup, faces, tolerances))
         {
             this.shells
                 .iter_mut()
@@ -130,7 +121,10 @@ impl Shells {
         for ((shell, part), number) in this.shells.iter().zip(&closed).zip(0..) {
             if shell.kind == Kind::InsideOut {
                 let message = "a closed part faces inward but is no room round the level; it is treated as open";
-                warnings.push(Warning::new(soup.place(part.facets[0]), message));
+                warnings.extend(
+                    (contents == ContentFlags::SOLID)
+                        .then(|| Warning::new(soup.place(part.facets[0]), message)),
+                );
                 summary.open_parts += 1;
                 continue;
             }
@@ -170,6 +164,24 @@ impl Shells {
             } else if is_inside(|volume| volume < 0.0) {
                 self.shells[number].kind = Kind::InsideOut;
             }
+        }
+    }
+
+    /// Clip or sky that faces inward is a boundary round the level. Water or a trigger is just flipped.
+    fn settle_other_contents(&mut self) {
+        let blocks = self.contents.intersects(ContentFlags::PLAYER);
+        for (triangle, id) in &mut self.triangles {
+            if self.shells[id.0 as usize].kind == Kind::Room && !blocks {
+                triangle.swap(1, 2);
+            }
+        }
+        for shell in &mut self.shells {
+            if shell.kind == Kind::Room {
+                shell.kind = if blocks { Kind::InsideOut } else { Kind::Object };
+            }
+            // Bodies of one liquid are united, so each hides the faces of the others.
+            shell.is_opaque = shell.is_opaque && self.contents.intersects(OPAQUE)
+                || self.contents.intersects(ContentFlags::LIQUID);
         }
     }
 

@@ -9,6 +9,7 @@ use super::fragment::Fragment;
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
+use crate::format::v2::Opacity;
 use crate::format::{ContentFlags, MaterialId, Vertex};
 use crate::scene::{Body, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning};
 
@@ -177,8 +178,12 @@ impl<'a> Soup<'a> {
     /// Whether nothing can be seen through it.
     pub fn is_opaque(&self, facet: &Facet) -> bool {
         let (mesh, triangle) = self.source(facet);
-        mesh.drawn
-            && triangle.material.is_none_or(|id| self.scene.materials[id.index()].diffuse[3] >= 255)
+        let is_opaque = |id: MaterialId| {
+            let look = self.scene.appearances.get(&id);
+            self.scene.materials[id.index()].diffuse[3] >= 255
+                && look.is_none_or(|look| look.flags.opacity() == Opacity::Opaque)
+        };
+        mesh.drawn && triangle.material.is_none_or(is_opaque)
     }
 
     /// The source's own vertices, with its material; none if it is not drawn.

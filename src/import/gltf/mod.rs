@@ -91,7 +91,9 @@ pub(super) fn read(
     if let Some(top) =
         nodes::default_scene(&root).ok().flatten().filter(|_| marks.options.version != Version::V1)
     {
-        scene.world_pairs.extend(roles::pairs_of(&top.extras));
+        scene.world_pairs.extend(
+            roles::pairs_of(&top.extras).filter(|pair| !pair.0.eq_ignore_ascii_case(b"classname")),
+        );
     }
     Ok(scene)
 }

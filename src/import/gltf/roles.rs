@@ -52,8 +52,9 @@ pub fn assign(
                 marks.of_names(&[name]),
             );
             let of_mesh = placement.mesh.and_then(|mesh| of_meshes[mesh]);
-            role.mark = Mark::stronger(own, of_mesh).or(role.handed_down);
-            role.handed_down = own.filter(|mark| mark.by != Authority::Suffix).or(role.handed_down);
+            role.mark = Mark::stronger(Mark::stronger(own, of_mesh), role.handed_down);
+            role.handed_down =
+                Mark::stronger(own.filter(|mark| mark.by != Authority::Suffix), role.handed_down);
             if let Some(extras) = extras.filter(|_| keeps_entities) {
                 if let Some(class) =
                     value("classname").filter(|class| !class.is_empty()).map(str::to_lowercase)
@@ -84,8 +85,8 @@ fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
             .join(" ")
             .into_bytes()
     };
-    // A node that is scaled to nothing has no rotation.
-    let rotation = if rotation.is_finite() { rotation } else { glam::DQuat::IDENTITY };
+    // A sheared node has only a rough rotation, and one that is scaled to nothing has none.
+    let rotation = glam::DVec4::from(rotation).normalize_or(glam::DVec4::W);
     let own = [
         ("name", name.to_vec()),
         ("origin", words(&origin.to_array())),

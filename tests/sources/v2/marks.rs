@@ -89,6 +89,10 @@ fn children_take_a_mark_unless_it_is_a_suffix() {
     assert_eq!(outcome(&parent("extras", json!({"treat": "water"}))), WATER);
     assert_eq!(outcome(&parent("name", json!("Plants"))), UNFELT);
     assert_eq!(outcome(&parent("name", json!("a-colonly"))), SOLID);
+    let both = |root: &mut Value| {
+        (root["nodes"][0]["name"], root["meshes"][0]["name"]) = (json!("plants"), json!("a-col"))
+    };
+    assert_eq!(outcome(&gltf(both, &treating(&[("plants", "nothing")]))), GONE);
     let left_out = parent("name", json!("a-noimp"));
     assert_eq!((outcome(&left_out), left_out.scene.entities.len()), (GONE, 1));
 }

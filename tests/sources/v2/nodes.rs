@@ -69,7 +69,7 @@ fn every_node_is_an_entity_with_its_name_its_place_in_the_world_and_its_extras()
     let source = document(|root| {
         root["nodes"][0] = json!({"children": [1], "translation": [1, 2, 3], "rotation": [0, half, 0, half], "extras": "EXTRAS"});
         root["nodes"][1] = json!({"name": "Rock", "mesh": 0, "translation": [0, 0, 1], "scale": [2, 2, 2], "extras": [1]});
-        root["scenes"][0]["extras"] = json!({"gravity": 9.5});
+        root["scenes"][0]["extras"] = json!({"gravity": 9.5, "classname": "sky"});
     });
     let extras = r#"{"z": "last?", "on": true, "colour": [1, 0.5, 0], "deep": {"a": null}, "origin": "7 7 7"}"#;
     let source = source.to_string().replace("\"EXTRAS\"", extras);

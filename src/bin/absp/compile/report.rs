@@ -2,7 +2,7 @@
 
 use absp::compile::{Summary, Warning};
 use absp::format::ModelId;
-use absp::import::{Imported, MapSummary};
+use absp::import::{Format, Imported, MapSummary};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -236,6 +236,9 @@ fn kept_by_version_2(imported: &Imported, source: &Source) -> String {
         (source.left_out.values().sum(), "brush entity", "brush entities"),
         (source.open_parts, "open part with no backing", "open parts with no backing"),
     ]);
+    if imported.format == Format::Gltf {
+        kept.push("its nodes as entities, with their models and marks".into());
+    }
     kept.push(
         if imported.map.is_some() {
             "water, sky and clip as such, visibility"

@@ -12,7 +12,7 @@ pub struct Face {
     source: Source,
 }
 
-/// Faces with the same one can share a triangle.
+/// A plane, with the material and the mapping that cover it. Faces with the same one look like one face.
 pub type Coat = (PlaneId, Option<AttributesId>);
 
 enum Source {

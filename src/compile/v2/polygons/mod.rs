@@ -12,6 +12,7 @@ mod welded;
 
 use rayon::prelude::*;
 use smallvec::SmallVec;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::compile::geometry::Winding;
 use crate::compile::surface::{Faces, Surface, merge_neighbours};
@@ -19,11 +20,13 @@ use crate::format::v2::{Polygon, Span, Triangle};
 use crate::format::{ClusterId, MaterialId, PolygonId, Vertex};
 pub use face::Face;
 use shared::SharedVertices;
-use triangulate::triangulate;
+use triangulate::{MOST_ROUNDS, triangulate};
 use welded::{PointId, Welded, Welder};
 
 /// A face with more corners is slow to merge with, and gains nothing by it.
 const MOST_CORNERS: usize = 64;
+/// Closing the T-junctions of sheets may add this many triangles, and one more for each face.
+const SPARE_TRIANGLES: usize = 4096;
 
 /// Indices count from this model's first vertex and triangle, and materials are the scene's.
 #[derive(Default)]
@@ -159,10 +162,28 @@ fn triangulate_all(
         .collect();
 
     let welded = welder.finish();
-    let cut = |(face, outline): (usize, SmallVec<[_; 4]>)| {
-        let triangles = triangulate(&outline, faces[face].normal(surface), &welded).into_iter();
-        triangles.map(move |corners| FaceTriangle::new(corners, face as u32))
+    // Sheets that overlap along one line, as in a hedge, would each take the corners of all the
+    // others. There is no crack between them to close, so past a limit all are left as they are.
+    let (added, most_added) = (AtomicUsize::new(0), SPARE_TRIANGLES + faces.len());
+    let cut_all = |rounds_for_sheets| -> Vec<_> {
+        let cut = |(number, (face, outline)): (usize, (&Face, &SmallVec<[_; 4]>))| {
+            let is_sheet = face.coat().is_none();
+            let rounds = match is_sheet {
+                true if added.load(Relaxed) > most_added => 0,
+                true => rounds_for_sheets,
+                false => MOST_ROUNDS,
+            };
+            let triangles = triangulate(outline, face.normal(surface), &welded, rounds);
+            if is_sheet && triangles.len() > 1 {
+                added.fetch_add(triangles.len() - 1, Relaxed);
+            }
+            triangles.into_iter().map(move |corners| FaceTriangle::new(corners, number as u32))
+        };
+        faces.par_iter().zip(&outlines).enumerate().flat_map_iter(cut).collect()
     };
-    let triangles = outlines.into_par_iter().enumerate().flat_map_iter(cut).collect();
+    let mut triangles = cut_all(MOST_ROUNDS);
+    if added.load(Relaxed) > most_added {
+        triangles = cut_all(0);
+    }
     (faces, welded, triangles)
 }

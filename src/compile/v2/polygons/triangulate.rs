@@ -11,17 +11,18 @@ use super::welded::{PointId, Welded};
 
 /// A cut can itself pass over a point, such as the corner of a pool against a wall. The triangles
 /// beside it are then cut again, up to this many times in all.
-const MOST_ROUNDS: usize = 4;
+pub const MOST_ROUNDS: usize = 4;
 
 /// A corner of an outline, and whether the edge to the next is known to have no point on it.
 type Corner = (PointId, bool);
 
 /// `normal` is the face's. A face that is narrower than the weld radius gives no triangles, and its
-/// neighbours close over it.
+/// neighbours close over it. With no `rounds`, its edges take no points.
 pub fn triangulate(
     outline: &[PointId],
     normal: DVec3,
     welded: &Welded,
+    rounds: usize,
 ) -> SmallVec<[[PointId; 3]; 2]> {
     let mut triangles = SmallVec::new();
     let mut pending =
@@ -31,7 +32,7 @@ pub fn triangulate(
         for (index, &(id, is_clear)) in corners.iter().enumerate() {
             let next = corners[(index + 1) % corners.len()].0;
             outline.push(id);
-            if !is_clear && id != next && round < MOST_ROUNDS {
+            if !is_clear && id != next && round < rounds {
                 outline.extend(welded.on_edge(id, next));
             }
         }
