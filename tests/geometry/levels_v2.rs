@@ -2,6 +2,7 @@
 
 use absp::compile::{Options, Scene, compile, compile_level};
 use absp::{ContentFlags, Level, import};
+use rayon::prelude::*;
 use std::{fs, path::Path};
 
 use crate::records::outside::{folder, levels};
@@ -53,7 +54,10 @@ fn audit(path: &Path, world: Questions) -> Vec<String> {
         let kinds = "solid window clip sky water slime lava ladder trigger".split(' ');
         let light = Questions { rays: full.rays / 10, boxes: full.boxes / 10, ..full };
         let kinds = kinds.map(|kind| (kind.parse().unwrap(), light));
-        for (mask, questions) in traced.into_iter().chain(kinds.filter(|_| !brushes.is_empty())) {
+        // A mesh with no marks is only solid, so one mask says it all.
+        for (mask, questions) in
+            traced.into_iter().chain(kinds).take(if brushes.is_empty() { 1 } else { usize::MAX })
+        {
             let reference = match &quake {
                 Some(models) => models[model].reference(mask),
                 None => Reference::of_model(brushes, meshes, mask),
@@ -72,7 +76,7 @@ fn audit(path: &Path, world: Questions) -> Vec<String> {
 fn maps_agree_with_their_brushes_in_each_model_and_under_each_mask() {
     let questions = Questions { points: 100_000, rays: 10_000, boxes: 10_000 };
     assert_none_wrong(
-        &levels("map").iter().flat_map(|path| audit(path, questions)).collect::<Vec<_>>(),
+        &levels("map").par_iter().flat_map(|path| audit(path, questions)).collect::<Vec<_>>(),
     );
 }
 
@@ -80,7 +84,7 @@ fn maps_agree_with_their_brushes_in_each_model_and_under_each_mask() {
 #[ignore = "needs ABSP_LEVELS"]
 fn meshes_agree_with_their_triangles() {
     let questions = Questions { points: 10_000, rays: 10_000, boxes: 10_000 };
-    let paths = ["3ds", "obj", "gltf"].into_iter().flat_map(levels);
+    let paths = ["3ds", "obj", "gltf"].into_par_iter().flat_map(levels);
     assert_none_wrong(&paths.flat_map(|path| audit(&path, questions)).collect::<Vec<_>>());
 }
 

@@ -13,10 +13,11 @@ use std::sync::Mutex;
 use crate::build_level;
 use crate::contents::volume;
 use crate::records::seeded::seeded;
+use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::random::Random;
 use crate::scenes::rooms::{block, detail, hint, pierced, pillar, random_rooms, room};
 use crate::scenes::sight_audit::{Plan, compile_and_audit_sight};
-use crate::scenes::vector::{add, cross, mul, narrow, sub, unit, wide};
+use crate::scenes::vector::{V, add, cross, mul, narrow, sub, unit, wide};
 
 const WEST: [f32; 3] = [32.0, 32.0, 32.0];
 const EAST: [f32; 3] = [608.0, 32.0, 32.0];
@@ -49,10 +50,18 @@ fn visible_from<'l>(
     visible
 }
 
-fn meets_undrawn_wall(level: &Level<'_>, eye: [f32; 3], way: [f64; 3]) -> bool {
-    let world = level.world().with_mask(ContentFlags::SOLID | ContentFlags::SKY);
-    let hit = world.cast_ray(eye, narrow(add(wide(eye), mul(way, 1e5))));
-    hit.is_some_and(|hit| !hit.start_solid && hit.polygon.is_none())
+/// Where a ray meets a polygon.
+fn point_on(level: &Level<'_>, polygon: PolygonId, eye: V, way: V) -> V {
+    let far = add(eye, mul(way, 1e5));
+    let triangles = level.triangles()[level.polygons()[polygon.index()].triangles.range()].iter();
+    let corners = triangles.map(|triangle| {
+        triangle.corners.map(|corner| wide(level.vertices()[corner as usize].position))
+    });
+    let crossings = corners.filter_map(BruteTriangle::new).filter_map(|triangle| {
+        let point = triangle.crossing(eye, far, 0.0)?;
+        Some((triangle.distance(point), point))
+    });
+    crossings.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1
 }
 
 /// From random eyes, a picture of only the visible polygons is that of them all.
@@ -85,8 +94,9 @@ pub fn assert_pictures_are_whole(level: &Level<'_>, plan: &Plan, count: usize) {
                     (f64::from(at) + 0.25 - middle) / 36.0 * 35_f64.to_radians().tan()
                 });
                 let ray = add(forward, add(mul(right, across), mul(cross(forward, right), down)));
+                let shown = point_on(level, all.polygon_at(x, y).unwrap(), wide(eye), ray);
                 assert!(
-                    meets_undrawn_wall(level, eye, ray),
+                    plan.is_behind_structure(wide(eye), shown),
                     "pixel {x} {y} from {eye:?} towards {look:?}"
                 );
             }

@@ -87,6 +87,12 @@ impl Plan {
         near.filter_map(|brush| Some(brush.span(from, to, [0.0; 3], grow)?.0)).reduce(f64::min)
     }
 
+    /// Whether a line goes into the structure before it is within the tolerance of its end.
+    pub fn is_behind_structure(&self, from: V, to: V) -> bool {
+        let short = 1.0 - self.world.tolerance / norm(sub(to, from));
+        self.clear_fraction(from, to, 0.0).is_some_and(|fraction| fraction < short)
+    }
+
     /// Pairs of points that see each other. In a third of them, the second is right beside a wall.
     pub fn sight_lines(&self, seed: u64) -> impl Iterator<Item = [V; 2]> {
         let (mut random, mut eye) = (Random(seed), self.starts[0]);
