@@ -12,7 +12,7 @@ use super::brute_brush::BruteBrush;
 use super::level_audit::surface_faults;
 use super::random::Random;
 use super::reference::Reference;
-use super::vector::{V, add, bounds, boxes_meet, lerp, mul, narrow, norm, sub, unit, wide};
+use super::vector::{V, add, bounds, boxes_meet, dot, lerp, mul, narrow, norm, sub, unit, wide};
 
 const OPAQUE: ContentFlags = ContentFlags::SOLID.union(ContentFlags::SKY);
 /// How many steps an eye takes before it starts again from an entity.
@@ -20,6 +20,8 @@ const WALK: usize = 24;
 
 pub struct Plan {
     structure: Vec<BruteBrush>,
+    /// The centre and the radius of a ball round each of those.
+    balls: Vec<(V, f64)>,
     /// The world under a player's mask.
     world: Reference,
     starts: Vec<V>,
@@ -74,7 +76,14 @@ impl Plan {
                 wide(numbers.collect::<Vec<_>>().try_into().unwrap())
             });
         let size = norm(sub(world.bounds[1], world.bounds[0]));
-        let mut plan = Self { structure, world, starts: Vec::new(), size };
+        let ball = |brush: &BruteBrush| {
+            (
+                lerp(brush.bounds[0], brush.bounds[1], 0.5),
+                norm(sub(brush.bounds[1], brush.bounds[0])) / 2.0,
+            )
+        };
+        let balls = structure.iter().map(ball).collect();
+        let mut plan = Self { structure, balls, world, starts: Vec::new(), size };
         plan.starts =
             origins.filter(|&origin| plan.clear_fraction(origin, origin, 3.0).is_none()).collect();
         plan
@@ -82,8 +91,21 @@ impl Plan {
 
     /// Where a line first comes within so many tolerances of the structure, if it does.
     fn clear_fraction(&self, from: V, to: V, tolerances: f64) -> Option<f64> {
-        let (region, grow) = (bounds([from, to]), tolerances * self.world.tolerance);
-        let near = self.structure.iter().filter(|brush| boxes_meet(&brush.bounds, &region, grow));
+        let (way, grow) = (sub(to, from), tolerances * self.world.tolerance);
+        let per_length = 1.0 / dot(way, way).max(f64::MIN_POSITIVE);
+        let is_near = |&(centre, radius): &(V, f64)| {
+            let miss = sub(
+                lerp(from, to, (dot(sub(centre, from), way) * per_length).clamp(0.0, 1.0)),
+                centre,
+            );
+            dot(miss, miss) <= (radius + 2.0 * grow).powi(2)
+        };
+        let near = self
+            .structure
+            .iter()
+            .zip(&self.balls)
+            .filter(|pair| is_near(pair.1))
+            .map(|pair| pair.0);
         near.filter_map(|brush| Some(brush.span(from, to, [0.0; 3], grow)?.0)).reduce(f64::min)
     }
 
