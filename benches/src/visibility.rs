@@ -10,7 +10,7 @@ use crate::table::Target::{Faster, Within};
 use crate::table::{duration, name_of, row, row_without_peer};
 
 const PEER: &str = "qbsp and vis";
-const TURNS: usize = 3;
+const TURNS: usize = 2;
 
 pub fn run(levels: &[PathBuf]) {
     let (absp, folder) = (build_absp(), tempfile::tempdir().unwrap());
