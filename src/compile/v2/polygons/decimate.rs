@@ -141,7 +141,7 @@ impl Mesh<'_> {
             .max_by(|a, b| a.0.total_cmp(&b.0))?;
         let is_gone = |other: PointId| other == point || self.around[other.index()].is_empty();
         let is_clear = |rim: &Rim| {
-            rim.from == apex || self.welded.on_edge(apex, rim.from).into_iter().all(is_gone)
+            rim.from == apex || self.welded.on_edge(apex, rim.from, 1.0).into_iter().all(is_gone)
         };
         (best > self.surface.tolerances.weld && hole.iter().all(is_clear)).then(|| fan(apex))
     }

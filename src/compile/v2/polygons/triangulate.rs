@@ -11,7 +11,10 @@ use super::welded::{PointId, Welded};
 
 /// A cut can itself pass over a point, such as the corner of a pool against a wall. The triangles
 /// beside it are then cut again, up to this many times in all.
-pub const MOST_ROUNDS: usize = 4;
+pub const MOST_ROUNDS: usize = 6;
+/// In a face about as narrow as the weld radius, every cut passes near the same points. So after
+/// this round, a point must be twice as near each time to count.
+const LAST_AT_FULL_RADIUS: usize = 1;
 
 /// A corner of an outline, and whether the edge to the next is known to have no point on it.
 type Corner = (PointId, bool);
@@ -33,7 +36,8 @@ pub fn triangulate(
             let next = corners[(index + 1) % corners.len()].0;
             outline.push(id);
             if !is_clear && id != next && round < rounds {
-                outline.extend(welded.on_edge(id, next));
+                let scale = 0.5_f64.powi(round.saturating_sub(LAST_AT_FULL_RADIUS) as i32);
+                outline.extend(welded.on_edge(id, next, scale));
             }
         }
         remove_spikes(&mut outline);

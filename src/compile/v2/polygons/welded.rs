@@ -82,40 +82,54 @@ impl Welded {
         self.points[id.0 as usize]
     }
 
-    /// The points that lie on an edge between its ends, in order from `from`. Both faces along the
-    /// edge get the same ones.
-    pub fn on_edge(&self, from: PointId, to: PointId) -> SmallVec<[PointId; 4]> {
+    /// The points within `scale` weld radii of an edge and between its ends, in order from `from`.
+    /// Both faces along the edge get the same ones.
+    pub fn on_edge(&self, from: PointId, to: PointId, scale: f64) -> SmallVec<[PointId; 4]> {
         let [start, end] = [from.min(to), from.max(to)].map(|id| self.point(id));
         let (direction, length) = (end - start).normalize_and_length();
-        let region = Aabb::of_points([start, end]).grown(self.radius);
+        let (radius, reach) = (scale * self.radius, scale * self.radius + self.exact());
+        let region = Aabb::of_points([start, end]).grown(reach);
         // How far a box is from the edge's line, along three directions that are square to it.
         let may_touch = |bounds: &Aabb| {
-            let (half, turned) = (bounds.size() / 2.0 + self.radius, direction.abs());
-            let reach = DVec3::new(
+            let (half, turned) = (bounds.size() / 2.0 + reach, direction.abs());
+            let spread = DVec3::new(
                 half.y * turned.z + half.z * turned.y,
                 half.z * turned.x + half.x * turned.z,
                 half.x * turned.y + half.y * turned.x,
             );
             bounds.overlaps(&region)
-                && (bounds.centre() - start).cross(direction).abs().cmple(reach).all()
+                && (bounds.centre() - start).cross(direction).abs().cmple(spread).all()
         };
-        let mut found = SmallVec::<[(f64, PointId); 4]>::new();
+        let mut found = SmallVec::<[(f64, PointId, bool); 4]>::new();
         self.index.search(may_touch, |number| {
             let (id, offset) = (PointId(number as u32), self.points[number] - start);
-            let along = offset.dot(direction);
-            if id != from
-                && id != to
-                && 0.0 < along
-                && along < length
-                && offset.cross(direction).length() <= self.radius
-            {
-                found.push((along, id));
+            let (along, aside) = (offset.dot(direction), offset.cross(direction).length());
+            if id != from && id != to && 0.0 < along && along < length && aside <= reach {
+                found.push((along, id, aside <= radius));
             }
         });
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        if from > to {
-            found.reverse();
+
+        // The edge bends to the points that it takes, and may then pass over one that was too far.
+        let (mut taken, mut previous) = (SmallVec::<[_; 4]>::new(), start);
+        for stretch in found.split_inclusive(|point| point.2) {
+            let next = stretch.last().filter(|last| last.2).map_or(end, |last| self.point(last.1));
+            let heading = (next - previous).normalize_or_zero();
+            let is_passed =
+                |id| (self.point(id) - previous).cross(heading).length() <= self.exact();
+            taken.extend(
+                stretch.iter().filter(|point| point.2 || is_passed(point.1)).map(|point| point.1),
+            );
+            previous = next;
         }
-        found.into_iter().map(|(_, id)| id).collect()
+        if from > to {
+            taken.reverse();
+        }
+        taken
+    }
+
+    /// A point this near a line is on it, as far as an `f32` can tell.
+    fn exact(&self) -> f64 {
+        self.radius / 16.0
     }
 }
