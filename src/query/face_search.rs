@@ -31,6 +31,18 @@ impl FaceSearch {
         Self { point, normal, least_alignment, reach, near, runner_up: None }
     }
 
+    /// Runs `search` with the point and the normal given in other axes.
+    pub(super) fn in_frame(
+        &mut self,
+        [point, normal]: [Vector; 2],
+        search: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
+        let mut local = Self::new(point, normal, self.least_alignment, self.reach);
+        let outcome = search(&mut local);
+        self.runner_up = local.runner_up;
+        outcome
+    }
+
     #[inline]
     pub(super) fn is_near(&self, bounds: &Bounds) -> bool {
         (0..3).fold(true, |near, axis| {

@@ -1,6 +1,6 @@
 use super::math::narrow;
 use super::view::View;
-use crate::format::{ContentFlags, MaterialId, PolygonId};
+use crate::format::{ContentFlags, MaterialId, ModelId, PolygonId};
 use crate::vector::Vector;
 
 /// Where a ray or a moving box first met something that blocks: in version 1, solid.
@@ -21,6 +21,8 @@ pub struct Hit {
     pub material: Option<MaterialId>,
     /// The kinds that were met there, of those in the mask.
     pub contents: ContentFlags,
+    /// The model that was hit. Version 1 has only the world.
+    pub model: ModelId,
 }
 
 impl Hit {
@@ -33,6 +35,7 @@ impl Hit {
             polygon: None,
             material: None,
             contents,
+            model: ModelId::WORLD,
         }
     }
 
@@ -52,6 +55,7 @@ impl Hit {
             polygon,
             material: polygon.and_then(|id| view.material(id)),
             contents,
+            model: ModelId::WORLD,
         }
     }
 }

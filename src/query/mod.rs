@@ -1,7 +1,8 @@
 //! What an engine asks of a level: collision and visibility, and for version 1 drawing order and vertex buffers.
 //!
-//! A [`Level`](crate::Level) is asked through a [`Collider`] and a [`VisibleSet`]. A [`Map`](crate::Map) of version 1 is
-//! prepared once, as a [`Tree`]. Both can be shared between threads, and queries allocate only on
+//! A [`Level`](crate::Level) is asked through a [`Collider`] and a [`VisibleSet`]. Its doors and lifts
+//! each have a [`Placement`], and a [`Character`] walks among them. A [`Map`](crate::Map) of version 1 is
+//! prepared once, as a [`Tree`]. All can be shared between threads, and queries allocate only on
 //! trees that are unusually deep.
 //!
 //! ```
@@ -22,6 +23,7 @@
 //! [`start_solid`](Hit::start_solid), and nothing moves. From such an eye a [`Tree`] draws
 //! nothing, and a [`VisibleSet`] has everything, as it does from inside solid.
 
+mod character;
 mod contact;
 mod face_search;
 mod frustum;
@@ -37,8 +39,9 @@ mod v1;
 mod v2;
 mod view;
 
+pub use character::Character;
 pub use frustum::Frustum;
 pub use hit::Hit;
 pub use slide::Slide;
 pub use v1::{Batch, Buffers, Contents, DrawOrder, Tree};
-pub use v2::{Collider, VisibleSet};
+pub use v2::{Collider, Placement, VisibleSet};

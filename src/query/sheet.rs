@@ -16,9 +16,9 @@ pub(super) struct Sheet {
 
 /// The way of a point or a box: its centre is at `origin + motion * t`, for `t` from 0 to `until`.
 pub(super) struct Path {
-    origin: Vector,
-    motion: Vector,
-    half: Vector,
+    pub(super) origin: Vector,
+    pub(super) motion: Vector,
+    pub(super) half: Vector,
     pub(super) until: f64,
     /// Covers the rounding of [`entry`](Self::entry).
     margin: f64,

@@ -1,12 +1,13 @@
+use super::hit::Hit;
 use super::math::{advance, largest, narrow, scale, unit};
-use super::sweep::{overlaps_box, sweep_box};
 use super::tolerance::{ALONG_SURFACE, SKIN_OF_POSITION, SKIN_OF_SIZE};
-use super::view::View;
+use crate::format::ModelId;
 use crate::vector::{Vector, add, cross, dot, sub, widen};
 
+/// Of one slide. A character's move has two.
 const MAX_CONTACTS: usize = 6;
 
-/// The outcome of `move_and_slide`.
+/// The outcome of `move_and_slide`, or of a character's [`walk`](super::Character::walk).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slide {
@@ -14,7 +15,8 @@ pub struct Slide {
     pub position: [f32; 3],
     /// Whether the box was in solid already, and so did not move.
     pub start_solid: bool,
-    normals: [[f32; 3]; MAX_CONTACTS],
+    normals: [[f32; 3]; 2 * MAX_CONTACTS],
+    models: [ModelId; 2 * MAX_CONTACTS],
     contacts: usize,
 }
 
@@ -23,26 +25,63 @@ impl Slide {
     pub fn normals(&self) -> &[[f32; 3]] {
         &self.normals[..self.contacts]
     }
+
+    /// The model of each of those surfaces.
+    pub fn models(&self) -> &[ModelId] {
+        &self.models[..self.contacts]
+    }
+
+    pub(super) fn at(position: [f32; 3]) -> Self {
+        Self {
+            position,
+            start_solid: false,
+            normals: [[0.0; 3]; 2 * MAX_CONTACTS],
+            models: [ModelId::WORLD; 2 * MAX_CONTACTS],
+            contacts: 0,
+        }
+    }
+
+    /// This slide, and then another from where it ended.
+    pub(super) fn followed_by(mut self, next: &Self) -> Self {
+        next.normals()
+            .iter()
+            .zip(next.models())
+            .for_each(|(&normal, &model)| self.push(normal, model));
+        Self { position: next.position, ..self }
+    }
+
+    pub(super) fn push(&mut self, normal: [f32; 3], model: ModelId) {
+        if self.contacts < self.normals.len() {
+            (self.normals[self.contacts], self.models[self.contacts]) = (normal, model);
+            self.contacts += 1;
+        }
+    }
+}
+
+/// All that a box slides against.
+pub(super) trait Obstacles {
+    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit>;
+    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool;
+}
+
+/// The gap that a sliding box keeps from a surface.
+pub(super) fn skin(centre: [f32; 3], half: [f32; 3]) -> f64 {
+    f64::max(SKIN_OF_SIZE * largest(widen(half)), SKIN_OF_POSITION * largest(widen(centre)))
 }
 
 /// Quake's slide move: sweep, take from the motion what runs into the surfaces met, and go on.
+/// `treat_as` gives the normal that a surface is to count as having.
 pub(super) fn move_and_slide(
-    view: &impl View,
-    start: [f32; 3],
-    end: [f32; 3],
-    half_extents: [f32; 3],
+    obstacles: &impl Obstacles,
+    [start, end, half]: [[f32; 3]; 3],
+    treat_as: impl Fn(Vector) -> Vector,
 ) -> Slide {
-    let mut slide = Slide {
-        position: start,
-        start_solid: false,
-        normals: [[0.0; 3]; MAX_CONTACTS],
-        contacts: 0,
-    };
-    let is_free = |position: &[f32; 3]| !overlaps_box(view, *position, half_extents);
+    let (mut slide, mut treated) = (Slide::at(start), [[0.0; 3]; MAX_CONTACTS]);
+    let is_free = |position: &[f32; 3]| !obstacles.overlaps(*position, half);
     let mut wanted = sub(widen(end), widen(start));
     let mut goal = end;
     while slide.contacts < MAX_CONTACTS {
-        let Some(hit) = sweep_box(view, slide.position, goal, half_extents) else {
+        let Some(hit) = obstacles.sweep(slide.position, goal, half) else {
             slide.position = Some(goal).filter(is_free).unwrap_or(slide.position);
             break;
         };
@@ -50,20 +89,17 @@ pub(super) fn move_and_slide(
             slide.start_solid = slide.contacts == 0;
             break;
         }
-        slide.normals[slide.contacts] = hit.normal;
-        slide.contacts += 1;
-        let contact = widen(hit.point);
-        let skin = f64::max(
-            SKIN_OF_SIZE * largest(widen(half_extents)),
-            SKIN_OF_POSITION * largest(contact),
-        );
+        let normal = treat_as(widen(hit.normal));
+        treated[slide.contacts] = normal;
+        slide.push(hit.normal, hit.model);
+        let normals = &treated[..slide.contacts];
         // In a sharp crease, the way out from one side leads into the other.
-        let away_from_all = unit(slide.normals().iter().copied().map(widen).fold([0.0; 3], add));
-        let lifts = [widen(hit.normal), away_from_all, [0.0; 3]].into_iter();
-        let rest = lifts.map(|lift| narrow(advance(contact, lift, skin))).find(is_free);
+        let away_from_all = unit(normals.iter().copied().fold([0.0; 3], add));
+        let lifted = |lift| narrow(advance(widen(hit.point), lift, skin(hit.point, half)));
+        let rest = [normal, away_from_all, [0.0; 3]].into_iter().map(lifted).find(is_free);
         slide.position = rest.unwrap_or(slide.position);
         wanted = scale(wanted, 1.0 - f64::from(hit.fraction));
-        goal = narrow(add(widen(slide.position), allowed_motion(wanted, slide.normals())));
+        goal = narrow(add(widen(slide.position), allowed_motion(wanted, normals)));
         if goal == slide.position {
             break;
         }
@@ -72,8 +108,8 @@ pub(super) fn move_and_slide(
 }
 
 /// The longest part of `wanted` that runs along a surface, or the crease of two, and into none.
-fn allowed_motion(wanted: Vector, normals: &[[f32; 3]]) -> Vector {
-    let normals = normals.iter().map(|&normal| unit(widen(normal)));
+fn allowed_motion(wanted: Vector, normals: &[Vector]) -> Vector {
+    let normals = normals.iter().map(|&normal| unit(normal));
     let along_one = normals.clone().map(|normal| advance(wanted, normal, -dot(wanted, normal)));
     let along_two = normals.clone().enumerate().flat_map(|(index, first)| {
         normals.clone().take(index).map(move |second| {

@@ -46,6 +46,11 @@ pub(super) const SKIN_OF_POSITION: f64 = 1.0 / (1 << 18) as f64;
 /// Motion into a surface by less than this fraction of its length is the rounding of an `f32` normal.
 pub(super) const ALONG_SURFACE: f64 = 1e-6;
 
+/// A slope whose cosine is this little below a character's limit is at the limit.
+pub(super) const AT_SLOPE_LIMIT: f64 = 1e-5;
+/// A box in a turned model's own axes is grown by this much, for the rounding of the turn.
+pub(super) const TURN_MARGIN: f64 = 1e-12;
+
 /// The least cosine between the normal of a hit and that of the polygon that it names. A ray stops
 /// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
 pub(super) const RAY_ALIGNMENT: f64 = 0.9;

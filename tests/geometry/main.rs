@@ -2,6 +2,7 @@
 
 mod boxes;
 mod brushes;
+mod character;
 mod contents;
 mod export;
 mod fill;
@@ -12,7 +13,9 @@ mod levels_sight;
 mod levels_v2;
 mod meshes;
 mod pictures;
+mod placed;
 mod quake_brushes;
+mod random_walk;
 #[path = "../support/records.rs"]
 mod records;
 mod reference;

@@ -157,6 +157,11 @@ impl Reference {
             || self.triangles_near(swept(centre, centre, half)).any(touches)
     }
 
+    /// Whether a box is clear of every surface by the tolerance, and in no solid.
+    pub fn is_clear(&self, centre: V, half: V) -> bool {
+        !self.may_touch(centre, half) && !self.is_enclosed(centre)
+    }
+
     /// Whether all round a point is in brushes, so that a seam between two counts as solid.
     fn is_deep_in_brushes(&self, point: V) -> bool {
         let near: Vec<_> = (self.brushes_near([point; 2]).map(|(_, brush)| brush))
@@ -208,8 +213,11 @@ impl Reference {
         fraction: Option<f64>,
     ) -> Result<(), &'static str> {
         if fraction == Some(0.0) {
-            let is_clear = !self.may_touch(start, half) && !self.is_enclosed(start);
-            return if is_clear { Err("starts in solid that is not there") } else { Ok(()) };
+            return if self.is_clear(start, half) {
+                Err("starts in solid that is not there")
+            } else {
+                Ok(())
+            };
         }
         let stop = lerp(start, end, fraction.unwrap_or(1.0));
         if fraction.is_some() && !self.may_touch(stop, half) {

@@ -8,6 +8,7 @@ pub mod leaf_probes;
 pub mod level_audit;
 pub mod parts;
 pub mod plain_reader;
+pub mod pose;
 pub mod random;
 pub mod random_scene;
 pub mod reference;

@@ -6,7 +6,7 @@ use crate::format::{ContentFlags, MaterialId, PolygonId};
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::hit::Hit;
 use crate::query::sheet::{Path, Sheet};
-use crate::query::slide::{self, Slide};
+use crate::query::slide::{self, Obstacles, Slide};
 use crate::query::view::{AxialSplit, Link, View};
 use crate::query::{ray, sweep};
 use crate::v1::PolygonPlane;
@@ -102,7 +102,7 @@ impl<'a> Tree<'a> {
     /// Moves a box from `start` towards `end`, sliding along whatever is in the way.
     ///
     /// The box stops a hair from each surface: 1/4096 of its largest half-extent, or a little more
-    /// far from the origin. It does not climb steps; `examples/walk.rs` shows how to.
+    /// far from the origin. It does not climb steps, as a [`Character`](crate::query::Character) does.
     ///
     /// ```
     /// # let bytes = include_bytes!("../../../spec/conformance/valid/room.absp");
@@ -114,7 +114,17 @@ impl<'a> Tree<'a> {
     /// # Ok::<(), absp::Fault>(())
     /// ```
     pub fn move_and_slide(&self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Slide {
-        slide::move_and_slide(self, start, end, half_extents)
+        slide::move_and_slide(self, [start, end, half_extents], |normal| normal)
+    }
+}
+
+impl Obstacles for Tree<'_> {
+    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit> {
+        self.sweep_box(start, end, half)
+    }
+
+    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool {
+        self.overlaps_box(centre, half)
     }
 }
 

@@ -1,18 +1,20 @@
 use core::fmt;
 
 use super::masked::Masked;
+use super::placement::Placement;
+use super::several::{LeftOut, comes_near, path_of};
 use crate::Level;
-use crate::format::{ContentFlags, ModelId};
+use crate::format::{ContentFlags, ModelId, TOLERANCE};
+use crate::level::EntityRef;
 use crate::query::hit::Hit;
-use crate::query::math::all_finite;
-use crate::query::slide::{self, Slide};
+use crate::query::math::{advance, all_finite, largest, narrow};
+use crate::query::slide::{self, Obstacles, Slide};
 use crate::query::view::View;
 use crate::query::{point, ray, sweep};
+use crate::vector::widen;
 
-/// One model of a [`Level`], and a mask of the contents that block. It is free to make and to copy.
-///
-/// The model is asked where the editor shows it. To ask one that has moved, move the query the
-/// opposite way.
+/// One model of a [`Level`], any [others](Self::with_models) that are placed beside it, and a mask
+/// of the contents that block. It is free to make and to copy.
 ///
 /// ```
 /// use absp::{ContentFlags, Level};
@@ -31,44 +33,86 @@ use crate::query::{point, ray, sweep};
 /// ```
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct Collider<'l>(Masked<'l, false>);
+pub struct Collider<'l> {
+    /// The model that is asked where the editor shows it.
+    pub(super) fixed: Masked<'l, false>,
+    pub(super) fixed_id: ModelId,
+    pub(super) placed: &'l [Placement],
+    pub(super) left_out: LeftOut,
+}
 
 impl Level<'_> {
     /// The world, under the mask of [what stops a player](ContentFlags::PLAYER).
     pub fn world(&self) -> Collider<'_> {
-        Collider(Masked {
-            raw: self.as_raw(),
-            model: &self.models()[0],
-            mask: ContentFlags::PLAYER,
-        })
+        Collider {
+            fixed: Masked {
+                raw: self.as_raw(),
+                model: &self.models()[0],
+                mask: ContentFlags::PLAYER,
+            },
+            fixed_id: ModelId::WORLD,
+            placed: &[],
+            left_out: LeftOut::Nothing,
+        }
     }
 
-    /// A model under the same mask; none if there is no such model.
+    /// A model alone, where the editor shows it and under the same mask; none if there is no such
+    /// model.
     pub fn collider(&self, model: ModelId) -> Option<Collider<'_>> {
-        Some(Collider(Masked { model: self.models().get(model.index())?, ..self.world().0 }))
+        let world = self.world();
+        Some(Collider { fixed: world.view_of(model)?, fixed_id: model, ..world })
+    }
+
+    /// The entities whose triggers a box reaches into, where the editor shows them. For those that
+    /// have moved, there is [`Collider::models_touching`].
+    pub fn triggers_touching(
+        &self,
+        centre: [f32; 3],
+        half_extents: [f32; 3],
+    ) -> impl Iterator<Item = EntityRef<'_>> {
+        let reach = path_of([centre, centre, half_extents]);
+        let is_touched = move |model: ModelId| {
+            let trigger = self.collider(model)?.with_mask(ContentFlags::TRIGGER);
+            Some(
+                comes_near(&reach, trigger.fixed.model.bounds)
+                    && trigger.overlaps_box(centre, half_extents),
+            )
+        };
+        let entities = self.entities().filter(move |_| all_finite(&[centre, half_extents]));
+        entities.filter(move |entity| entity.model().and_then(&is_touched) == Some(true))
     }
 }
 
-impl Collider<'_> {
-    /// The same model, in which whatever has any kind of `mask` blocks.
+impl<'l> Collider<'l> {
+    /// The same models, in which whatever has any kind of `mask` blocks.
     pub fn with_mask(self, mask: ContentFlags) -> Self {
-        Self(Masked { mask, ..self.0 })
+        Self { fixed: Masked { mask, ..self.fixed }, ..self }
+    }
+
+    /// The same, with these models beside it in place of any others. Every query then asks them
+    /// all, and a [`Hit`] names its model.
+    ///
+    /// A placed model is asked only when the query comes to its bounds. One that this level lacks is
+    /// passed over.
+    pub fn with_models(self, models: &'l [Placement]) -> Self {
+        Self { placed: models, ..self }
     }
 
     /// What blocks.
     pub fn mask(self) -> ContentFlags {
-        self.0.mask
+        self.fixed.mask
     }
 
     /// Every kind of contents at `point`, whatever the mask. A point exactly on a plane of the
     /// tree counts as in front of it. A sheet has no inside, so no point is in one.
     pub fn contents(self, point: [f32; 3]) -> ContentFlags {
-        let view = self.with_mask(ContentFlags::ALL).0;
-        if all_finite(&[point]) {
-            view.contents(point::leaf_at(&view, point))
-        } else {
-            ContentFlags::SOLID
+        if !all_finite(&[point]) {
+            return ContentFlags::SOLID;
         }
+        let all = self.with_mask(ContentFlags::ALL);
+        let fixed = all.fixed.contents(point::leaf_at(&all.fixed, point));
+        let placed = all.placed_near([point, point, [0.0; 3]]);
+        placed.fold(fixed, |found, (_, view)| found | view.contents(point::leaf_at(&view, point)))
     }
 
     /// Whether the contents at `point` block.
@@ -81,7 +125,7 @@ impl Collider<'_> {
     /// A ray that only touches an edge or a corner of a volume, and goes on, does not hit. One that
     /// ends in a volume always does. A sheet stops a ray from either side, up to its very edge.
     pub fn cast_ray(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        ray::cast_ray(&self.0, start, end)
+        self.nearest(ray::cast_ray(&self.fixed, start, end), [start, end, [0.0; 3]])
     }
 
     /// Where a ray that starts in the mask's contents first leaves them, such as at the surface of
@@ -96,20 +140,25 @@ impl Collider<'_> {
     /// # Ok::<(), absp::Fault>(())
     /// ```
     pub fn find_exit(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        let Masked { raw, model, mask } = self.0;
-        let hit = ray::cast_ray(&Masked::<true> { raw, model, mask }, start, end)
-            .filter(|hit| !hit.start_solid)?;
-        Some(Hit {
-            normal: hit.normal.map(|value| 0.0 - value),
-            contents: self.contents(start) & mask,
-            ..hit
-        })
+        let mut exit = self.exit_of_one(start, end)?;
+        // The ray may leave one model's contents and be in another's.
+        for _ in 0..2 * self.placed.len() {
+            let step = TOLERANCE * largest(widen(exit.point)).max(self.fixed.extent()) / 4.0;
+            let beyond = narrow(advance(widen(exit.point), widen(exit.normal), step));
+            if self.models_touching(beyond, [0.0; 3]).all(|model| model == exit.model) {
+                break;
+            }
+            let next = self.exit_of_one(beyond, end)?;
+            exit = Hit { fraction: exit.fraction + (1.0 - exit.fraction) * next.fraction, ..next };
+        }
+        Some(exit)
     }
 
     /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no
     /// polygon.
     pub fn line_of_sight(self, from: [f32; 3], to: [f32; 3]) -> bool {
-        ray::line_of_sight(&self.0, from, to)
+        ray::line_of_sight(&self.fixed, from, to)
+            && self.nearest(None, [from, to, [0.0; 3]]).is_none()
     }
 
     /// The first thing that blocks a box as its centre moves from `start` to `end`.
@@ -119,24 +168,56 @@ impl Collider<'_> {
     /// a floor can slide along it, and one placed at [`Hit::point`] overlaps nothing. A box of no
     /// size is a [ray](Self::cast_ray).
     pub fn sweep_box(self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Option<Hit> {
-        sweep::sweep_box(&self.0, start, end, half_extents)
+        let fixed =
+            self.has_fixed().then(|| sweep::sweep_box(&self.fixed, start, end, half_extents));
+        self.nearest(fixed.flatten(), [start, end, half_extents])
     }
 
     /// Whether a box reaches into anything that blocks, or through a sheet that does. Touching
     /// does not count.
     pub fn overlaps_box(self, centre: [f32; 3], half_extents: [f32; 3]) -> bool {
-        sweep::overlaps_box(&self.0, centre, half_extents)
+        self.models_touching(centre, half_extents).next().is_some()
+    }
+
+    /// Each model that a box [overlaps](Self::overlaps_box).
+    pub fn models_touching(
+        self,
+        centre: [f32; 3],
+        half_extents: [f32; 3],
+    ) -> impl Iterator<Item = ModelId> {
+        let fixed = self.has_fixed() && sweep::overlaps_box(&self.fixed, centre, half_extents);
+        let placed = self.placed_near([centre, centre, half_extents]);
+        let placed =
+            placed.filter(move |(_, view)| sweep::overlaps_box(view, centre, half_extents));
+        fixed
+            .then_some(self.fixed_id)
+            .into_iter()
+            .chain(placed.map(|(placement, _)| placement.model()))
     }
 
     /// Moves a box from `start` towards `end`, sliding along whatever blocks, as
     /// [`Tree::move_and_slide`](crate::query::Tree::move_and_slide) does.
     pub fn move_and_slide(self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Slide {
-        slide::move_and_slide(&self.0, start, end, half_extents)
+        slide::move_and_slide(&self, [start, end, half_extents], |normal| normal)
+    }
+}
+
+impl Obstacles for Collider<'_> {
+    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit> {
+        self.sweep_box(start, end, half)
+    }
+
+    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool {
+        self.overlaps_box(centre, half)
     }
 }
 
 impl fmt::Debug for Collider<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Collider").field("model", self.0.model).field("mask", &self.0.mask).finish()
+        f.debug_struct("Collider")
+            .field("model", &self.fixed_id)
+            .field("placed", &self.placed)
+            .field("mask", &self.fixed.mask)
+            .finish()
     }
 }

@@ -3,9 +3,13 @@
 mod bvh;
 mod collider;
 mod masked;
+mod placed;
+mod placement;
 mod row;
+mod several;
 mod sight;
 mod visible_set;
 
 pub use collider::Collider;
+pub use placement::Placement;
 pub use visible_set::VisibleSet;

@@ -117,7 +117,8 @@ impl Mesh<'_> {
             let [middle, start, end] = [point, last.to, first.from].map(|id| self.welded.point(id));
             let is_straight = (middle - start).cross(end - start).length()
                 <= self.surface.tolerances.epsilon * start.distance(end)
-                && (middle - start).dot(end - middle) > 0.0;
+                && (middle - start).dot(end - middle) > 0.0
+                && self.is_clear([last.to, first.from], point, Welded::EXACT);
             hole.push(is_straight.then_some(Rim { from: last.to, to: first.from, ..last })?);
         }
         Some(hole)
@@ -139,10 +140,13 @@ impl Mesh<'_> {
             .iter()
             .map(|rim| (thinnest(rim.from), rim.from))
             .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let is_gone = |other: PointId| other == point || self.around[other.index()].is_empty();
-        let is_clear = |rim: &Rim| {
-            rim.from == apex || self.welded.on_edge(apex, rim.from, 1.0).into_iter().all(is_gone)
-        };
+        let is_clear = |rim: &Rim| rim.from == apex || self.is_clear([apex, rim.from], point, 1.0);
         (best > self.surface.tolerances.weld && hole.iter().all(is_clear)).then(|| fan(apex))
+    }
+
+    /// Whether no point will be within `scale` weld radii of a new edge, once `leaving` has gone.
+    fn is_clear(&self, [from, to]: [PointId; 2], leaving: PointId, scale: f64) -> bool {
+        let is_gone = |other: PointId| other == leaving || self.around[other.index()].is_empty();
+        self.welded.on_edge(from, to, scale).into_iter().all(is_gone)
     }
 }

@@ -70,6 +70,9 @@ impl Welder {
 }
 
 impl Welded {
+    /// A point this many weld radii from a line is on it, as far as an `f32` can tell.
+    pub const EXACT: f64 = 1.0 / 16.0;
+
     pub fn into_points(self) -> Vec<DVec3> {
         self.points
     }
@@ -87,7 +90,8 @@ impl Welded {
     pub fn on_edge(&self, from: PointId, to: PointId, scale: f64) -> SmallVec<[PointId; 4]> {
         let [start, end] = [from.min(to), from.max(to)].map(|id| self.point(id));
         let (direction, length) = (end - start).normalize_and_length();
-        let (radius, reach) = (scale * self.radius, scale * self.radius + self.exact());
+        let (radius, reach) =
+            (scale * self.radius, scale * self.radius + Self::EXACT * self.radius);
         let region = Aabb::of_points([start, end]).grown(reach);
         // How far a box is from the edge's line, along three directions that are square to it.
         let may_touch = |bounds: &Aabb| {
@@ -115,8 +119,9 @@ impl Welded {
         for stretch in found.split_inclusive(|point| point.2) {
             let next = stretch.last().filter(|last| last.2).map_or(end, |last| self.point(last.1));
             let heading = (next - previous).normalize_or_zero();
-            let is_passed =
-                |id| (self.point(id) - previous).cross(heading).length() <= self.exact();
+            let is_passed = |id| {
+                (self.point(id) - previous).cross(heading).length() <= Self::EXACT * self.radius
+            };
             taken.extend(
                 stretch.iter().filter(|point| point.2 || is_passed(point.1)).map(|point| point.1),
             );
@@ -126,10 +131,5 @@ impl Welded {
             taken.reverse();
         }
         taken
-    }
-
-    /// A point this near a line is on it, as far as an `f32` can tell.
-    fn exact(&self) -> f64 {
-        self.radius / 16.0
     }
 }

@@ -1,0 +1,152 @@
+//! A box that walks.
+
+mod escape;
+mod walk;
+
+use super::hit::Hit;
+use super::math::{largest, narrow};
+use super::slide::{Slide, skin};
+use super::v2::{Collider, Placement};
+use crate::vector::{add, dot, sub, widen};
+use escape::nearest_free;
+use walk::{Stance, Walker};
+
+/// A character controller: a box that climbs steps, stops at steep slopes, keeps to the ground,
+/// and is carried and pushed by models. Up is the level's own axis. Gravity and input are the game's.
+///
+/// ```
+/// use absp::query::Character;
+///
+/// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
+/// // A room with its floor at z = 0.
+/// let level = absp::Level::from_bytes(bytes)?;
+/// let mut player = Character::new([32.0, 64.0, 32.0], [16.0, 16.0, 28.0]);
+/// let mut fall = 0.0;
+/// for _ in 0..10 {
+///     fall = if player.ground().is_some() { 0.0 } else { fall } + 0.25;
+///     player.walk(level.world(), [5.0, 0.0, -fall]);
+/// }
+/// assert_eq!(player.position().map(f32::round), [82.0, 64.0, 28.0]);
+/// assert_eq!(player.ground().unwrap().normal, [0.0, 0.0, 1.0]);
+/// # Ok::<(), absp::Fault>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Character {
+    /// How far the box reaches from its centre. Its sides stay along the axes.
+    pub half_extents: [f32; 3],
+    /// The highest step that it climbs without a jump.
+    pub step_height: f32,
+    /// How far the ground may drop in one move, with the character still following it.
+    pub snap_distance: f32,
+    /// The steepest slope that is ground, in degrees. A steeper one stops it as a wall does, and it
+    /// slides down.
+    pub max_slope: f32,
+    stance: Stance,
+}
+
+impl Character {
+    /// A character in the air, with the centre of its box at `position`. Its steepest slope is 45
+    /// degrees, and it steps and snaps by a third of its longest side.
+    pub fn new(position: [f32; 3], half_extents: [f32; 3]) -> Self {
+        let step_height = largest(widen(half_extents)) as f32 * 2.0 / 3.0;
+        let stance = Stance::in_the_air(position);
+        Self { half_extents, step_height, snap_distance: step_height, max_slope: 45.0, stance }
+    }
+
+    /// The centre of its box.
+    pub fn position(&self) -> [f32; 3] {
+        self.stance.position
+    }
+
+    /// What it stood on after its last move, with the model and the material; none in the air.
+    ///
+    /// Its normal is within the slope limit, unless the character is wedged between steeper slopes.
+    pub fn ground(&self) -> Option<Hit> {
+        self.stance.ground
+    }
+
+    /// Puts it somewhere else, in the air.
+    pub fn teleport(&mut self, position: [f32; 3]) {
+        self.stance = Stance::in_the_air(position);
+    }
+
+    /// Moves by `motion`: first across, over any step, and then up or down.
+    ///
+    /// Any motion upward leaves the ground, as in a jump. Otherwise a character on the ground follows
+    /// it, keeps its speed across on a slope, and does not slip. One in solid first
+    /// [gets out](Self::escape), and if it cannot, the result has `start_solid` and nothing moves.
+    pub fn walk(&mut self, collider: Collider<'_>, motion: [f32; 3]) -> Slide {
+        if !self.escape(collider) {
+            let mut stuck = Slide::at(self.position());
+            stuck.start_solid = true;
+            return stuck;
+        }
+        let (stance, slide) = Walker::new(self, collider).walk(self.stance, motion);
+        self.stance = stance;
+        slide
+    }
+
+    /// If it is in solid, moves it to the nearest free place within its own size. Returns whether it
+    /// is free.
+    pub fn escape(&mut self, collider: Collider<'_>) -> bool {
+        let (here, half) = (self.position(), self.half_extents);
+        let free = nearest_free(collider, here, half, 2.0 * largest(widen(half)));
+        free.filter(|&free| free != here).into_iter().for_each(|free| self.teleport(free));
+        free.is_some()
+    }
+
+    /// Goes along with a model that moves `from` one placement `to` another: it is carried if it
+    /// stands on the model, and pushed if it is in the way. `collider` has all else that blocks, and
+    /// may have that model too, at either place.
+    ///
+    /// Returns false if it would be crushed. It has then not moved, and is free of the model if that
+    /// stays where it was. A game stops or reverses the model, or hurts the character.
+    #[must_use]
+    pub fn make_way(&mut self, collider: Collider<'_>, from: &Placement, to: &Placement) -> bool {
+        let (here, half) = (self.position(), self.half_extents);
+        let (mover, others) = (collider.only(to), collider.without(to.model()));
+        let carried = narrow(to.frame().point(from.frame().stored_point(widen(here))));
+        let is_riding = self.ground().is_some_and(|ground| ground.model == to.model());
+        if !is_riding && mover.sweep_box(carried, here, half).is_none() {
+            return true;
+        }
+        // The box does not turn with the model, so where it is carried to may be in the model.
+        let Some(carried) = nearest_free(mover, carried, half, 2.0 * largest(widen(half))) else {
+            return false;
+        };
+        // Sliding back from there leaves only as much of the motion as the model forces.
+        let goal =
+            if is_riding { carried } else { mover.move_and_slide(carried, here, half).position };
+        let mut reached = others.move_and_slide(here, goal, half).position;
+        // Between the model and a slanted wall, each passes the box on to the other.
+        for _ in 0..SQUEEZES {
+            let reach = largest(sub(widen(goal), widen(here))) + skin(here, half);
+            let Some(free) = nearest_free(mover, reached, half, reach) else { break };
+            if free == reached {
+                if !is_riding
+                    && mover
+                        .sweep_box(carried, reached, half)
+                        .is_some_and(|hit| is_through(&hit, reached, half))
+                {
+                    break;
+                }
+                let rise = sub(widen(reached), widen(here));
+                self.stance.position = reached;
+                self.stance.foothold = narrow(add(widen(self.stance.foothold), rise));
+                return true;
+            }
+            reached = others.move_and_slide(reached, free, half).position;
+        }
+        false
+    }
+}
+
+const SQUEEZES: usize = 3;
+
+/// Whether a box that was stopped at `hit` would have to pass through the surface to be at `end`.
+/// A thin model that moves fast could otherwise skip over a character against a wall.
+fn is_through(hit: &Hit, end: [f32; 3], half: [f32; 3]) -> bool {
+    let normal = widen(hit.normal);
+    let depth = dot(sub(widen(hit.point), widen(end)), normal);
+    depth > dot(normal.map(f64::abs), widen(half).map(f64::abs))
+}
