@@ -60,6 +60,8 @@ mod container;
 mod encoding;
 #[cfg(feature = "export")]
 pub mod export;
+#[cfg(any(feature = "import", feature = "export"))]
+mod files;
 pub mod format;
 #[cfg(feature = "import")]
 pub mod import;
@@ -75,6 +77,8 @@ mod scene;
 mod srgb;
 #[cfg(feature = "text")]
 pub mod text;
+#[cfg(any(feature = "import", feature = "export"))]
+mod textures;
 mod up_axis;
 mod v1;
 mod v2;

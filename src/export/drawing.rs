@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
+use crate::UpAxis;
 use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 use crate::query::Hit;
@@ -13,7 +14,7 @@ pub trait Drawing {
     const HAS_T_JUNCTIONS: bool;
 
     fn polygons(&self) -> impl Iterator<Item = PolygonId> + Clone;
-    fn objects(&self) -> Vec<Object>;
+    fn objects(&self, up: UpAxis) -> Vec<Object>;
     /// None at all for a polygon that is not drawn.
     fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone;
     fn material(&self, polygon: PolygonId) -> Option<MaterialId>;
@@ -47,8 +48,8 @@ pub trait Subject {
     /// The drawn polygons, each before any that can hide it from `eye`. None if they have no
     /// such order, and need a depth buffer.
     fn back_to_front(&self, eye: [f32; 3]) -> Option<impl Iterator<Item = PolygonId>>;
-    /// Whether a point is solid. What is too thin to hold a point may count within `radius` of it.
-    fn is_solid(&self, point: [f32; 3], radius: f32) -> bool;
+    /// Of the world's tree.
+    fn depth(&self) -> usize;
     fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit>;
 }
 
@@ -64,10 +65,27 @@ pub struct Appearance<'a> {
     pub is_srgb: bool,
 }
 
-/// Some polygons that are exported as one mesh.
+impl Appearance<'_> {
+    /// What its image is multiplied by. Some writers of version 1 leave the colours all zero.
+    pub fn tint(&self) -> [f32; 4] {
+        normalised(if self.diffuse == [0; 4] { [u8::MAX; 4] } else { self.diffuse })
+    }
+}
+
+/// An entity, or a model that has none. Its polygons are exported as one mesh.
+#[derive(Default)]
 pub struct Object {
     pub name: Option<String>,
     pub polygons: Range<usize>,
+    /// In the level's axes. The polygons are stored where they stand, and not from here.
+    pub origin: [f32; 3],
+    /// What else glTF says of its node.
+    pub node: serde_json::Map<String, serde_json::Value>,
+}
+
+/// A point or a direction of the level, in the axes of an exported model.
+pub fn with_y_up([x, y, z]: [f32; 3], up: UpAxis) -> [f32; 3] {
+    if up == UpAxis::Z { [x, z, 0.0 - y] } else { [x, y, z] }
 }
 
 /// A colour's channels, from 0 to 1.

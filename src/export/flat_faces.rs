@@ -5,9 +5,9 @@ use glam::DVec3;
 use std::ops::Range;
 
 use super::drawing::{Appearance, Drawing, Object, Subject, widen};
-use crate::Level;
-use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::format::{Bounds, MaterialId, ModelId, PolygonId, Vertex};
 use crate::query::Hit;
+use crate::{Level, UpAxis};
 
 pub struct FlatFaces<'l> {
     level: &'l Level<'l>,
@@ -16,7 +16,8 @@ pub struct FlatFaces<'l> {
 }
 
 impl<'l> FlatFaces<'l> {
-    pub fn of(level: &'l Level<'l>) -> Self {
+    /// Triangles in one plane need not share a mapping, so with `has_images` each is a face.
+    pub fn of(level: &'l Level<'l>, has_images: bool) -> Self {
         let (mut faces, slack) = (
             Vec::<(_, Range<usize>)>::new(),
             level.bounds().map_or(0.0, |bounds| bounds.tolerance() / 16.0),
@@ -30,7 +31,7 @@ impl<'l> FlatFaces<'l> {
                 let lies_in = |(normal, anchor): (DVec3, DVec3)| {
                     corners.iter().all(|corner| normal.dot(*corner - anchor).abs() <= slack)
                 };
-                match faces.last_mut().filter(|_| plane.is_some_and(lies_in)) {
+                match faces.last_mut().filter(|_| !has_images && plane.is_some_and(lies_in)) {
                     Some(face) => face.1.end += 1,
                     None => {
                         plane = (b - a).cross(c - a).try_normalize().map(|normal| (normal, a));
@@ -54,8 +55,8 @@ impl Drawing for FlatFaces<'_> {
         (0..self.faces.len() as u32).map(PolygonId)
     }
 
-    fn objects(&self) -> Vec<Object> {
-        vec![Object { name: None, polygons: 0..self.faces.len() }]
+    fn objects(&self, _: UpAxis) -> Vec<Object> {
+        vec![Object { polygons: 0..self.faces.len(), ..Object::default() }]
     }
 
     fn triangles(&self, face: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone {
@@ -86,10 +87,8 @@ impl Subject for FlatFaces<'_> {
         None::<std::iter::Empty<_>>
     }
 
-    /// A sheet has no inside, so only a box can find one.
-    fn is_solid(&self, point: [f32; 3], radius: f32) -> bool {
-        let has_sheets = self.level.models()[0].sheets >= 0;
-        self.level.world().overlaps_box(point, [if has_sheets { radius } else { 0.0 }; 3])
+    fn depth(&self) -> usize {
+        self.level.depth(ModelId::WORLD).unwrap_or(0)
     }
 
     /// The hit names the first face of its polygon.

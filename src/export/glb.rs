@@ -1,10 +1,12 @@
 use binrw::{BinWrite, io::NoSeek};
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use std::io::{self, Cursor, Write};
 use std::mem::offset_of;
 
-use super::drawing::{Appearance, Drawing, normalised};
+use super::drawing::{Appearance, Drawing, normalised, with_y_up};
+use super::images::{Image, Images, write_png};
 use super::primitives::{Primitive, primitives};
 use crate::format::{Vertex, v2::Opacity};
 use crate::{UpAxis, encoding::decode, srgb};
@@ -28,33 +30,55 @@ struct ChunkHeader {
     kind: [u8; 4],
 }
 
-pub fn write(level: &impl Drawing, up: UpAxis, out: impl Write) -> io::Result<()> {
+pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write) -> io::Result<()> {
     let (mut buffer, mut nodes, mut meshes) = (Buffer::default(), Vec::new(), Vec::new());
-    for (number, object) in level.objects().iter().enumerate() {
-        let primitives = primitives(level, object, up);
-        let primitives: Vec<_> =
-            primitives.iter().map(|primitive| buffer.add(primitive)).collect::<io::Result<_>>()?;
-        let mut node = object.name.as_ref().map_or(json!({}), |name| json!({"name": name}));
+    for object in level.objects(up) {
+        let mut primitives = primitives(level, &object, up);
+        let mut node = Value::Object(object.node);
+        if let Some(name) = &object.name {
+            node["name"] = name.as_str().into();
+        }
+        let origin = Vec3::from(with_y_up(object.origin, up));
+        let from_origin = |vertex: &Vertex| Vec3::from(vertex.position) - origin;
+        let mut vertices = primitives.iter().flat_map(|primitive| &primitive.vertices);
+        if origin != Vec3::ZERO && vertices.all(|vertex| from_origin(vertex).is_finite()) {
+            node["translation"] = json!(origin.to_array());
+            let vertices = primitives.iter_mut().flat_map(|primitive| &mut primitive.vertices);
+            vertices.for_each(|vertex| vertex.position = from_origin(vertex).into());
+        }
         // glTF allows no empty array: not of a mesh's primitives, nor of a scene's nodes.
         if !primitives.is_empty() {
+            let primitives = primitives.iter().map(|primitive| buffer.add(primitive));
+            let mut mesh = json!({"primitives": primitives.collect::<io::Result<Vec<_>>>()?});
+            object.name.into_iter().for_each(|name| mesh["name"] = name.into());
             node["mesh"] = meshes.len().into();
-            meshes.push(json!({"primitives": primitives}));
-        } else if number > 0 {
-            continue;
+            meshes.push(mesh);
         }
         nodes.push(node);
     }
+    let mut materials = Vec::new();
+    for appearance in level.materials() {
+        let image =
+            images.get(appearance.image).map(|image| buffer.add_image(image, appearance.image));
+        materials.push(material(&appearance, image.transpose()?));
+    }
     let scene = json!({"nodes": Vec::from_iter(0..nodes.len())});
     let mut root = json!({"asset": {"version": "2.0", "generator": "absp"}, "scene": 0, "scenes": [scene], "nodes": nodes});
-    let Buffer { binary, views, accessors } = buffer;
-    if !meshes.is_empty() {
-        root["meshes"] = meshes.into();
-        root["buffers"] = json!([{"byteLength": binary.position()}]);
-        (root["bufferViews"], root["accessors"]) = (views.into(), accessors.into());
-    }
-    let materials = level.materials();
-    if !materials.is_empty() {
-        root["materials"] = materials.iter().map(material).collect();
+    let Buffer { binary, views, accessors, images, .. } = buffer;
+    let textures = (0..images.len()).map(|source| json!({"source": source})).collect();
+    let buffers =
+        Vec::from_iter((!views.is_empty()).then(|| json!({"byteLength": binary.position()})));
+    let arrays = [
+        ("meshes", meshes),
+        ("materials", materials),
+        ("textures", textures),
+        ("images", images),
+        ("accessors", accessors),
+        ("bufferViews", views),
+        ("buffers", buffers),
+    ];
+    for (key, array) in arrays.into_iter().filter(|array| !array.1.is_empty()) {
+        root[key] = array.into();
     }
     let mut json = root.to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
@@ -67,12 +91,15 @@ struct Buffer {
     binary: Cursor<Vec<u8>>,
     views: Vec<Value>,
     accessors: Vec<Value>,
+    images: Vec<Value>,
+    /// Materials may share an image.
+    image_numbers: FxHashMap<*const Image, usize>,
 }
 
 impl Buffer {
     /// Returns the primitive's JSON.
     fn add(&mut self, Primitive { material, vertices, indices }: &Primitive) -> io::Result<Value> {
-        let Self { binary, views, accessors } = self;
+        let Self { binary, views, accessors, .. } = self;
         let start = binary.position();
         vertices.write_le(binary).map_err(io::Error::other)?;
         let middle = binary.position();
@@ -100,10 +127,31 @@ impl Buffer {
         }
         Ok(primitive)
     }
+
+    /// Returns the number of the image, which is also that of its texture.
+    fn add_image(&mut self, image: &Image, name: &[u8]) -> io::Result<usize> {
+        let next = self.images.len();
+        let number = *self.image_numbers.entry(image).or_insert(next);
+        if number == next {
+            let start = self.binary.position();
+            let kind = match &image.jpeg {
+                Some(file) => self.binary.write_all(file).map(|()| "image/jpeg"),
+                None => write_png(&image.rgba, image.size, png::ColorType::Rgba, &mut self.binary)
+                    .map(|()| "image/png"),
+            }?;
+            let length = self.binary.position() - start;
+            self.binary.write_all(&[0; 3][..(length.next_multiple_of(4) - length) as usize])?;
+            self.images.push(
+                json!({"name": decode(name), "mimeType": kind, "bufferView": self.views.len()}),
+            );
+            self.views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": length}));
+        }
+        Ok(number)
+    }
 }
 
-fn material(material: &Appearance<'_>) -> Value {
-    let mut colour = normalised(material.diffuse);
+fn material(material: &Appearance<'_>, texture: Option<usize>) -> Value {
+    let mut colour = if texture.is_some() { material.tint() } else { normalised(material.diffuse) };
     if material.is_srgb {
         colour[..3]
             .iter_mut()
@@ -119,6 +167,9 @@ fn material(material: &Appearance<'_>) -> Value {
         "alphaMode": alpha_mode,
         "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0},
     });
+    if let Some(index) = texture {
+        json["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": index});
+    }
     if material.flags.is_two_sided() {
         json["doubleSided"] = true.into();
     }

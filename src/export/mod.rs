@@ -21,6 +21,8 @@
 mod drawing;
 mod flat_faces;
 mod glb;
+mod images;
+mod nodes;
 mod obj;
 mod picture;
 mod primitives;
@@ -28,6 +30,7 @@ mod stitch;
 mod v1;
 mod v2;
 
+pub use images::{ImageError, ImageSearch, Images};
 pub use picture::{Picture, RenderError, View};
-pub use v1::{write_glb, write_mtl, write_obj};
+pub use v1::{write_glb, write_glb_with_images, write_mtl, write_obj};
 pub use v2::{Options, write_level_glb, write_level_mtl, write_level_obj};

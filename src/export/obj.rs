@@ -24,7 +24,7 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
     let mut positions = FxHashMap::default();
     let mut first = 1;
     let mut has_material = false;
-    let objects = level.objects();
+    let objects = level.objects(up);
     let of_objects = objects.iter().flat_map(|object| {
         primitives(level, object, up)
             .into_iter()
@@ -32,7 +32,9 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
             .map(|(index, primitive)| (object.name.as_ref().filter(|_| index == 0), primitive))
     });
     for (name, primitive) in of_objects {
-        name.map_or(Ok(()), |name| writeln!(out, "o {name}"))?;
+        name.map_or(Ok(()), |name| {
+            writeln!(out, "o {}", percent_encode(name.as_bytes(), UNSAFE_IN_NAME))
+        })?;
         let mut numbers = Vec::new();
         for vertex in &primitive.vertices {
             let ([x, y, z], [nx, ny, nz], [u, v]) = (vertex.position, vertex.normal, vertex.uv);

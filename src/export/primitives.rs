@@ -3,7 +3,7 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Drawing, Object, widen};
+use super::drawing::{Drawing, Object, widen, with_y_up};
 use super::stitch::{Triangle, stitch};
 use crate::UpAxis;
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
@@ -37,7 +37,7 @@ pub fn primitives<D: Drawing>(level: &D, object: &Object, up: UpAxis) -> Vec<Pri
     }
     triangles.sort_by_key(|triangle| triangle.material);
 
-    let turn = |[x, y, z]: [f32; 3]| if up == UpAxis::Z { [x, z, 0.0 - y] } else { [x, y, z] };
+    let turn = |vector| with_y_up(vector, up);
     let primitive = |triangles: &[Triangle]| {
         let (mut vertices, mut numbers) = (Vec::new(), FxHashMap::default());
         let index = |vertex: Vertex| {

@@ -4,12 +4,12 @@ use glam::DVec3;
 use std::io::{self, Write};
 
 use super::drawing::{Appearance, Drawing, Object, Subject};
-use super::picture::{Overlay, Picture, RenderError, View};
-use super::{glb, obj};
+use super::picture::{Picture, RenderError, View};
+use super::{Images, Options, glb, obj};
 use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, Material, MaterialId, PolygonId, Vertex};
 use crate::query::{Hit, Tree};
-use crate::{Map, UpAxis};
+use crate::{Level, Map, UpAxis};
 
 /// Writes the drawn polygons as binary glTF: one mesh, with a primitive for each material.
 ///
@@ -18,7 +18,20 @@ use crate::{Map, UpAxis};
 /// # Errors
 /// The writer's error, or a model past the 4 GiB of a `.glb`.
 pub fn write_glb(map: &Map<'_>, up: UpAxis, out: impl Write) -> io::Result<()> {
-    glb::write(map, up, out)
+    glb::write(map, up, &Images::default(), out)
+}
+
+/// The same, with the images in it. They are [found](Images::find) for the map as a [`Level`].
+///
+/// # Errors
+/// The writer's error, or a model past the 4 GiB of a `.glb`.
+pub fn write_glb_with_images(
+    map: &Map<'_>,
+    up: UpAxis,
+    images: &Images,
+    out: impl Write,
+) -> io::Result<()> {
+    glb::write(map, up, images, out)
 }
 
 /// Writes the drawn polygons as Wavefront OBJ. `library` is the file's name for what [`write_mtl`]
@@ -52,7 +65,12 @@ impl Picture {
         up: UpAxis,
         size: [u32; 2],
     ) -> Result<Self, RenderError> {
-        Self::of(tree, view, &Overlay::default(), up, size)
+        let options = Options::default();
+        if let View::Slice { .. } = view {
+            let level = Level::upgrade(tree.map(), up).map_err(|_| RenderError::TooLarge)?;
+            return Self::render_level(&level, &options, view, size);
+        }
+        Self::in_perspective(tree, view, &options, None, up, size)
     }
 }
 
@@ -63,8 +81,8 @@ impl Drawing for Map<'_> {
         (0..self.polygons().len() as u32).map(PolygonId)
     }
 
-    fn objects(&self) -> Vec<Object> {
-        vec![Object { name: None, polygons: 0..self.polygons().len() }]
+    fn objects(&self, _: UpAxis) -> Vec<Object> {
+        vec![Object { polygons: 0..self.polygons().len(), ..Object::default() }]
     }
 
     fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone {
@@ -116,8 +134,8 @@ impl Subject for Tree<'_> {
         Some(self.back_to_front(eye))
     }
 
-    fn is_solid(&self, point: [f32; 3], _: f32) -> bool {
-        self.contents(point).is_solid()
+    fn depth(&self) -> usize {
+        self.map().depth()
     }
 
     fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::drawing::{Appearance, Drawing, Object, widen};
+use super::drawing::{Appearance, Drawing, Object};
 use super::flat_faces::FlatFaces;
-use super::picture::{Overlay, Picture, RenderError, View};
-use super::{glb, obj};
+use super::picture::{Picture, RenderError, View};
+use super::{Images, glb, nodes, obj};
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 use crate::level::MaterialRef;
 use crate::query::VisibleSet;
@@ -21,6 +21,10 @@ pub struct Options {
     pub pvs: Option<[f32; 3]>,
     /// A picture has a line through these points, such as the path of a leak, in front of all else.
     pub path: Vec<[f32; 3]>,
+    /// What a `.glb` holds, and what a picture in perspective is textured with.
+    pub images: Images,
+    /// An [overview](View::Overview) keeps the roofs on.
+    pub no_cutaway: bool,
 }
 
 impl Options {
@@ -29,13 +33,13 @@ impl Options {
     }
 }
 
-/// Writes the drawn polygons as binary glTF: a node for each model that has any, with a primitive
-/// for each material. No image is referred to.
+/// Writes the drawn polygons as binary glTF: a mesh for each model that has any, with a primitive
+/// for each material. Each entity is a named node, with its keys as `extras`.
 ///
 /// # Errors
 /// The writer's error, or a model past the 4 GiB of a `.glb`.
 pub fn write_level_glb(level: &Level<'_>, options: &Options, out: impl Write) -> io::Result<()> {
-    glb::write(level, options.up(level), out)
+    glb::write(level, options.up(level), &options.images, out)
 }
 
 /// Writes the drawn polygons as Wavefront OBJ, with an object for each model that has any.
@@ -74,19 +78,22 @@ impl Picture {
         if !options.path.iter().chain(&options.pvs).flatten().all(|value| value.is_finite()) {
             return Err(RenderError::View);
         }
-        let faces = FlatFaces::of(level);
-        let sight = |eye| {
+        if let View::Slice { height } = view {
+            return Self::floor_plan(level, height, options, options.up(level), size);
+        }
+        let faces = FlatFaces::of(level, !options.images.is_empty());
+        let is_seen: Option<Vec<_>> = options.pvs.map(|eye| {
             let is_seen = seen_from(eye, level);
-            (
-                widen(eye),
-                faces.polygons().map(|face| is_seen[faces.polygon_of(face).index()]).collect(),
-            )
-        };
-        let overlay = Overlay {
-            sight: options.pvs.map(sight),
-            path: options.path.iter().copied().map(widen).collect(),
-        };
-        let picture = Self::of(&faces, view, &overlay, options.up(level), size)?;
+            faces.polygons().map(|face| is_seen[faces.polygon_of(face).index()]).collect()
+        });
+        let picture = Self::in_perspective(
+            &faces,
+            view,
+            options,
+            is_seen.as_deref(),
+            options.up(level),
+            size,
+        )?;
         Ok(picture.renamed(|face| faces.polygon_of(face)))
     }
 }
@@ -109,12 +116,8 @@ impl Drawing for Level<'_> {
         (0..self.polygons().len() as u32).map(PolygonId)
     }
 
-    fn objects(&self) -> Vec<Object> {
-        let object = |(number, model): (usize, &crate::format::v2::Model)| Object {
-            name: Some(if number == 0 { "world".into() } else { format!("model_{number}") }),
-            polygons: model.polygons.range(),
-        };
-        self.models().iter().enumerate().map(object).collect()
+    fn objects(&self, up: UpAxis) -> Vec<Object> {
+        nodes::objects(self, up)
     }
 
     fn triangles(&self, polygon: PolygonId) -> impl Iterator<Item = [Vertex; 3]> + Clone {

@@ -12,7 +12,6 @@
 //! ```
 
 mod class;
-mod files;
 mod gltf;
 mod map;
 mod marks;
@@ -33,7 +32,7 @@ pub use map::{Dialect, Game};
 pub use surface::TextureKind;
 
 use crate::scene::{MAX_TRIANGLES, Place, Scene, Warning};
-use crate::{ContentFlags, UpAxis, Version};
+use crate::{ContentFlags, UpAxis, Version, files};
 
 use marks::Marks;
 

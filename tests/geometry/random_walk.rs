@@ -99,7 +99,7 @@ impl Walk<'_> {
         narrow(mul(motion, self.unit))
     }
 
-    /// On the ground, and mostly beside a model.
+    /// On the ground, and mostly beside a model. A sheet can be stood on from behind, which is outside.
     fn spawn(&mut self) -> Character {
         loop {
             let number = self.random.below(self.placed.len() * 5 / 4 + 1);
@@ -112,7 +112,15 @@ impl Walk<'_> {
             let mut player = Character::new(start, self.half);
             if !self.all().overlaps_box(start, self.half) {
                 player.walk(self.all(), self.motion(0.0, 0.0, -200.0));
-                if player.ground().is_some() {
+                let centre = wide(player.position());
+                let below = add(centre, wide(self.motion(0.0, 0.0, -99.0)));
+                let crossed = self.world.triangles().filter_map(|triangle| {
+                    Some((triangle, triangle.piercing(centre, below, 0.0)?))
+                });
+                let floor = crossed.max_by(|a, b| a.1[self.up].total_cmp(&b.1[self.up]));
+                let is_inside =
+                    floor.map_or(self.world.parts.is_empty(), |floor| floor.0.height(centre) > 0.0);
+                if player.ground().is_some() && is_inside {
                     return player;
                 }
             }
@@ -238,5 +246,6 @@ fn among_the_doors_of_a_real_level() {
 #[test]
 #[ignore = "needs ABSP_LEVELS"]
 fn in_a_real_mesh() {
-    assert!(walk(&real("obj/dungeon.obj"), 2.0, 100_000).on_ground > 30_000);
+    let tally = walk(&real("obj/dungeon.obj"), 2.0, 100_000);
+    assert!(tally.over_the_edge == 0 && tally.on_ground > 30_000);
 }

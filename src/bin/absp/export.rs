@@ -3,13 +3,15 @@ use std::path::PathBuf;
 
 use crate::console::Failure;
 use crate::files::{self, Stored};
+use crate::images;
 
-/// Write the drawn polygons as a .glb, or as an .obj with its .mtl
+/// Write a level as a .glb with its images and entities, or as an .obj with its .mtl
 #[derive(clap::Args)]
 #[command(after_help = "Models are written with Y up. With --up y, coordinates stay as they are.
 
-Example:
-  absp export level.absp -o level.glb")]
+Examples:
+  absp export level.absp -o level.glb
+  absp export e1m1.absp -o e1m1.glb --textures quake.wad --palette palette.lmp")]
 pub struct Args {
     /// The ABSP file
     file: PathBuf,
@@ -19,6 +21,8 @@ pub struct Args {
     /// The axis that is up in the level [default: its own, or z in version 1]
     #[arg(long, ignore_case = true)]
     up: Option<Up>,
+    #[command(flatten)]
+    images: images::Args,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -42,7 +46,7 @@ pub fn options(up: Option<Up>) -> export::Options {
     options
 }
 
-pub fn run(Args { file: input, output, up }: &Args) -> Result<(), Failure> {
+pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failure> {
     let is_glb = files::has_extension(output, "glb");
     if !is_glb && !files::has_extension(output, "obj") {
         return Err(Failure::Usage(format!(
@@ -51,14 +55,20 @@ pub fn run(Args { file: input, output, up }: &Args) -> Result<(), Failure> {
         )));
     }
     let bytes = files::read(input)?;
-    let (stored, options) = (files::load(input, &bytes)?, options(*up));
+    let (stored, mut options) = (files::load(input, &bytes)?, options(*up));
     let up = options.up.unwrap_or_default();
     if is_glb {
+        options.images = match &stored {
+            Stored::V1(_) if !images.is_given() => Default::default(),
+            Stored::V1(map) => images.find(&files::upgrade(input, map, up)?, input)?,
+            Stored::V2(level) => images.find(level, input)?,
+        };
         return files::write(output, input, |file| match &stored {
-            Stored::V1(map) => export::write_glb(map, up, file),
+            Stored::V1(map) => export::write_glb_with_images(map, up, &options.images, file),
             Stored::V2(level) => export::write_level_glb(level, &options, file),
         });
     }
+    images.note_idle(input, "only a .glb holds images");
     let library = output.with_extension("mtl");
     let name = library.file_name().unwrap_or_default().to_string_lossy();
     files::write(output, input, |file| match &stored {

@@ -1,6 +1,6 @@
 //! Reading and writing the files that commands name.
 
-use absp::{Fault, Level, Map, Version, replace_file};
+use absp::{Fault, Level, Map, UpAxis, Version, replace_file};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -49,6 +49,10 @@ pub fn load<'a>(path: &Path, bytes: &'a [u8]) -> Result<Stored<'a>, Failure> {
         _ => Level::from_bytes(bytes).map(Stored::V2),
     });
     stored.map_err(|fault: Fault| Failure::in_file(path, fault))
+}
+
+pub fn upgrade(path: &Path, map: &Map<'_>, up: UpAxis) -> Result<Level<'static>, Failure> {
+    Level::upgrade(map, up).map_err(|fault| Failure::in_file(path, fault))
 }
 
 /// Writes `output` whole or not at all, and never over `input`.

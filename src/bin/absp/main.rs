@@ -7,6 +7,7 @@ mod dump;
 mod entities;
 mod export;
 mod files;
+mod images;
 mod info;
 mod pack;
 mod pointfile;

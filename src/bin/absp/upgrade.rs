@@ -1,4 +1,4 @@
-use absp::{Level, UpAxis};
+use absp::UpAxis;
 use std::path::PathBuf;
 
 use crate::console::{Failure, note};
@@ -28,8 +28,7 @@ pub struct Args {
 pub fn run(Args { input, output, up }: &Args) -> Result<(), Failure> {
     let bytes = files::read(input)?;
     let level = match files::load(input, &bytes)? {
-        Stored::V1(map) => Level::upgrade(&map, up.map_or(UpAxis::Z, Into::into))
-            .map_err(|fault| Failure::in_file(input, fault))?,
+        Stored::V1(map) => files::upgrade(input, &map, up.map_or(UpAxis::Z, Into::into))?,
         Stored::V2(level) => {
             let ignored = if up.is_some() { ", and --up has no effect" } else { "" };
             note(input, format!("it is version 2 already, so it is copied{ignored}"));

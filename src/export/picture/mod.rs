@@ -2,24 +2,27 @@
 
 mod camera;
 mod cutaway;
+mod mipmaps;
 mod overlay;
 mod paint;
 mod plan;
 mod raster;
+mod scale_bar;
 mod shade;
 
 use glam::Vec3;
 use std::io;
 
-use super::drawing::{Subject, widen};
-use crate::UpAxis;
+use super::drawing::{Drawing, Subject, widen};
+use super::{Options, images::write_png};
 use crate::format::PolygonId;
+use crate::{Level, UpAxis};
 use camera::Camera;
-pub(super) use overlay::Overlay;
 use overlay::dimmed;
-use paint::{frame, paint};
+use paint::{frame, paint_layers};
 use plan::Plan;
 use raster::Canvas;
+use shade::{BACKGROUND, Shader};
 
 const MAX_SIDE: u32 = 8192;
 /// Each pixel is the mean of this many samples each way.
@@ -31,7 +34,7 @@ const OVERSAMPLING: usize = 2;
 #[non_exhaustive]
 pub enum View {
     /// The whole level from above, at an angle. If much of it is sealed in, the faces on its
-    /// outside are left out, so that the rooms show.
+    /// outside are only a dim backdrop, so that the rooms show.
     Overview,
     /// The view from a point, 70 degrees from top to bottom.
     Camera {
@@ -40,7 +43,7 @@ pub enum View {
         /// The point in the middle of the picture.
         look: [f32; 3],
     },
-    /// A floor plan: solid is dark and empty is light.
+    /// A floor plan with a scale and the entities: solid is dark and empty is light.
     Slice {
         /// The coordinate on the up axis.
         height: f32,
@@ -65,66 +68,76 @@ pub enum RenderError {
     /// A number in the view is not finite, or the camera looks at itself.
     #[error("the view must be finite, and the eye must differ from the point it looks at")]
     View,
+    /// A map would pass 2 GiB as a [`Level`], which its floor plan is drawn from.
+    #[error("the map is too large for a floor plan")]
+    TooLarge,
 }
 
 impl Picture {
-    pub(super) fn of(
+    /// `is_seen` says of each polygon whether it is in the PVS that is to be shown.
+    pub(super) fn in_perspective(
         subject: &impl Subject,
         view: View,
-        overlay: &Overlay,
+        options: &Options,
+        is_seen: Option<&[bool]>,
         up: UpAxis,
         size: [u32; 2],
     ) -> Result<Self, RenderError> {
-        if size.iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
-            return Err(RenderError::Size);
-        }
-        let samples = size.map(|side| side as usize * OVERSAMPLING);
-        let level = subject.drawing();
-        let (camera, shown) = match view {
-            View::Slice { height } if height.is_finite() => {
-                let plan = Plan::new(subject, height, up, samples);
-                let ink = overlay.ink(samples, &|ends| Some(ends.map(|end| plan.project(end))));
-                let rgb = develop(size, |x, y| ink(x, y, plan.sample(subject, x, y)));
-                return Ok(Self { size, rgb, canvas: None });
-            }
-            View::Slice { .. } => return Err(RenderError::View),
+        let (samples, level) = (samples(size)?, subject.drawing());
+        let (camera, inside) = match view {
             View::Camera { eye, look } => {
                 (Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?, None)
             }
-            View::Overview => {
-                let shown = cutaway::shown(subject, up);
-                (frame(level, &shown, &overlay.path, up, samples), Some(shown))
+            _ => {
+                let inside = (!options.no_cutaway).then(|| cutaway::inside(subject, up)).flatten();
+                let path: Vec<_> = options.path.iter().copied().map(widen).collect();
+                let is_framed = |id: PolygonId| {
+                    inside.as_ref().map_or(level.is_drawn(id), |inside| inside[id.index()])
+                };
+                (frame(level, is_framed, &path, up, samples), inside)
             }
         };
-        let is_shown = |id: PolygonId| shown.as_ref().is_none_or(|shown| shown[id.index()]);
-        let is_seen =
-            |id: PolygonId| overlay.sight.as_ref().is_none_or(|sight| sight.1[id.index()]);
-        let canvas = paint(subject, &camera, samples, |id| is_shown(id) && is_seen(id));
-        // What cannot be seen is only a backdrop, so that an upper floor does not cover the rest.
-        let backdrop = overlay.sight.as_ref().map(|_| paint(subject, &camera, samples, is_shown));
-        let shade_backdrop = backdrop
-            .as_ref()
-            .map(|backdrop| (backdrop, shade::sampler(level, backdrop, &camera, up)));
-        let (shade, ink) = (
-            shade::sampler(level, &canvas, &camera, up),
-            overlay.ink(samples, &|ends| camera.project_segment(ends)),
-        );
+        let shader = Shader::new(level, &camera, &options.images, up);
+        let paint = |sets: &[Option<&[bool]>]| {
+            paint_layers(subject, &shader, samples, |id| {
+                sets.iter().flatten().all(|set| set[id.index()])
+            })
+        };
+        // What is hidden or outside shows only where nothing else does, so that it covers nothing.
+        let mut front = paint(&[inside.as_deref(), is_seen]);
+        let hidden = is_seen.map(|_| paint(&[inside.as_deref()]));
+        let outside = inside.as_ref().map(|_| paint(&[]));
+        let ink = overlay::ink(options, samples, &|ends| camera.project_segment(ends));
         let rgb = develop(size, |x, y| {
+            let behind = || {
+                [&hidden, &outside]
+                    .into_iter()
+                    .flatten()
+                    .find_map(|layers| shader.colour(layers, x, y))
+            };
             ink(
                 x,
                 y,
-                match &shade_backdrop {
-                    Some((backdrop, shade))
-                        if canvas.get(x, y).is_none() && backdrop.get(x, y).is_some() =>
-                    {
-                        dimmed(shade(x, y))
-                    }
-                    _ => shade(x, y),
-                },
+                shader.colour(&front, x, y).or_else(|| behind().map(dimmed)).unwrap_or(BACKGROUND),
             )
         });
-        drop(shade);
-        Ok(Self { size, rgb, canvas: Some(canvas) })
+        Ok(Self { size, rgb, canvas: Some(front.swap_remove(0)) })
+    }
+
+    pub(super) fn floor_plan(
+        level: &Level<'_>,
+        height: f32,
+        options: &Options,
+        up: UpAxis,
+        size: [u32; 2],
+    ) -> Result<Self, RenderError> {
+        let samples = samples(size)?;
+        let plan = height
+            .is_finite()
+            .then(|| Plan::draw(level, height, up, samples))
+            .ok_or(RenderError::View)?;
+        let ink = overlay::ink(options, samples, &|ends| Some(ends.map(|end| plan.project(end))));
+        Ok(Self { size, rgb: develop(size, |x, y| ink(x, y, plan.colour(x, y))), canvas: None })
     }
 
     /// The same picture, with other numbers for its polygons.
@@ -154,12 +167,13 @@ impl Picture {
     /// # Errors
     /// The writer's error.
     pub fn write_png(&self, out: impl io::Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.rgb)?;
-        Ok(writer.finish()?)
+        write_png(&self.rgb, self.size, png::ColorType::Rgb, out)
     }
+}
+
+fn samples(size: [u32; 2]) -> Result<[usize; 2], RenderError> {
+    let is_usable = size.iter().all(|side| (1..=MAX_SIDE).contains(side));
+    is_usable.then(|| size.map(|side| side as usize * OVERSAMPLING)).ok_or(RenderError::Size)
 }
 
 fn develop([width, height]: [u32; 2], sample: impl Fn(usize, usize) -> Vec3) -> Vec<u8> {

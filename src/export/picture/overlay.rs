@@ -1,53 +1,36 @@
-//! What is drawn over a picture: what may be seen from a point, and a path.
+//! What is drawn over a picture: a path, and the point that visibility is shown from.
 
 use glam::{DVec2, DVec3, Vec3};
 
 use super::raster::Canvas;
-use crate::format::PolygonId;
+use crate::export::Options;
+use crate::export::drawing::widen;
 
 const INK: Vec3 = Vec3::new(1.0, 0.10, 0.15);
 /// Half the width of a line, and of the dot at its start, as fractions of the picture's height.
 const LINE: f64 = 1.0 / 500.0;
 const DOT: f64 = 1.0 / 120.0;
 
-#[derive(Default)]
-pub struct Overlay {
-    /// An eye, and for each polygon whether it may be seen from there.
-    pub sight: Option<(DVec3, Vec<bool>)>,
-    pub path: Vec<DVec3>,
-}
-
-impl Overlay {
-    /// Draws the path and the eye, in front of everything. `project` gives what is on the canvas of
-    /// a segment. The result puts them over a sample's colour.
-    pub fn ink(
-        &self,
-        size: [usize; 2],
-        project: &dyn Fn([DVec3; 2]) -> Option<[DVec2; 2]>,
-    ) -> impl Fn(usize, usize, Vec3) -> Vec3 + use<> {
-        let dots = self.path.first().into_iter().chain(self.sight.as_ref().map(|sight| &sight.0));
-        let lines = self.path.windows(2).map(|ends| ([ends[0], ends[1]], LINE));
-        let mut canvas = None;
-        for (ends, radius) in lines.chain(dots.map(|&dot| ([dot; 2], DOT))) {
-            let Some([from, to]) = project(ends) else { continue };
-            let along = (to - from).normalize_or(DVec2::X) * (radius * size[1] as f64).max(1.0);
-            let outline = [
-                from - along,
-                from + along.perp(),
-                to + along.perp(),
-                to + along,
-                to - along.perp(),
-                from - along.perp(),
-            ];
-            canvas.get_or_insert_with(|| Canvas::new(size)).fill(&outline, PolygonId(0));
+/// `project` gives what is on the canvas of a segment. The result puts the ink over a sample's colour.
+pub fn ink(
+    options: &Options,
+    size: [usize; 2],
+    project: &dyn Fn([DVec3; 2]) -> Option<[DVec2; 2]>,
+) -> impl Fn(usize, usize, Vec3) -> Vec3 + use<> {
+    let dots = options.path.first().into_iter().chain(&options.pvs).map(|&dot| ([dot; 2], DOT));
+    let lines = options.path.windows(2).map(|ends| ([ends[0], ends[1]], LINE));
+    let mut canvas = None;
+    for (ends, radius) in lines.chain(dots) {
+        if let Some(ends) = project(ends.map(widen)) {
+            canvas.get_or_insert_with(|| Canvas::filled(size, false)).stroke(
+                ends,
+                radius * size[1] as f64,
+                true,
+            );
         }
-        move |x, y, colour| {
-            if canvas.as_ref().is_some_and(|canvas| canvas.get(x, y).is_some()) {
-                INK
-            } else {
-                colour
-            }
-        }
+    }
+    move |x, y, colour| {
+        if canvas.as_ref().is_some_and(|canvas| canvas.at(x, y)) { INK } else { colour }
     }
 }
 

@@ -4,23 +4,21 @@ use crate::format::PolygonId;
 
 const NOTHING: PolygonId = PolygonId(u32::MAX);
 
-/// Which polygon was painted last at each sample.
+/// What was painted last at each sample: by default, which polygon.
 #[derive(Clone, Debug)]
-pub struct Canvas {
+pub struct Canvas<T = PolygonId> {
     width: usize,
     height: usize,
-    samples: Vec<PolygonId>,
+    samples: Vec<T>,
 }
 
 impl Canvas {
-    pub fn new([width, height]: [usize; 2]) -> Self {
-        Self { width, height, samples: vec![NOTHING; width * height] }
+    pub fn new(size: [usize; 2]) -> Self {
+        Self::filled(size, NOTHING)
     }
 
-    /// Past an edge, the nearest sample.
     pub fn get(&self, x: usize, y: usize) -> Option<PolygonId> {
-        Some(self.samples[y.min(self.height - 1) * self.width + x.min(self.width - 1)])
-            .filter(|&id| id != NOTHING)
+        Some(self.at(x, y)).filter(|&id| id != NOTHING)
     }
 
     /// The polygon of each sample that has one.
@@ -31,45 +29,43 @@ impl Canvas {
     pub fn rename(&mut self, rename: impl Fn(PolygonId) -> PolygonId) {
         self.samples.iter_mut().filter(|id| **id != NOTHING).for_each(|id| *id = rename(*id));
     }
+}
 
-    /// For each sample, one over the depth of what is there.
-    pub fn depth_buffer(&self) -> Vec<f32> {
-        vec![0.0; self.samples.len()]
+impl<T: Copy> Canvas<T> {
+    pub fn filled([width, height]: [usize; 2], value: T) -> Self {
+        Self { width, height, samples: vec![value; width * height] }
+    }
+
+    /// Past an edge, the nearest sample.
+    pub fn at(&self, x: usize, y: usize) -> T {
+        self.samples[y.min(self.height - 1) * self.width + x.min(self.width - 1)]
+    }
+
+    pub fn row(&mut self, y: usize) -> &mut [T] {
+        &mut self.samples[y * self.width..][..self.width]
     }
 
     /// Paints the samples whose centres are in a convex outline.
-    pub fn fill(&mut self, outline: &[DVec2], id: PolygonId) {
-        self.each_run(outline, |samples, _, _| samples.fill(id));
+    pub fn fill(&mut self, outline: &[DVec2], value: T) {
+        self.each_run(outline, |samples, _, _| samples.fill(value));
     }
 
-    /// The same, but only where `nearness`, which is one over the depth, passes that in `depths`.
-    pub fn fill_if_nearer(
-        &mut self,
-        outline: &[DVec2],
-        id: PolygonId,
-        nearness: impl Fn(DVec2) -> f64,
-        depths: &mut [f32],
-    ) {
-        let (width, step) = (self.width, nearness(DVec2::X) - nearness(DVec2::ZERO));
-        self.each_run(outline, |samples, left, row| {
-            let first = nearness(DVec2::new(left as f64, row as f64) + 0.5);
-            for (offset, (sample, best)) in
-                samples.iter_mut().zip(&mut depths[row * width + left..]).enumerate()
-            {
-                let here = (first + step * offset as f64) as f32;
-                if here > *best {
-                    (*sample, *best) = (id, here);
-                }
-            }
-        });
+    /// Paints a line, or with both ends alike a dot.
+    pub fn stroke(&mut self, [from, to]: [DVec2; 2], radius: f64, value: T) {
+        let along = (to - from).normalize_or(DVec2::X) * radius.max(1.0);
+        let outline = [
+            from - along,
+            from + along.perp(),
+            to + along.perp(),
+            to + along,
+            to - along.perp(),
+            from - along.perp(),
+        ];
+        self.fill(&outline, value);
     }
 
     /// Hands on each row's samples within the outline, with the column and the row of the first.
-    fn each_run(
-        &mut self,
-        outline: &[DVec2],
-        mut paint: impl FnMut(&mut [PolygonId], usize, usize),
-    ) {
+    pub fn each_run(&mut self, outline: &[DVec2], mut paint: impl FnMut(&mut [T], usize, usize)) {
         let first_past = |edge: f64, limit: usize| ((edge - 0.5).ceil() as usize).min(limit);
         let span = |values: &mut dyn Iterator<Item = f64>| {
             values.fold((f64::INFINITY, 0.0), |(low, high), v| (v.min(low), v.max(high)))

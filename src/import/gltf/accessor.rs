@@ -6,8 +6,9 @@ use percent_encoding::percent_decode_str;
 use std::{array, borrow::Cow, cell::OnceCell, path::Path};
 
 use super::schema::{Root, fault, follow};
+use crate::files;
+use crate::import::ImportError;
 use crate::import::text::quote;
-use crate::import::{ImportError, files};
 use crate::scene::MAX_TRIANGLES;
 
 /// The longest accessor with no buffer view. Nothing in the file backs its count.

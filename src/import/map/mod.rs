@@ -8,10 +8,8 @@ mod lexer;
 mod parser;
 mod patch;
 mod projection;
-mod sizes;
 mod syntax;
 mod textures;
-mod wad;
 
 use std::collections::BTreeMap;
 
@@ -35,6 +33,7 @@ pub(super) fn read(
     let text = text::normalise(bytes);
     let document = parser::parse(&text, warnings)?;
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
+    let catalog = textures::catalog(&document, options, warnings)?;
     let game = options.game.unwrap_or_else(|| Game::guess(&text, &document, &names));
     let mut summary = MapSummary {
         dialects: document.dialects.clone(),
@@ -52,7 +51,7 @@ pub(super) fn read(
         .retain(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
 
     let mut builder = Builder::new(
-        Textures::new(&document.names, &names, game, options)?,
+        Textures::new(&document.names, &names, game, catalog, options),
         game,
         options,
         warnings,
@@ -98,8 +97,11 @@ pub(super) fn read(
         }
     }
     summary.clip_brushes = builder.clip_brushes;
+    let Builder { textures, .. } = builder;
+    let (missing, materials) = (textures.missing_images(), textures.materials);
+    warnings.extend(missing);
     (scene.brushes, scene.meshes) = (world.brushes, world.meshes);
-    Ok((builder.textures.materials.into_scene(scene), summary))
+    Ok((materials.into_scene(scene), summary))
 }
 
 /// A key or a value is the bytes between its quotes, backslashes and all. A line break in one is

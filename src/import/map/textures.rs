@@ -5,16 +5,16 @@ use smallvec::SmallVec;
 
 use super::game::Game;
 use super::projection;
-use super::sizes::Sizes;
-use super::syntax::{Face, Flags, Mapping, NameId};
+use super::syntax::{Document, Face, Flags, Mapping, NameId};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId, Version};
 use crate::import::materials::{Colours, Materials, SourceMaterial};
 use crate::import::names::matches_pattern;
 use crate::import::surface::Surface;
-use crate::import::text::quote;
 use crate::import::{ImportError, Options};
 use crate::scene::{Place, Texturing, Warning};
+use crate::textures::{Catalog, Source, list_missing, wal::Wal};
+use crate::{encoding::decode, files};
 
 /// Taken for a texture whose image is not at hand.
 const DEFAULT_SIZE: [f64; 2] = [64.0; 2];
@@ -39,9 +39,41 @@ struct Texture<'a> {
 pub struct Textures<'a> {
     textures: Vec<Texture<'a>>,
     pub materials: Materials,
-    sizes: Sizes,
+    catalog: Catalog,
+    /// The textures whose size was not found, and the line that first needed one.
+    missing: Vec<String>,
+    first_missing: usize,
     game: Game,
     options: &'a Options,
+}
+
+/// The images in the folders and WADs that are given, and in the WADs that the world names.
+pub fn catalog(
+    document: &Document<'_>,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Catalog, ImportError> {
+    let mut catalog = Catalog::gather(&options.textures)
+        .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
+    let with_key =
+        document.entities.iter().find_map(|entity| Some((entity.value("wad")?, entity.line)));
+    if let Some((key, line)) = with_key {
+        let broken = catalog.follow_wad_key(key, options.folder.as_deref());
+        warnings
+            .extend(broken.iter().map(|error| Warning::new(Place::Line(line), error.to_string())));
+    }
+    Ok(catalog)
+}
+
+fn size_of(source: &Source) -> Option<[f64; 2]> {
+    let size = match source.lump {
+        Some(lump) => lump.mipmaps.size,
+        None if source.is_wal() => Wal::parse(&files::read(&source.path).ok()?)?.size,
+        None => imagesize::size(&source.path)
+            .ok()
+            .map(|size| [size.width as u32, size.height as u32])?,
+    };
+    (!size.contains(&0)).then_some(size.map(f64::from))
 }
 
 impl<'a> Textures<'a> {
@@ -49,8 +81,9 @@ impl<'a> Textures<'a> {
         names: &'a [Vec<u8>],
         lower_case: &'a [String],
         game: Game,
+        catalog: Catalog,
         options: &'a Options,
-    ) -> Result<Self, ImportError> {
+    ) -> Self {
         let texture = |(name, lower_case): (&'a Vec<u8>, &'a String)| {
             let treatment = options.treat.iter().rfind(|rule| matches_pattern(&rule.0, lower_case));
             let addition =
@@ -67,9 +100,8 @@ impl<'a> Textures<'a> {
             }
         };
         let textures = names.iter().zip(lower_case).map(texture).collect();
-        let (materials, sizes) =
-            (Materials::new(options.version), Sizes::gather(&options.textures)?);
-        Ok(Self { textures, materials, sizes, game, options })
+        let materials = Materials::new(options.version);
+        Self { textures, materials, catalog, missing: Vec::new(), first_missing: 0, game, options }
     }
 
     pub fn surface(&self, name: NameId, flags: Option<Flags>) -> Surface {
@@ -94,11 +126,8 @@ impl<'a> Textures<'a> {
         flags: MaterialFlags,
         warnings: &mut Vec<Warning>,
     ) -> Texturing {
-        let size = if matches!(face.mapping, Mapping::Matrix(_)) {
-            DEFAULT_SIZE
-        } else {
-            self.size(face, warnings)
-        };
+        let size =
+            if matches!(face.mapping, Mapping::Matrix(_)) { DEFAULT_SIZE } else { self.size(face) };
         let projection =
             projection::resolve(&face.mapping, normal, size).unwrap_or_else(|default| {
                 let message = "the face's texture axes are unusable; the default ones are taken";
@@ -130,17 +159,24 @@ impl<'a> Textures<'a> {
         })
     }
 
-    fn size(&mut self, face: &Face, warnings: &mut Vec<Warning>) -> [f64; 2] {
+    fn size(&mut self, face: &Face) -> [f64; 2] {
         let texture = &mut self.textures[face.name.0];
         *texture.size.get_or_insert_with(|| {
-            self.sizes.get(texture.lower_case).unwrap_or_else(|| {
-                if !self.options.textures.is_empty() {
-                    let message =
-                        format!("no image of {} was found; 64 x 64 is taken", quote(texture.name));
-                    warnings.push(Warning::new(Place::Line(face.line), message));
+            self.catalog.images(texture.lower_case).find_map(size_of).unwrap_or_else(|| {
+                if self.missing.is_empty() {
+                    self.first_missing = face.line;
                 }
+                self.missing.push(decode(texture.name).into());
                 DEFAULT_SIZE
             })
+        })
+    }
+
+    /// Only a user who has said where the images are expects them to be found.
+    pub fn missing_images(&self) -> Option<Warning> {
+        (!self.missing.is_empty() && !self.options.textures.is_empty()).then(|| {
+            let message = list_missing(&self.missing, "not found, and taken as 64 x 64");
+            Warning::new(Place::Line(self.first_missing), message)
         })
     }
 }

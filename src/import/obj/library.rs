@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
 
 use super::lines::{split_word, statements, unquote, words};
-use crate::import::files::read_side_file;
+use crate::files::read_side_file;
 use crate::import::materials::Colours;
 use crate::import::text::{normalise, number, quote};
 use crate::scene::{Place, Warning};

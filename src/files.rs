@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -22,9 +22,16 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 
-/// Reads a file that a source names. It must be an ordinary file on a local path: a source cannot
-/// make us reach a network, or wait on a pipe or a device.
+#[cfg(feature = "import")]
 pub fn read_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<Vec<u8>> {
+    let path = find_side_file(folder, name)?;
+    // Some system files claim to be empty, and then never end.
+    if fs::metadata(&path)?.len() == 0 { Ok(Vec::new()) } else { read(&path) }
+}
+
+/// Finds a file that a source names. It must be an ordinary file on a local path: a source cannot
+/// make us reach a network, or wait on a pipe or a device.
+pub fn find_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<PathBuf> {
     let name = crate::encoding::decode(name).replace('\\', "/");
     let has_scheme =
         name.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
@@ -42,10 +49,8 @@ pub fn read_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<Vec<u8>>
             .map(|entry| entry.path());
         path = beside.min().unwrap_or(path);
     }
-    let metadata = fs::metadata(&path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
+    match fs::metadata(&path)?.is_file() {
+        true => Ok(path),
+        false => Err(io::Error::other("it is not an ordinary file")),
     }
-    // Some system files claim to be empty, and then never end.
-    if metadata.len() == 0 { Ok(Vec::new()) } else { read(&path) }
 }

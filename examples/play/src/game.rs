@@ -1,0 +1,205 @@
+//! The rules: walking, swimming, and what the player sets off.
+
+use absp::level::EntityRef;
+use absp::query::{Character, Collider, Placement, Slide};
+use absp::{ContentFlags, Level};
+use macroquad::prelude::*;
+
+use crate::movers::{Mover, Opens};
+use crate::space::Space;
+
+/// In seconds. The rest are in Quake's units and seconds.
+pub const TICK: f32 = 1.0 / 120.0;
+const RUN: f32 = 320.0;
+const SWIM: f32 = 180.0;
+const JUMP: f32 = 270.0;
+const GRAVITY: f32 = 800.0;
+const REACH: f32 = 64.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Input {
+    pub forward: f32,
+    pub right: f32,
+    pub jump: bool,
+    pub open: bool,
+}
+
+pub struct Game<'l> {
+    level: &'l Level<'l>,
+    pub space: Space,
+    pub player: Character,
+    velocity: Vec3,
+    pub yaw: f32,
+    pub pitch: f32,
+    movers: Vec<Mover<'l>>,
+    /// Where each of the movers is now.
+    pub placed: Vec<Placement>,
+    /// While the PVS is frozen, the camera flies from the player to here.
+    pub free_camera: Option<Vec3>,
+    /// Which way the player looked when it did.
+    frozen_angles: (f32, f32),
+}
+
+impl<'l> Game<'l> {
+    pub fn new(level: &'l Level<'l>) -> Self {
+        let space = Space::of(level);
+        let movers: Vec<_> =
+            level.entities().skip(1).filter_map(|entity| Mover::of(entity, level, space)).collect();
+        let mut player = Character::new([0.0; 3], ((16.0 + 12.0 * space.up) * space.unit).into());
+        (player.step_height, player.snap_distance) = (18.0 * space.unit, 18.0 * space.unit);
+        let placed = movers.iter().map(|mover| mover.rest).collect();
+        let (velocity, yaw, pitch, free_camera, frozen_angles) = Default::default();
+        let mut game = Self {
+            level,
+            space,
+            player,
+            velocity,
+            yaw,
+            pitch,
+            movers,
+            placed,
+            free_camera,
+            frozen_angles,
+        };
+        game.respawn();
+        game
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        Vec3::from(self.player.position()) + self.space.up * 18.0 * self.space.unit
+    }
+
+    pub fn camera(&self) -> (Vec3, Vec3) {
+        (self.free_camera.unwrap_or(self.eye()), self.space.direction(self.yaw, self.pitch))
+    }
+
+    pub fn solids(&self) -> Collider<'_> {
+        self.level.world().with_models(&self.placed)
+    }
+
+    pub fn is_swimming(&self) -> bool {
+        self.solids().contents(self.player.position()).intersects(ContentFlags::LIQUID)
+    }
+
+    pub fn toggle_freeze(&mut self) {
+        match self.free_camera.take() {
+            Some(_) => (self.yaw, self.pitch) = self.frozen_angles,
+            None => {
+                (self.free_camera, self.frozen_angles) = (Some(self.eye()), (self.yaw, self.pitch))
+            }
+        }
+    }
+
+    pub fn tick(&mut self, input: Input) {
+        let Space { up, unit, .. } = self.space;
+        let wish = |pitch| {
+            let (ahead, right) =
+                (self.space.direction(self.yaw, pitch), self.space.direction(self.yaw - 90.0, 0.0));
+            (ahead * input.forward + right * input.right).clamp_length_max(1.0)
+        };
+        let (level_wish, free_wish) = (wish(0.0), wish(self.pitch) + up * f32::from(input.jump));
+        if let Some(camera) = &mut self.free_camera {
+            *camera += free_wish * 2.0 * RUN * unit * TICK;
+            return;
+        }
+        self.move_models();
+
+        let (is_swimming, is_on_ground) = (self.is_swimming(), self.player.ground().is_some());
+        if is_swimming {
+            self.velocity = self.velocity.lerp(free_wish * SWIM - up * 30.0, 5.0 * TICK);
+        } else {
+            let rise =
+                if is_on_ground { JUMP * f32::from(input.jump) } else { self.velocity.dot(up) };
+            let grip = if is_on_ground { 12.0 } else { 3.0 };
+            let across = self.velocity.reject_from(up).lerp(level_wish * RUN, grip * TICK);
+            self.velocity = across + up * (rise - GRAVITY * TICK);
+        }
+        let solids = self.level.world().with_models(&self.placed);
+        let slide = self.player.walk(solids, (self.velocity * unit * TICK).into());
+        for rise in slide.normals().iter().map(|&normal| up.dot(normal.into())) {
+            if rise < -0.5 && self.velocity.dot(up) > 0.0 {
+                self.velocity = self.velocity.reject_from(up);
+            }
+            // A swimmer who pushes at the side of a pool hops out.
+            let is_head_out =
+                !self.solids().contents(self.eye().into()).intersects(ContentFlags::LIQUID);
+            if rise.abs() < 0.5 && is_swimming && is_head_out {
+                self.velocity = self.velocity.reject_from(up) + up * JUMP * 1.2;
+            }
+        }
+        self.touch(&slide, input.open);
+        let lowest = self.level.bounds().map_or(0.0, |bounds| up.dot(bounds.min.into()));
+        if self.eye().dot(up) < lowest - 1000.0 * unit {
+            self.respawn();
+        }
+    }
+
+    fn move_models(&mut self) {
+        for (index, mover) in self.movers.iter_mut().enumerate() {
+            let Some((progress, next)) = mover.next() else { continue };
+            if self.player.make_way(
+                self.level.world().with_models(&self.placed),
+                &self.placed[index],
+                &next,
+            ) {
+                (mover.progress, self.placed[index]) = (progress, next);
+            } else {
+                mover.turn_back();
+            }
+        }
+    }
+
+    fn touch(&mut self, slide: &Slide, wants_to_open: bool) {
+        let (centre, half) = (self.player.position(), self.player.half_extents);
+        let mut called = Vec::new();
+        for mover in &mut self.movers {
+            let bounds = mover.rest.bounds();
+            let gap = Vec3::from(centre)
+                .distance(Vec3::from(centre).clamp(bounds.min.into(), bounds.max.into()));
+            let is_near = gap < REACH * self.space.unit;
+            if (is_near && (wants_to_open || mover.opens == Opens::OnApproach))
+                || (mover.opens == Opens::OnTouch && slide.models().contains(&mover.rest.model()))
+            {
+                mover.open();
+                called.extend(mover.entity.value("target"));
+            }
+        }
+        for trigger in self.level.triggers_touching(centre, half) {
+            let target = trigger.value("target");
+            // A teleporter with a name waits to be called, and is for monsters.
+            if trigger.class() == "trigger_teleport" && trigger.value("targetname").is_none() {
+                let destination =
+                    target.and_then(|name| self.level.entities_with("targetname", name).next());
+                destination.into_iter().for_each(|destination| self.stand_at(destination));
+            }
+            called.extend(target);
+        }
+        let is_called = |mover: &&mut Mover| {
+            mover.entity.value("targetname").is_some_and(|name| called.contains(&name))
+        };
+        self.movers.iter_mut().filter(is_called).for_each(Mover::open);
+    }
+
+    fn respawn(&mut self) {
+        let mut starts = ["info_player_start", "info_player_deathmatch"].into_iter();
+        match starts.find_map(|class| self.level.entities_of_class(class).next()) {
+            Some(start) => self.stand_at(start),
+            None => {
+                let bounds = self.level.bounds().unwrap_or_default();
+                self.player.teleport(Vec3::from(bounds.min).midpoint(bounds.max.into()).into());
+                self.velocity = Vec3::ZERO;
+            }
+        }
+    }
+
+    /// An origin may be at the feet, or up to half the height above them.
+    fn stand_at(&mut self, entity: EntityRef<'_>) {
+        let (origin, half) =
+            (entity.vector("origin").unwrap_or_default(), self.player.half_extents);
+        let above = (Vec3::from(origin) + self.space.up * Vec3::from(half)).into();
+        let landing = self.solids().sweep_box(above, origin, half).filter(|hit| !hit.start_solid);
+        self.player.teleport(landing.map_or(origin, |hit| hit.point));
+        (self.velocity, self.yaw, self.pitch) =
+            (Vec3::ZERO, entity.number("angle").unwrap_or(0.0), 0.0);
+    }
+}

@@ -1,0 +1,32 @@
+#version 100
+precision highp float;
+uniform sampler2D Texture;
+uniform vec4 _Time;
+varying vec2 uv;
+varying vec4 tint;
+varying vec4 sight;
+
+// As `Style` in draw.rs has them.
+bool is(float style) { return abs(sight.w - style) < 0.5; }
+bool is_cut_out() { return is(1.0); }
+bool is_blended() { return is(2.0); }
+bool is_sky() { return is(3.0); }
+bool is_layered_sky() { return is(4.0); }
+
+vec4 image(vec2 at) { return texture2D(Texture, fract(at)); }
+
+void main() {
+    vec2 dome = 3.0 * normalize(sight.xyz * vec3(1.0, 1.0, 3.0)).xy;
+    vec2 drift = vec2(_Time.x / 32.0);
+    if (is_sky()) {
+        gl_FragColor = vec4(image(dome + drift).rgb, 1.0);
+    } else if (is_layered_sky()) {
+        vec4 clouds = image(fract(dome + 2.0 * drift) * vec2(0.5, 1.0));
+        vec4 above = image(fract(dome + drift) * vec2(0.5, 1.0) + vec2(0.5, 0.0));
+        gl_FragColor = vec4(clouds.a * length(clouds.rgb) == 0.0 ? above.rgb : clouds.rgb, 1.0);
+    } else {
+        vec4 colour = image(uv) * tint;
+        if (is_cut_out() && colour.a < 0.5) discard;
+        gl_FragColor = vec4(colour.rgb * 1.25, is_blended() ? colour.a : 1.0);
+    }
+}

@@ -1,0 +1,84 @@
+//! A first-person walk through a level, on the file alone.
+
+mod draw;
+mod game;
+mod movers;
+mod script;
+mod space;
+mod textures;
+
+use absp::Level;
+use macroquad::prelude::*;
+use std::{env, error::Error, process::exit};
+
+use draw::Renderer;
+use game::{Game, Input, TICK};
+
+const USAGE: &str = "usage: play [--script] [LEVEL.absp [FOLDER OF IMAGES]]";
+const KEYS: &str = "WASD and mouse; Space jumps; E opens; F freezes the PVS; Esc quits";
+const DEGREES_PER_HALF_SCREEN: f32 = 90.0;
+
+fn main() {
+    let mut arguments: Vec<_> = env::args().skip(1).collect();
+    let is_scripted = arguments.extract_if(.., |word| word == "--script").count() > 0;
+    let (level, folder) = match &arguments[..] {
+        [] => (
+            concat!(env!("OUT_DIR"), "/courtyard.absp"),
+            Some(concat!(env!("CARGO_MANIFEST_DIR"), "/../textures")),
+        ),
+        [level] if !level.starts_with('-') => (&level[..], None),
+        [level, folder] => (&level[..], Some(&folder[..])),
+        _ => fail(USAGE.into()),
+    };
+    let level = Level::open(level).unwrap_or_else(|error| fail(format!("{level}: {error}").into()));
+    let images =
+        folder.map_or(Ok(Default::default()), textures::index).unwrap_or_else(|error| fail(error));
+
+    let window = Conf {
+        window_title: "absp".into(),
+        window_width: 1024,
+        window_height: 640,
+        ..Conf::default()
+    };
+    macroquad::Window::from_config(window, async move {
+        let mut renderer = Renderer::new(&level, &images).unwrap_or_else(|error| fail(error));
+        let mut game = Game::new(&level);
+        match is_scripted {
+            true => script::run(&mut game, &mut renderer).await.unwrap_or_else(|error| fail(error)),
+            false => play(&mut game, &mut renderer).await,
+        }
+    });
+}
+
+async fn play(game: &mut Game<'_>, renderer: &mut Renderer<'_>) {
+    set_cursor_grab(true);
+    show_mouse(false);
+    let mut lag = 0.0;
+    while !is_key_pressed(KeyCode::Escape) {
+        let turn = mouse_delta_position() * DEGREES_PER_HALF_SCREEN;
+        (game.yaw, game.pitch) = (game.yaw + turn.x, (game.pitch + turn.y).clamp(-89.0, 89.0));
+        if is_key_pressed(KeyCode::F) {
+            game.toggle_freeze();
+        }
+        let axis = |more, less| f32::from(is_key_down(more)) - f32::from(is_key_down(less));
+        let input = Input {
+            forward: axis(KeyCode::W, KeyCode::S),
+            right: axis(KeyCode::D, KeyCode::A),
+            jump: is_key_down(KeyCode::Space),
+            open: is_key_down(KeyCode::E),
+        };
+        lag = (lag + get_frame_time()).min(0.25);
+        while lag >= TICK {
+            game.tick(input);
+            lag -= TICK;
+        }
+        renderer.draw(game);
+        draw_text(KEYS, 12.0, screen_height() - 12.0, 20.0, WHITE);
+        next_frame().await;
+    }
+}
+
+fn fail(error: Box<dyn Error>) -> ! {
+    eprintln!("error: {error}");
+    exit(1)
+}

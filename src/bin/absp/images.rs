@@ -1,0 +1,53 @@
+//! The options that say where a level's images are.
+
+use absp::export::{ImageSearch, Images};
+use absp::{Level, Severity};
+use std::path::{Path, PathBuf};
+
+use crate::console::{Failure, note, tell_about};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A folder of images, or a WAD [default: the WADs that the level names, where they exist]
+    #[arg(long, value_name = "PATH")]
+    textures: Vec<PathBuf>,
+    /// The colours of a WAD2 or a WAL: palette.lmp or colormap.pcx [default: one under --textures]
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn is_given(&self) -> bool {
+        !self.textures.is_empty() || self.palette.is_some()
+    }
+
+    /// `file` is that of the level.
+    pub fn find(&self, level: &Level<'_>, file: &Path) -> Result<Images, Failure> {
+        let mut search = ImageSearch::default();
+        (search.paths, search.palette) = (self.textures.clone(), self.palette.clone());
+        search.folder = file.parent().map(Path::to_owned);
+        let images =
+            Images::find(level, &search).map_err(|error| Failure::Input(error.to_string()))?;
+        images.warnings().iter().for_each(|warning| tell_about(Severity::Warning, file, warning));
+        if images.is_empty() && images.warnings().is_empty() {
+            self.note_idle(
+                file,
+                if self.textures.is_empty() {
+                    "there is no image; give --textures"
+                } else {
+                    "no material names an image"
+                },
+            );
+        }
+        Ok(images)
+    }
+
+    pub fn note_idle(&self, file: &Path, reason: &str) {
+        let given =
+            [("--textures", !self.textures.is_empty()), ("--palette", self.palette.is_some())];
+        for (option, _) in given.into_iter().filter(|option| option.1) {
+            note(file, format!("{option} has no effect, as {reason}"));
+        }
+    }
+}

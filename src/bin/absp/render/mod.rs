@@ -1,0 +1,168 @@
+mod viewpoint;
+
+use absp::export::{Options, Picture, RenderError, View};
+use absp::query::Tree;
+use absp::{Bounds, Level};
+use std::{ffi::OsString, path::PathBuf};
+
+use crate::console::{Failure, finite_number, note};
+use crate::export::{Up, options};
+use crate::files::{self, Stored};
+use crate::{images, pointfile};
+
+/// Draw a level as a PNG: the whole level, the view from a point, or a floor plan
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  absp render level.absp -o level.png
+  absp render level.absp -o hall.png --eye -200 0 48 --look 0 0 48
+  absp render level.absp -o start.png --at info_player_start --textures textures
+  absp render level.absp -o plan.png --slice 32
+  absp render level.absp -o seen.png --pvs -200 0 48
+  absp render level.absp -o leak.png --pointfile level.pts")]
+pub struct Args {
+    /// The ABSP file
+    file: PathBuf,
+    /// The file to write, ending in .png
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Where the camera is [default: above the level, with its outside cut away]
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set, group = "camera")]
+    eye: Option<Vec<f32>>,
+    /// Stand at an entity: the first with this class or name, or the one with this number
+    #[arg(long, value_name = "ENTITY", group = "camera")]
+    at: Option<String>,
+    /// What the camera looks at [default: the middle of the level, or the way that the entity faces]
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set, requires = "camera")]
+    look: Option<Vec<f32>>,
+    /// Draw a floor plan at this height
+    #[arg(long, value_name = "HEIGHT", value_parser = finite_number, allow_hyphen_values = true, conflicts_with = "camera")]
+    slice: Option<f32>,
+    /// Mark this point, and dim what cannot be seen from it
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set, conflicts_with = "slice")]
+    pvs: Option<Vec<f32>>,
+    /// Draw the path of a leak, from a .pts file
+    #[arg(long, value_name = "FILE")]
+    pointfile: Option<PathBuf>,
+    /// Keep the roofs on, in the view from above
+    #[arg(long)]
+    no_cutaway: bool,
+    #[command(flatten)]
+    images: images::Args,
+    /// The axis that is up in the level [default: its own, or z in version 1]
+    #[arg(long, ignore_case = true)]
+    up: Option<Up>,
+    /// The size of the picture in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x960", value_parser = size)]
+    size: [u32; 2],
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides = text
+        .split_once('x')
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.ok_or("expected a width and a height, such as 800x600")
+}
+
+/// Lets a point be given as `--eye 1,2,3` or `--eye=1,2,3`, as well as in three words.
+pub fn split_commas(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let takes_point = |flag: &str| matches!(flag, "--eye" | "--look" | "--pvs");
+    let mut split: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        let follows_flag = split.last().and_then(|last| last.to_str()).is_some_and(takes_point);
+        match argument.to_str() {
+            Some(text)
+                if follows_flag
+                    || text.split_once('=').is_some_and(|(flag, _)| takes_point(flag)) =>
+            {
+                split.extend(
+                    text.split([',', '=', ' ']).filter(|word| !word.is_empty()).map(Into::into),
+                );
+            }
+            _ => split.push(argument),
+        }
+    }
+    split
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if args.output.extension().is_some() && !files::has_extension(&args.output, "png") {
+        return Err(Failure::Usage(format!(
+            "{}: the output must end in .png",
+            args.output.display()
+        )));
+    }
+    let bytes = files::read(&args.file)?;
+    let stored = files::load(&args.file, &bytes)?;
+    let mut options = options(args.up);
+    (options.pvs, options.no_cutaway) = (point(&args.pvs), args.no_cutaway);
+    options.path = args.pointfile.as_deref().map_or(Ok(Vec::new()), pointfile::read)?;
+    let up = options.up.unwrap_or_default();
+    let picture = match stored {
+        // Only the plain picture can be painted in the order of the tree.
+        Stored::V1(map)
+            if options == self::options(args.up)
+                && !args.images.is_given()
+                && args.at.is_none() =>
+        {
+            let view = view(args, map.bounds());
+            Picture::render(&Tree::new(map), view, up, args.size)
+        }
+        Stored::V1(map) => of_level(args, &files::upgrade(&args.file, &map, up)?, options)?,
+        Stored::V2(level) => of_level(args, &level, options)?,
+    };
+    let picture = picture.map_err(|error| Failure::Usage(error.to_string()))?;
+    files::write(&args.output, &args.file, |file| picture.write_png(file))
+}
+
+fn point(numbers: &Option<Vec<f32>>) -> Option<[f32; 3]> {
+    numbers.as_deref()?.try_into().ok()
+}
+
+fn view(args: &Args, bounds: Option<Bounds>) -> View {
+    match (args.slice, point(&args.eye)) {
+        (Some(height), _) => View::Slice { height },
+        (None, Some(eye)) => {
+            let Bounds { min, max } = bounds.unwrap_or_default();
+            let middle = [0, 1, 2].map(|axis| min[axis].midpoint(max[axis]));
+            let beside = [eye[0] + eye[0].abs().max(1.0), eye[1], eye[2]];
+            View::Camera {
+                eye,
+                look: point(&args.look).unwrap_or(if middle == eye { beside } else { middle }),
+            }
+        }
+        (None, None) => View::Overview,
+    }
+}
+
+fn of_level(
+    args: &Args,
+    level: &Level<'_>,
+    mut options: Options,
+) -> Result<Result<Picture, RenderError>, Failure> {
+    let view = match &args.at {
+        Some(name) => {
+            let up = options.up.unwrap_or(level.up_axis());
+            let [eye, ahead] = viewpoint::of_entity(level, name, up)
+                .map_err(|cause| Failure::in_file(&args.file, cause))?;
+            View::Camera { eye, look: point(&args.look).unwrap_or(ahead) }
+        }
+        None => view(args, level.bounds()),
+    };
+    if options.pvs.is_some_and(|eye| level.cluster_at(eye).is_none()) {
+        let has_clusters = !level.as_raw().clusters.is_empty();
+        let reason = if has_clusters {
+            "the point is in solid, or outside"
+        } else {
+            "the level has no clusters"
+        };
+        note(&args.file, format!("--pvs dims nothing, as {reason}"));
+    }
+    if args.no_cutaway && view != View::Overview {
+        note(&args.file, "--no-cutaway has no effect, as only the view from above is cut away");
+    }
+    match view {
+        View::Slice { .. } => args.images.note_idle(&args.file, "a floor plan has no images"),
+        _ => options.images = args.images.find(level, &args.file)?,
+    }
+    Ok(Picture::render_level(level, &options, view, args.size))
+}

@@ -1,0 +1,87 @@
+//! A level's entities and models, as the nodes of a scene.
+
+use glam::{Quat, Vec3, Vec4};
+use rustc_hash::FxHashSet;
+use serde_json::{Map, Value, json};
+
+use super::drawing::{Object, with_y_up};
+use crate::format::ModelId;
+use crate::level::EntityRef;
+use crate::{Level, UpAxis, keys};
+
+/// The world comes first. No two have one name.
+pub fn objects(level: &Level<'_>, up: UpAxis) -> Vec<Object> {
+    let mut is_free = vec![true; level.models().len()];
+    let mut owners = Vec::new();
+    for entity in level.entities() {
+        // Should two entities share a model, it is exported once.
+        let model = entity.model().filter(|model| std::mem::take(&mut is_free[model.index()]));
+        owners.push((Some(entity), model));
+    }
+    let unowned = (0..).zip(is_free).filter(|model| model.1);
+    owners.extend(unowned.map(|(model, _)| (None, Some(ModelId(model)))));
+    owners.sort_by_key(|owner| owner.1 != Some(ModelId::WORLD));
+
+    let mut taken = FxHashSet::default();
+    let object = |(number, (entity, model))| {
+        let mut name = name(entity, model);
+        while !taken.insert(name.clone()) {
+            name = format!("{name}_{number}");
+        }
+        let mut object = Object { name: Some(name), ..Object::default() };
+        match (model, entity) {
+            (Some(model), _) => place_model(&mut object, level, model, up),
+            (None, Some(entity)) => place_point(&mut object, entity, up),
+            (None, None) => {}
+        }
+        let extras: Map<_, _> = entity
+            .into_iter()
+            .flat_map(EntityRef::text_pairs)
+            .map(|(key, value)| (key.into(), value.into()))
+            .collect();
+        object.node.extend((!extras.is_empty()).then(|| ("extras".into(), Value::Object(extras))));
+        object
+    };
+    owners.into_iter().enumerate().map(object).collect()
+}
+
+fn name(entity: Option<EntityRef<'_>>, model: Option<ModelId>) -> String {
+    match (entity, model) {
+        (_, Some(ModelId::WORLD)) => "world".into(),
+        (None, _) => format!("model_{}", model.map_or(0, |model| model.0)),
+        (Some(entity), _) => {
+            let key = |key| entity.text(key).filter(|value| !value.is_empty()).map(String::from);
+            let class = key("classname").unwrap_or_else(|| "entity".into());
+            key("name")
+                .or_else(|| key("targetname"))
+                .unwrap_or_else(|| format!("{class}_{}", entity.index()))
+        }
+    }
+}
+
+/// A model with nothing to draw, such as a trigger, becomes a cube from -1 to 1 that fills its bounds.
+fn place_model(object: &mut Object, level: &Level<'_>, id: ModelId, up: UpAxis) {
+    let model = &level.models()[id.index()];
+    (object.polygons, object.origin) = (model.polygons.range(), model.origin);
+    if id != ModelId::WORLD && level.draw_calls(id).next().is_none() {
+        let [low, high] =
+            [model.bounds.min, model.bounds.max].map(|corner| Vec3::from(corner) / 2.0);
+        object.origin = (low + high).into();
+        object.node.insert("scale".into(), json!(with_y_up((high - low).into(), up).map(f32::abs)));
+    }
+}
+
+/// The node's -Z points the way that the entity faces, as that of a camera does.
+fn place_point(object: &mut Object, entity: EntityRef<'_>, up: UpAxis) {
+    object.origin = entity.vector("origin").unwrap_or_default();
+    let angles =
+        entity.vector("angles").or_else(|| entity.number("angle").map(|yaw| [0.0, yaw, 0.0]));
+    let of_angles = angles.map(|[pitch, yaw, _]| {
+        Quat::from_rotation_y((yaw - 90.0).to_radians())
+            * Quat::from_rotation_x(-pitch.to_radians())
+    });
+    let own = entity.value("rotation").and_then(keys::numbers).filter(|_| up == UpAxis::Y);
+    let rotation =
+        own.map(Vec4::from_array).or(of_angles.map(Vec4::from)).and_then(Vec4::try_normalize);
+    object.node.extend(rotation.map(|rotation| ("rotation".into(), json!(rotation.to_array()))));
+}

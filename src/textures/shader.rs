@@ -1,0 +1,62 @@
+//! The `.shader` scripts of Quake 3: what a name stands for, as far as a compiler cares.
+
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+#[cfg_attr(not(feature = "import"), expect(dead_code))]
+pub struct Shader {
+    /// Each `surfaceparm`.
+    pub parameters: Vec<String>,
+    /// The image that an editor shows, or else that of the first stage that has one.
+    pub image: Option<String>,
+    pub is_two_sided: bool,
+    /// Whether its first stage tests alpha.
+    pub is_cut_out: bool,
+}
+
+/// Adds the shaders of a script, by their names without `textures/`. The first with a name keeps it.
+pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) {
+    let text = crate::encoding::lower_case(&crate::encoding::unmarked(script));
+    let text = without_comments(&text).replace('{', " { ").replace('}', " } ");
+    let mut words = text.split_whitespace().map(|word| word.trim_matches('"')).peekable();
+    let (mut name, mut shader, mut depth, mut stages) = ("", Shader::default(), 0_usize, 0);
+    while let Some(word) = words.next() {
+        let mut argument = || words.next_if(|word| !matches!(*word, "{" | "}")).map(str::to_owned);
+        match (word, depth) {
+            ("{", _) => (depth, stages) = (depth + 1, if depth == 0 { 0 } else { stages + 1 }),
+            ("}", 1) => {
+                let name = name.strip_prefix("textures/").unwrap_or(name);
+                shaders.entry(name.into()).or_insert(std::mem::take(&mut shader));
+                (shader, depth) = (Shader::default(), 0);
+            }
+            ("}", _) => depth = depth.saturating_sub(1),
+            (_, 0) => name = word,
+            ("surfaceparm", 1) => shader.parameters.extend(argument()),
+            ("skyparms", 1) => shader.parameters.push("sky".into()),
+            ("qer_editorimage", 1) => shader.image = argument(),
+            ("cull", 1) => {
+                shader.is_two_sided =
+                    matches!(argument().as_deref(), Some("none" | "disable" | "twosided"));
+            }
+            ("map" | "clampmap" | "diffusemap", _) if shader.image.is_none() => {
+                shader.image = argument().filter(|image| !image.starts_with(['$', '*']));
+            }
+            ("alphafunc", _) if stages == 1 => shader.is_cut_out = true,
+            _ => {}
+        }
+    }
+}
+
+fn without_comments(mut text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    while let Some(slash) = text.find('/') {
+        kept += &text[..slash];
+        text = &text[slash + 1..];
+        match text.as_bytes().first() {
+            Some(b'/') => text = text.find(['\n', '\r']).map_or("", |end| &text[end..]),
+            Some(b'*') => text = text[1..].split_once("*/").map_or("", |parts| parts.1),
+            _ => kept.push('/'),
+        }
+    }
+    kept + text
+}
