@@ -146,7 +146,12 @@ fn the_khronos_validator_finds_no_error() {
     let models: Vec<_> =
         (0..files.len()).map(|number| desk.path(&format!("{number}.glb"))).collect();
     for (file, model) in files.iter().zip(&models) {
-        output_of(desk.command("export").arg(file).arg("-o").arg(model));
+        let images = [
+            folder("ABSP_LEVELS").join("textures"),
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/textures"),
+        ];
+        let images = images.iter().flat_map(|folder| ["--textures".as_ref(), folder.as_os_str()]);
+        output_of(desk.command("export").arg(file).arg("-o").arg(model).args(images));
     }
     assert_eq!(
         output_of(script("validate_gltf.cjs").args(&models)),

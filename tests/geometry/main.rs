@@ -6,6 +6,7 @@ mod character;
 mod contents;
 mod export;
 mod fill;
+mod floor_plans;
 mod level_meshes;
 mod level_surface;
 mod levels;

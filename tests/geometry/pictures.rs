@@ -186,19 +186,6 @@ fn the_overview_shows_floors_and_not_roofs() {
 }
 
 #[test]
-fn a_slice_is_dark_where_it_is_solid_with_north_at_the_top() {
-    let tree = Tree::new(build(&sample_level()));
-    let picture =
-        Picture::render(&tree, View::Slice { height: 50.0 }, UpAxis::Z, [130, 60]).unwrap();
-    let is_dark = |x: usize, y: usize| picture.rgb()[3 * (y * 130 + x)] < 128;
-    assert_eq!(
-        [is_dark(35, 10), is_dark(35, 50)],
-        [true, false],
-        "the gallery is on the north side"
-    );
-}
-
-#[test]
 fn unusable_views_are_refused() {
     let tree = Tree::new(absp::Map::default());
     let error = |view, size| Picture::render(&tree, view, UpAxis::Y, size).err();
@@ -209,4 +196,23 @@ fn unusable_views_are_refused() {
     );
     assert_eq!(error(View::Slice { height: f32::NAN }, SIZE), Some(RenderError::View));
     assert_eq!(error(View::Overview, SIZE), None);
+}
+
+#[test]
+fn the_cutaway_leaves_overlapping_terrains_whole_and_can_be_turned_off() {
+    let hills = |phase: f64| {
+        crate::scenes::shapes::terrain(12, move |x, y| (x + phase).sin() * (0.7 * y).cos())
+    };
+    let scene = mesh_scene([hills(0.0), hills(2.0)].concat());
+    let (tree, level) = (Tree::new(build(&scene)), build_level(&scene));
+    let overview = |level: &Level<'_>, no_cutaway| {
+        let mut options = absp::export::Options::default();
+        options.no_cutaway = no_cutaway;
+        Picture::render_level(level, &options, View::Overview, [120, 90]).unwrap().rgb().to_vec()
+    };
+    for level in [&level, &Level::upgrade(tree.map(), UpAxis::Z).unwrap()] {
+        assert!(overview(level, false) == overview(level, true));
+    }
+    let unfilled = Level::upgrade(&build(&sample_level()), UpAxis::Z).unwrap();
+    assert!(overview(&unfilled, false) != overview(&unfilled, true));
 }

@@ -82,11 +82,12 @@ fn sizes_come_from_images_and_wads() {
     let name = b"*Water\0junk_junk";
     let wad = [
         &b"WAD2"[..],
-        &size(1, 36),
+        &size(1, 52),
         name,
         &size(32, 16),
-        &size(12, 24),
-        &[24, 0, 0, 0, 0x44, 0, 0, 0],
+        &[0; 16],
+        &size(12, 40),
+        &[40, 0, 0, 0, 0x44, 0, 0, 0],
         name,
     ]
     .concat();
@@ -97,7 +98,7 @@ fn sizes_come_from_images_and_wads() {
     for (file, bytes) in [
         ("a.wad", wad),
         ("textures/Base/Wall.PNG", png),
-        ("rock.wal", [&[0; 32][..], &size(8, 4)].concat()),
+        ("rock.wal", [&[0; 32][..], &size(8, 4), &[0; 60]].concat()),
     ] {
         fs::write(folder.path().join(file), bytes).unwrap();
     }
@@ -117,7 +118,7 @@ fn sizes_come_from_images_and_wads() {
     }
     assert_eq!(
         load("", "lost").unwrap().warnings,
-        ["line 4: no image of \"lost\" was found; 64 x 64 is taken"]
+        ["line 4: 1 image not found, and taken as 64 x 64: \"lost\""]
     );
     assert!(load("rock.wal", "a").is_err() && load("nowhere", "a").is_err());
 }

@@ -85,7 +85,7 @@ fn dump_and_pack_in_words() {
 }
 
 /// The JSON chunk of an export.
-fn exported(desk: &Desk, arguments: &str) -> Value {
+pub fn exported(desk: &Desk, arguments: &str) -> Value {
     desk.succeed(&format!("export {arguments} -o a.glb"));
     let glb = desk.get("a.glb");
     let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
@@ -96,10 +96,8 @@ fn exported(desk: &Desk, arguments: &str) -> Value {
 fn export_writes_each_model_and_how_its_materials_are_drawn() {
     let desk = desk();
     let gltf = exported(&desk, "pool.absp");
-    assert_eq!(
-        gltf["nodes"],
-        json!([{"name": "world", "mesh": 0}, {"name": "model_1", "mesh": 1}])
-    );
+    assert_has(&gltf["nodes"][0], json!({"name": "world", "mesh": 0}));
+    assert_has(&gltf["nodes"][2], json!({"name": "gate", "mesh": 1}));
     assert_has(
         &gltf["materials"][1],
         json!({"name": "water", "alphaMode": "BLEND", "doubleSided": true}),
@@ -109,7 +107,7 @@ fn export_writes_each_model_and_how_its_materials_are_drawn() {
     desk.succeed("export pool.absp -o pool.obj");
     let obj = String::from_utf8(desk.get("pool.obj")).unwrap();
     let lines = |start| obj.lines().filter(move |line| line.starts_with(start));
-    assert_eq!(lines("o ").collect::<Vec<_>>(), ["o world", "o model_1"]);
+    assert_eq!(lines("o ").collect::<Vec<_>>(), ["o world", "o gate"]);
     assert_eq!(lines("f ").count(), 2 * (7 + 6));
     desk.succeed("compile pool.obj --format 2");
     let water = &json_of(&desk, "info pool.absp")["materials"][1];

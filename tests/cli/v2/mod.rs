@@ -3,6 +3,7 @@
 mod asking;
 mod compiling;
 mod converting;
+mod images;
 mod inspecting;
 mod meshes;
 mod visibility;

@@ -1,0 +1,117 @@
+//! Floor plans, against the contents at each pixel.
+
+use absp::compile::{Options, compile_level};
+use absp::export::{Picture, View};
+use absp::query::Tree;
+use absp::{Level, UpAxis};
+
+use crate::build;
+use crate::scenes::random::Random;
+use crate::scenes::random_scene::random_scene;
+use crate::scenes::reference::Reference;
+use crate::scenes::rooms::{block, entity_at, room};
+use crate::scenes::vector::wide;
+
+const SOLID: [u8; 3] = [41, 48, 66];
+
+struct Plan {
+    picture: Picture,
+    middle: [f64; 2],
+    /// The length of a pixel. The level fills nine tenths of the picture.
+    step: f64,
+}
+
+impl Plan {
+    fn new(picture: Picture, bounds: absp::Bounds) -> Self {
+        let ([low, high], size) =
+            ([bounds.min, bounds.max].map(wide), picture.size().map(f64::from));
+        let step = ((high[0] - low[0]) / size[0]).max((high[1] - low[1]) / size[1]) / 0.9;
+        Self { picture, middle: [0, 1].map(|axis| low[axis].midpoint(high[axis])), step }
+    }
+
+    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        self.picture.rgb().as_chunks().0[y * self.picture.size()[0] as usize + x]
+    }
+
+    fn at(&self, east: f64, north: f64) -> [u8; 3] {
+        let [width, height] = self.picture.size().map(f64::from);
+        let [x, y] = [
+            width / 2.0 + (east - self.middle[0]) / self.step,
+            height / 2.0 - (north - self.middle[1]) / self.step,
+        ];
+        self.pixel(x as usize, y as usize)
+    }
+}
+
+#[test]
+fn it_is_dark_where_it_is_solid_with_north_at_the_top() {
+    let (random, mut counts) = (&mut Random(2), [0; 2]);
+    for _ in 0..60 {
+        let scene = random_scene(&mut |count| random.below(count));
+        let (tree, reference) = (Tree::new(build(&scene)), Reference::of_scene(&scene));
+        let height = random.within(reference.bounds)[2] as f32;
+        let picture = Picture::render(&tree, View::Slice { height }, UpAxis::Z, [40, 30]).unwrap();
+        let plan = Plan::new(picture, tree.map().bounds().unwrap());
+        for (x, y) in (0..40 * 30).map(|n| (n % 40, n / 40)) {
+            let samples =
+                [[0.25, 0.25], [0.25, 0.75], [0.75, 0.25], [0.75, 0.75]].map(|[dx, dy]| {
+                    let [east, north] =
+                        [x as f64 + dx - 20.0, 15.0 - y as f64 - dy].map(|n| n * plan.step);
+                    reference.contents([
+                        plan.middle[0] + east,
+                        plan.middle[1] + north,
+                        height.into(),
+                    ])
+                });
+            if let Some(is_solid) = samples[0].filter(|_| samples == [samples[0]; 4]) {
+                assert!(if is_solid {
+                    plan.pixel(x, y) == SOLID
+                } else {
+                    plan.pixel(x, y)[0] > 150
+                });
+                counts[usize::from(is_solid)] += 1;
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+}
+
+#[test]
+fn it_tells_rooms_from_ground_and_void_and_has_the_entities_of_its_storey_and_a_scale() {
+    let mut scene = room([0.0; 3], [400.0, 400.0, 200.0]);
+    scene.brushes.push(block([0.0, 200.0, 96.0], [400.0, 400.0, 104.0]));
+    scene.brushes.push(block([500.0, 0.0, -16.0], [884.0, 200.0, 0.0]));
+    for (class, origin) in [
+        ("info_player_coop", [100.0, 300.0, 24.0]),
+        ("monster_dog", [200.0, 300.0, 24.0]),
+        ("monster_dog", [300.0, 300.0, 130.0]),
+    ] {
+        scene.entities.push(entity_at(class, origin));
+    }
+    let mut options = Options::default();
+    options.no_fill = true;
+    let level: Level<'_> = compile_level(&scene, &options).unwrap().level;
+    let picture = Picture::render_level(
+        &level,
+        &Default::default(),
+        View::Slice { height: 40.0 },
+        [1000, 800],
+    );
+    let plan = Plan::new(picture.unwrap(), level.bounds().unwrap());
+
+    let places = [
+        [200.0, 100.0],
+        [700.0, 100.0],
+        [700.0, 300.0],
+        [-8.0, 100.0],
+        [100.0, 300.0],
+        [200.0, 300.0],
+    ];
+    let colours = places.map(|[east, north]| plan.at(east, north));
+    assert_eq!(std::collections::BTreeSet::from(colours).len(), places.len(), "{colours:?}");
+    assert_eq!(plan.at(300.0, 300.0), colours[0], "the dog upstairs");
+
+    // A pixel is one unit long, and the bar is the first dark run of its row.
+    let row = (0..1000).map(|x| plan.pixel(x, 795) == SOLID);
+    assert_eq!(row.skip_while(|is_dark| !is_dark).take_while(|&is_dark| is_dark).count(), 200);
+}
