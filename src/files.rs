@@ -22,13 +22,6 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 
-#[cfg(feature = "import")]
-pub fn read_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<Vec<u8>> {
-    let path = find_side_file(folder, name)?;
-    // Some system files claim to be empty, and then never end.
-    if fs::metadata(&path)?.len() == 0 { Ok(Vec::new()) } else { read(&path) }
-}
-
 /// Finds a file that a source names. It must be an ordinary file on a local path: a source cannot
 /// make us reach a network, or wait on a pipe or a device.
 pub fn find_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<PathBuf> {

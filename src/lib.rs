@@ -92,7 +92,7 @@ pub use level::Level;
 /// For the `absp` program alone, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use replace_file::replace_file;
+pub use replace_file::Replacement;
 pub use up_axis::UpAxis;
 pub use v1::{Map, check};
 

@@ -20,7 +20,7 @@ pub struct Summary {
     pub open_parts: usize,
     /// The edges of those parts that have no face running the other way along them.
     pub open_edges: usize,
-    /// The depth of that backing; 0 in version 2.
+    /// The depth of that backing, where it is deepest; 0 in version 2.
     pub thickness: f64,
     /// How far from a surface the map may misjudge a point.
     pub tolerance: f64,

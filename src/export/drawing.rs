@@ -53,7 +53,7 @@ pub trait Subject {
     fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit>;
 }
 
-/// A material. Each colour is red, green, blue and alpha.
+/// A material. Each colour is red, green and blue in sRGB, then alpha.
 pub struct Appearance<'a> {
     pub name: &'a [u8],
     pub image: &'a [u8],
@@ -61,8 +61,6 @@ pub struct Appearance<'a> {
     pub ambient: [u8; 4],
     pub specular: [u8; 4],
     pub flags: MaterialFlags,
-    /// Otherwise the colours are in no stated space, and are exported as they are.
-    pub is_srgb: bool,
 }
 
 impl Appearance<'_> {

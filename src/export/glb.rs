@@ -152,11 +152,7 @@ impl Buffer {
 
 fn material(material: &Appearance<'_>, texture: Option<usize>) -> Value {
     let mut colour = if texture.is_some() { material.tint() } else { normalised(material.diffuse) };
-    if material.is_srgb {
-        colour[..3]
-            .iter_mut()
-            .for_each(|channel| *channel = srgb::to_linear((*channel).into()) as f32);
-    }
+    colour[..3].iter_mut().for_each(|channel| *channel = srgb::to_linear((*channel).into()) as f32);
     let alpha_mode = match material.flags.opacity() {
         Opacity::Opaque => "OPAQUE",
         Opacity::CutOut => "MASK",

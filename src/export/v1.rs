@@ -121,7 +121,6 @@ fn appearance(material: &Material) -> Appearance<'_> {
         ambient,
         specular,
         flags: MaterialFlags::of_alpha(diffuse[3]),
-        is_srgb: false,
     }
 }
 

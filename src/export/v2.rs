@@ -135,7 +135,7 @@ impl Drawing for Level<'_> {
 
     fn materials(&self) -> Vec<Appearance<'_>> {
         let appearance = |MaterialRef { name, image, diffuse, ambient, specular, flags }| {
-            Appearance { name, image, diffuse, ambient, specular, flags, is_srgb: true }
+            Appearance { name, image, diffuse, ambient, specular, flags }
         };
         self.materials().map(appearance).collect()
     }

@@ -49,9 +49,12 @@ impl Class {
     }
 
     /// In version 1. None for a brush that is left out.
-    pub fn substance(self, kind: TextureKind) -> Option<Substance> {
-        match (self, kind) {
+    pub fn substance(self, surface: &Surface) -> Option<Substance> {
+        match (self, surface.kind) {
             (_, TextureKind::Nothing) => None,
+            (Self::Other, TextureKind::Liquid) if self.contents(surface) == ContentFlags::SOLID => {
+                Some(Substance::Opaque)
+            }
             (Self::Illusionary | Self::Liquid(_), _) | (_, TextureKind::Liquid) => {
                 Some(Substance::Passable)
             }

@@ -6,6 +6,7 @@ use super::Options;
 use super::class::Class;
 use super::materials::{Materials, SourceMaterial};
 use super::names::{has_suffix, lower_case, matches_pattern};
+use super::side_files::SideFiles;
 use super::surface::{Surface, TextureKind};
 use super::text::quote;
 use crate::format::v2::{MaterialFlags, Opacity};
@@ -58,6 +59,7 @@ struct Makeup {
 /// The materials of a source of meshes, and the marks on them and on its objects.
 pub struct Marks<'a> {
     pub options: &'a Options,
+    pub side_files: &'a SideFiles<'a>,
     pub materials: Materials,
     of_materials: Vec<Option<Mark>>,
     /// For each rule of `treat`.
@@ -65,10 +67,11 @@ pub struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(options: &'a Options) -> Self {
+    pub fn new(options: &'a Options, side_files: &'a SideFiles<'a>) -> Self {
         let is_matched = vec![false; options.treat.len()];
         Self {
             options,
+            side_files,
             materials: Materials::new(options.version),
             of_materials: Vec::new(),
             is_matched,
@@ -182,7 +185,7 @@ impl<'a> Marks<'a> {
             mark.map_or((TextureKind::Solid, ContentFlags::NONE), |mark| (mark.kind, mark.added));
         let surface = Surface { is_explicit: mark.is_some(), ..Surface::of(kind, "") };
         if self.options.version == Version::V1 {
-            let is_passable = class.substance(surface.kind)? == Substance::Passable;
+            let is_passable = class.substance(&surface)? == Substance::Passable;
             return Some(Makeup { contents: None, is_passable, is_drawn: surface.is_drawn });
         }
         let is_marker = kind == TextureKind::Nothing;

@@ -54,11 +54,6 @@ impl Materials {
         Self { version, ..Self::default() }
     }
 
-    /// A linear channel as it is stored. Version 2 says that colours are sRGB, and version 1 does not say.
-    pub fn stored_channel(&self, linear: f64) -> f64 {
-        if self.version == Version::V1 { linear } else { crate::srgb::from_linear(linear) }
-    }
-
     pub fn add(
         &mut self,
         source: SourceMaterial<'_>,

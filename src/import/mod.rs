@@ -18,13 +18,14 @@ mod marks;
 mod materials;
 mod names;
 mod obj;
+mod side_files;
 mod smoothing;
 mod surface;
 mod tds;
 mod text;
 mod transform;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -35,6 +36,7 @@ use crate::scene::{MAX_TRIANGLES, Place, Scene, Warning};
 use crate::{ContentFlags, UpAxis, Version, files};
 
 use marks::Marks;
+use side_files::SideFiles;
 
 /// A kind of source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,7 +92,7 @@ pub struct Options {
     /// The version that the scene is for. The default, 1, gets only the world. Version 2 also gets
     /// the entities with their models, and each brush's contents.
     pub version: Version,
-    /// Where side files (`.mtl`, `.bin`) are. [`from_path`] takes the source's folder by default;
+    /// Where side files (`.mtl`, `.bin`, the WADs of the `wad` key) are. [`from_path`] takes the source's folder by default;
     /// [`from_bytes`] reads no side file without one.
     pub folder: Option<PathBuf>,
     /// Whose table says what is solid and what is drawn. By default it is guessed.
@@ -107,7 +109,8 @@ pub struct Options {
     pub include_classes: Vec<String>,
     /// Whether to leave out clip brushes.
     pub omit_clip: bool,
-    /// Folders of images, and WAD files, that give the sizes of textures.
+    /// Folders of images and shader scripts, and WAD files. They give the sizes of textures, and in
+    /// Quake 2 and Quake 3 their contents.
     pub textures: Vec<PathBuf>,
 }
 
@@ -125,6 +128,8 @@ pub struct Imported {
     pub map: Option<MapSummary>,
     /// The patterns in [`Options::treat`] that match nothing.
     pub unmatched_patterns: Vec<String>,
+    /// The libraries, buffers, WADs and scripts that were read with it.
+    pub side_files: Vec<PathBuf>,
 }
 
 /// How a `.map` was read.
@@ -138,7 +143,7 @@ pub struct MapSummary {
     /// For each class that is not part of the world, how many entities had brushes or patches.
     /// Version 2 leaves none out.
     pub left_out: BTreeMap<String, usize>,
-    /// The brushes and patches in layers that are omitted from export.
+    /// The brushes and patches in layers that are omitted from export, or in entities with `_omitbrushes`.
     pub omitted: usize,
     /// The entities that have no brush or patch. Version 1 leaves them out.
     pub point_entities: usize,
@@ -148,6 +153,9 @@ pub struct MapSummary {
     pub unmatched_textures: Vec<String>,
     /// The patterns in [`Options::include_classes`] that match no entity with a brush or a patch.
     pub unmatched_classes: Vec<String>,
+    /// The textures that were taken as other than solid and drawn, by what they were taken as: their
+    /// contents, or `invisible`, `passable` or `nothing`.
+    pub special_textures: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// Why a source could not be read.
@@ -193,14 +201,14 @@ pub fn from_bytes(
 ) -> Result<Imported, ImportError> {
     files::check_size(bytes.len() as u64)
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
-    let mut warnings = Vec::new();
+    let (mut warnings, side_files) = (Vec::new(), SideFiles::new(options.folder.as_deref()));
     let of_meshes = |read: Reader, warnings: &mut _| {
-        let mut marks = Marks::new(options);
+        let mut marks = Marks::new(options, &side_files);
         read(bytes, &mut marks, warnings).map(|scene| (marks.finish(scene), None))
     };
     let ((mut scene, unmatched_patterns), map) = match format {
         Format::Map => {
-            let (scene, summary) = map::read(bytes, options, &mut warnings)?;
+            let (scene, summary) = map::read(bytes, options, &side_files, &mut warnings)?;
             ((scene, summary.unmatched_textures.clone()), Some(summary))
         }
         Format::Tds => of_meshes(tds::read, &mut warnings)?,
@@ -209,7 +217,14 @@ pub fn from_bytes(
     };
     scene.up = format.up_axis();
     scene.is_read_for_version_1 = format == Format::Map && options.version == Version::V1;
-    Ok(Imported { scene, warnings, format, map, unmatched_patterns })
+    Ok(Imported {
+        scene,
+        warnings,
+        format,
+        map,
+        unmatched_patterns,
+        side_files: side_files.into_paths(),
+    })
 }
 
 type Reader = fn(&[u8], &mut Marks<'_>, &mut Vec<Warning>) -> Result<Scene, ImportError>;

@@ -93,8 +93,11 @@ pub struct Surface {
     pub is_hint: bool,
     /// Whether its brush neither seals nor blocks sight, whatever its contents.
     pub is_detail: bool,
-    /// Whether the user or the face's flags said so, and not a table of names.
+    /// Whether the user, the face's flags or its shader said so, and not a table of names.
     pub is_explicit: bool,
+    pub is_two_sided: bool,
+    /// Whether one such face decides the contents of its brush, whatever the others are.
+    pub overrides: bool,
 }
 
 impl Surface {
@@ -133,7 +136,20 @@ impl Surface {
             is_hint: false,
             is_detail: false,
             is_explicit: false,
+            is_two_sided: false,
+            overrides: false,
         }
+    }
+
+    /// What it is in a word or two; none if it is plainly solid and drawn.
+    pub fn label(&self) -> Option<String> {
+        Some(match (self.contents, self.is_drawn) {
+            (ContentFlags::SOLID, true) => return None,
+            (ContentFlags::SOLID, false) => "invisible".into(),
+            (ContentFlags::NONE, true) => "passable".into(),
+            (ContentFlags::NONE, false) => "nothing".into(),
+            (contents, _) => contents.to_string(),
+        })
     }
 }
 

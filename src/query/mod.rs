@@ -26,6 +26,7 @@
 mod character;
 mod contact;
 mod face_search;
+mod far;
 mod frustum;
 mod hit;
 mod math;

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::face_search::FaceSearch;
+use super::far;
 use super::hit::Hit;
 use super::math::{advance, all_finite, each_way, scale, unit};
 use super::sheet::{Path, Sheet};
@@ -32,12 +33,21 @@ pub(super) fn cast_ray(view: &impl View, start: [f32; 3], end: [f32; 3]) -> Opti
     if !all_finite(&[start, end]) {
         return Some(Hit::stuck_at(start, ContentFlags::SOLID));
     }
+    far::in_two_parts([start, end], view.extent(), |start, end| cast_finite(view, start, end))
+}
+
+fn cast_finite(view: &impl View, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
     let (origin, motion) = (widen(start), sub(widen(end), widen(start)));
     let entry = first_entry(view, origin, widen(end));
     let until = entry.map_or(f64::INFINITY, |entry| entry.fraction);
     if let Some((fraction, normal, sheet)) = first_sheet(view, origin, widen(end), until) {
-        let contact = [advance(origin, motion, fraction), unit(normal)];
-        return Some(Hit::new(view, fraction, contact, sheet.polygon, sheet.contents));
+        let contact @ [point, normal] = [advance(origin, motion, fraction), unit(normal)];
+        // A sheet that is not drawn may lie in a face that is.
+        let polygon = sheet.polygon.or_else(|| {
+            let search = &mut FaceSearch::new(point, normal, RAY_ALIGNMENT, view.tolerance());
+            view.offer_all_polygons(search).break_value().or_else(|| search.runner_up())
+        });
+        return Some(Hit::new(view, fraction, contact, polygon, sheet.contents));
     }
     let Entry { fraction, crossing, leaf } = entry?;
     let Some((plane, links)) = crossing.and_then(|links| Some((view.split(links[0])?.0, links)))
@@ -54,6 +64,9 @@ pub(super) fn cast_ray(view: &impl View, start: [f32; 3], end: [f32; 3]) -> Opti
 }
 
 pub(super) fn line_of_sight(view: &impl View, from: [f32; 3], to: [f32; 3]) -> bool {
+    if far::waypoint([from, to], view.extent()).is_some() {
+        return cast_ray(view, from, to).is_none();
+    }
     all_finite(&[from, to])
         && first_entry(view, widen(from), widen(to)).is_none()
         && first_sheet(view, widen(from), widen(to), f64::INFINITY).is_none()

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::contact::{Constraint, Contact, first_contact};
 use super::face_search::FaceSearch;
+use super::far;
 use super::hit::Hit;
 use super::math::{advance, all_finite, each_way, largest, narrow, scale, unit};
 use super::point::leaf_at;
@@ -65,6 +66,11 @@ pub(super) fn sweep_box(
     if half == [0.0; 3] {
         return cast_ray(view, start, end);
     }
+    let extent = view.extent() + 2.0 * largest(widen(half));
+    far::in_two_parts([start, end], extent, |start, end| sweep_finite(view, start, end, half))
+}
+
+fn sweep_finite(view: &impl View, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit> {
     let sweep = Sweep::new(start, end, half, view.extent());
     let mut nodes = Links::new();
     let (contact, obstacle) = sweep.nearest_contact(view, &mut nodes)?;
@@ -77,8 +83,8 @@ pub(super) fn sweep_box(
     }
     let (travel, normal) = (sweep.undo_slop(view, &contact), unit(contact.normal));
     let polygon = match obstacle {
-        Obstacle::Sheet(sheet) => sheet.polygon,
-        Obstacle::Leaf(_) => {
+        Obstacle::Sheet(Sheet { polygon: drawn @ Some(_), .. }) => drawn,
+        _ => {
             let touched = add(sweep.centre_after(contact.travel), contact.offset);
             let reach = view.tolerance() + largest(sweep.slop);
             let search = &mut FaceSearch::new(touched, normal, BOX_ALIGNMENT, reach);
@@ -167,8 +173,15 @@ impl Sweep {
                     && nearest.as_ref().is_none_or(|(contact, _)| travel < contact.travel)
                 {
                     path.until = travel;
+                    let leading = |axis: usize| {
+                        if normal[axis] == 0.0 {
+                            0.0
+                        } else {
+                            -self.half[axis].copysign(normal[axis])
+                        }
+                    };
                     nearest = Some((
-                        Contact { travel, offset: [0.0; 3], normal },
+                        Contact { travel, offset: array::from_fn(leading), normal },
                         Obstacle::Sheet(sheet),
                     ));
                 }

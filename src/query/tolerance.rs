@@ -46,6 +46,8 @@ pub(super) const SKIN_OF_POSITION: f64 = 1.0 / (1 << 18) as f64;
 /// Motion into a surface by less than this fraction of its length is the rounding of an `f32` normal.
 pub(super) const ALONG_SURFACE: f64 = 1e-6;
 
+/// A trace is made in two parts when it starts this many times the level's extent away.
+pub(super) const FAR: f64 = 256.0;
 /// A slope whose cosine is this little below a character's limit is at the limit.
 pub(super) const AT_SLOPE_LIMIT: f64 = 1e-5;
 /// A box in a turned model's own axes is grown by this much, for the rounding of the turn.

@@ -1,3 +1,5 @@
+use glam::{DMat3, DVec3};
+
 use super::place::Place;
 use crate::format::{ContentFlags, MaterialId};
 
@@ -10,12 +12,23 @@ pub struct Brush {
     /// What it is made of.
     pub substance: Substance,
     /// What version 2 finds inside it. By default that follows its substance: solid if it is opaque,
-    /// window if it is see-through, and otherwise nothing.
+    /// window if it is see-through, and otherwise nothing. Version 1 uses it only to unite liquids.
     pub contents: Option<ContentFlags>,
     /// In version 2, detail neither seals the level nor blocks sight, and adds no cluster.
     pub is_detail: bool,
     /// Where it came from, for warnings.
     pub place: Place,
+    pub(crate) label: Option<Label>,
+}
+
+/// How an editor shows a brush of a `.map`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub entity: usize,
+    /// Among its entity's brushes and patches.
+    pub brush: usize,
+    /// A point that the source gives for one of its planes.
+    pub point: DVec3,
 }
 
 /// What a brush does to what is in it.
@@ -64,7 +77,27 @@ impl Brush {
             contents: None,
             is_detail: false,
             place: Place::Unknown,
+            label: None,
         }
+    }
+
+    /// What goes before a message, so that the brush can be found in an editor.
+    pub(crate) fn identity(&self) -> String {
+        let Some(Label { entity, brush, point }) = self.label else { return String::new() };
+        // The point nearest to all of its planes, by least squares. Even a broken brush has one.
+        let (mut matrix, mut sum) = (DMat3::IDENTITY * 1e-9, point * 1e-9);
+        for side in &self.sides {
+            let length = DVec3::from(side.normal).length();
+            let (normal, distance) = (DVec3::from(side.normal) / length, side.distance / length);
+            if normal.is_finite() && distance.is_finite() {
+                matrix += DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
+                sum += normal * distance;
+            }
+        }
+        let [x, y, z] = ((matrix.inverse() * sum).round().as_vec3() + 0.0).into();
+        let position =
+            if self.sides.is_empty() { String::new() } else { format!(", near {x} {y} {z}") };
+        format!("entity {entity}, brush {brush}{position}: ")
     }
 
     /// An opaque box, drawn on all sides, with a texture that repeats every 64 units.

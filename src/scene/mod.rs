@@ -7,6 +7,8 @@ mod mesh;
 mod place;
 
 pub use appearance::Appearance;
+#[cfg(feature = "import")]
+pub(crate) use brush::Label;
 pub use brush::{Brush, Side, Substance, Texturing};
 pub use entity::{Entity, Model, Pair};
 pub use mesh::{Body, Mesh, Triangle};

@@ -1,6 +1,7 @@
 //! JSON to records.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::generated::layout_of;
 use super::json_value::{Json, JsonError, Members};
@@ -9,7 +10,10 @@ use crate::container::{decode_into, encode};
 use crate::encoding::unmarked;
 use crate::format::table::{self, Lumps, Source};
 use crate::format::{Lump, Version};
-use crate::{Level, Map, RawLevel, RawMap};
+use crate::{Level, Map, RawLevel, RawMap, Severity};
+
+/// After this many, no more records are read.
+const MOST_ERRORS: usize = 1000;
 
 /// Reads what [`write_json`](super::write_json) writes, and validates it.
 ///
@@ -40,10 +44,40 @@ pub fn version_of_json(json: &[u8]) -> Result<Version, JsonError> {
         .ok_or_else(|| stated.expected("1 or 2"))
 }
 
+/// Every error that keeps JSON of either version from being packed, and not only the first.
+pub fn errors_in_json(json: &[u8]) -> Vec<JsonError> {
+    let (text, mut errors) = (&unmarked(json), Vec::new());
+    let found = version_of_json(json).and_then(|version| match version {
+        Version::V1 => read_all::<RawMap<'_>>(text, &mut errors).map(|raw| raw.check()),
+        Version::V2 => read_all::<RawLevel<'_>>(text, &mut errors).map(|raw| raw.check()),
+    });
+    let faults = found.map_err(|error| errors.push(error)).unwrap_or_default();
+    // What could not be read was taken as zeros, which would be faults of their own: in the same
+    // lump, or anywhere among the lumps whose rules look into each other's records.
+    let lump_of = |error: &JsonError| match error.path.split(['.', '[']).nth(1) {
+        Some("nodes" | "leaves" | "polygons" | "bvh" | "models" | "settings") | None => {
+            String::new()
+        }
+        Some(lump) => lump.to_owned(),
+    };
+    let unread: BTreeSet<_> = errors.iter().map(lump_of).collect();
+    let faults = faults.into_iter().filter(|fault| fault.severity() == Severity::Error);
+    let faults = faults.take(if errors.len() > MOST_ERRORS { 0 } else { usize::MAX });
+    errors.extend(faults.map(JsonError::from).filter(|error| !unread.contains(&lump_of(error))));
+    errors
+}
+
 fn read<L: Lumps<'static>>(json: &[u8]) -> Result<L, JsonError> {
+    let mut errors = Vec::new();
+    let raw = read_all(json, &mut errors);
+    errors.into_iter().next().map_or(raw, Err)
+}
+
+/// Goes on past an error in a record, and adds it to `errors`.
+fn read_all<L: Lumps<'static>>(json: &[u8], errors: &mut Vec<JsonError>) -> Result<L, JsonError> {
     let version = L::TABLE.version;
     let (top, kinds) = (Json::root(json)?.members()?, layout_of(version).lumps);
-    let mut reader = Reader { top, kinds, blobs: RawLevel::default() };
+    let mut reader = Reader { top, kinds, blobs: RawLevel::default(), errors };
     let (magic_json, mut magic) = (reader.top.take("magic")?, [0; 4]);
     reader.store(&magic_json, Kind::Text(magic.len()), &mut magic)?;
     let stated = reader.top.take("version")?;
@@ -51,7 +85,8 @@ fn read<L: Lumps<'static>>(json: &[u8]) -> Result<L, JsonError> {
         return Err(stated.expected(&version.to_string()));
     }
     let raw = L::read(magic, &mut reader)?;
-    reader.top.finish().map(|()| raw)
+    reader.errors.extend(reader.top.finish().err());
+    Ok(raw)
 }
 
 /// Lays JSON values out as the bytes of records, which the records' own parsers then read.
@@ -60,6 +95,7 @@ struct Reader<'a> {
     kinds: &'static [Kind],
     /// Gathers the blobs that are written in their records.
     blobs: RawLevel<'static>,
+    errors: &'a mut Vec<JsonError>,
 }
 
 impl Source<'static> for Reader<'_> {
@@ -73,7 +109,12 @@ impl Source<'static> for Reader<'_> {
         }
         for element in json.elements()? {
             let mut bytes = vec![0; kind.size()];
-            self.store(&element, kind, &mut bytes)?;
+            let outcome = self.store(&element, kind, &mut bytes);
+            self.errors.extend(outcome.err());
+            // A bad record takes far less room in the JSON than here.
+            if self.errors.len() > MOST_ERRORS {
+                break;
+            }
             decode_into(&mut records, &bytes);
         }
         Ok(records.into())
@@ -145,7 +186,9 @@ impl Reader<'_> {
         let mut members = json.members()?;
         let mut listed = Vec::new();
         for field in record.fields {
-            let count = self.store_field(&members.take(field.name)?, field, bytes)?;
+            let stored =
+                members.take(field.name).and_then(|json| self.store_field(&json, field, bytes));
+            let Ok(count) = stored.map_err(|error| self.errors.push(error)) else { continue };
             if let Repeat::Slots(_, counter) = field.repeat {
                 if let Some(unused) = members.take_if_there(&field.unused_key())? {
                     let rest = &mut bytes[field.bytes(count..field.len())];

@@ -20,6 +20,6 @@ mod layout;
 mod to_json;
 
 pub use dump::{Selection, write_dump};
-pub use from_json::{from_json, level_from_json, version_of_json};
+pub use from_json::{errors_in_json, from_json, level_from_json, version_of_json};
 pub use json_value::JsonError;
 pub use to_json::{write_json, write_level_json};

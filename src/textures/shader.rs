@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::format::v2::Opacity;
+
 #[derive(Default)]
 #[cfg_attr(not(feature = "import"), expect(dead_code))]
 pub struct Shader {
@@ -10,8 +12,8 @@ pub struct Shader {
     /// The image that an editor shows, or else that of the first stage that has one.
     pub image: Option<String>,
     pub is_two_sided: bool,
-    /// Whether its first stage tests alpha.
-    pub is_cut_out: bool,
+    /// Whether its first stage tests alpha, or blends.
+    pub opacity: Opacity,
 }
 
 /// Adds the shaders of a script, by their names without `textures/`. The first with a name keeps it.
@@ -41,7 +43,12 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) {
             ("map" | "clampmap" | "diffusemap", _) if shader.image.is_none() => {
                 shader.image = argument().filter(|image| !image.starts_with(['$', '*']));
             }
-            ("alphafunc", _) if stages == 1 => shader.is_cut_out = true,
+            ("alphafunc", _) if stages == 1 => shader.opacity = Opacity::CutOut,
+            ("blendfunc", _) if stages == 1 && shader.opacity == Opacity::Opaque => {
+                let is_plain = argument().as_deref() == Some("gl_one")
+                    && argument().as_deref() == Some("gl_zero");
+                shader.opacity = if is_plain { Opacity::Opaque } else { Opacity::Blended };
+            }
             _ => {}
         }
     }

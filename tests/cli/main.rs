@@ -2,7 +2,9 @@
 
 mod commands;
 mod failures;
+mod misread;
 mod other_readers;
+mod output;
 #[path = "../support/records.rs"]
 mod records;
 mod text_form;

@@ -232,3 +232,45 @@ proptest! {
         compile_and_audit_level(&scene, &MASKS, |reference| reference, questions, seed);
     }
 }
+
+#[test]
+fn a_two_sided_part_that_faces_inward_is_a_room_only_if_something_is_in_it() {
+    use crate::scenes::shapes::{cuboid, flipped, mesh_of};
+    use absp::compile::{Appearance, Entity};
+    use absp::format::{Material, v2::MaterialFlags};
+
+    let is_room = |furnish: &dyn Fn(&mut absp::compile::Scene)| {
+        let mut scene = crate::mesh_scene(flipped(cuboid([0.0; 3], [9.0; 3])));
+        let id = scene.add_material(Material::new("wood").unwrap());
+        scene
+            .appearances
+            .insert(id, Appearance::new("wood", "", MaterialFlags::default().and_two_sided(true)));
+        scene.meshes[0].triangles.iter_mut().for_each(|triangle| triangle.material = Some(id));
+        furnish(&mut scene);
+        let level = crate::build_level(&scene);
+        assert_ne!(level.world().blocks([7.0; 3]), level.world().blocks([-5.0; 3]));
+        level.world().blocks([-5.0; 3])
+    };
+    assert!(!is_room(&|_| {}));
+    assert!(!is_room(&|scene| scene
+        .meshes
+        .push(mesh_of(cuboid([0.0, 0.0, 9.0], [9.0, 9.0, 18.0])))));
+    assert!(is_room(&|scene| scene.meshes.push(mesh_of(cuboid([1.0, 1.0, 0.0], [2.0; 3])))));
+    assert!(is_room(&|scene| scene
+        .entities
+        .push(Entity::new("info_player_start").with("origin", "4 4 0"))));
+}
+
+#[test]
+fn boxes_that_share_corners_bury_each_other_in_any_order_of_their_faces() {
+    use crate::scenes::shapes::cuboid;
+
+    let places = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0, 1.0, 1.0]];
+    let boxes = places.map(|low: [f64; 3]| cuboid(low, low.map(|value| value + 1.0)));
+    let interleaved = (0..12).flat_map(|face| boxes.iter().map(move |faces| faces[face])).collect();
+    for faces in [boxes.concat(), interleaved] {
+        let scene = crate::mesh_scene(faces);
+        assert_eq!(crate::drawn_area(&crate::build(&scene)), 18.0);
+        assert_eq!(crate::scenes::level_audit::drawn_area(&crate::build_level(&scene), 0), 18.0);
+    }
+}

@@ -267,3 +267,24 @@ fn normals_and_texture_coordinates_survive_cutting() {
         assert!((0..2).all(|index| (f64::from(vertex.uv[index]) - expected[index]).abs() < 1e-5));
     }
 }
+
+#[test]
+fn the_default_backing_follows_the_size_of_its_part_and_not_its_place() {
+    for x in [0.0, 5000.0] {
+        let floor = |size: f64, z| {
+            crate::scenes::shapes::quad([
+                [x, 0.0, z],
+                [x + size, 0.0, z],
+                [x + size, size, z],
+                [x, size, z],
+            ])
+        };
+        let tree = Tree::new(build(&mesh_scene([floor(100.0, 10.0), floor(1000.0, 0.0)].concat())));
+        let underside = |from: f32| {
+            tree.cast_ray([x as f32 + 30.0, 50.0, from], [x as f32 + 30.0, 50.0, 99.0])
+                .unwrap()
+                .point[2]
+        };
+        assert_eq!([5.0, -5.0].map(underside), [9.9, -1.0]);
+    }
+}

@@ -45,7 +45,7 @@ fn parts_are_sorted_by_their_triangles_alone() {
         (vec![inward(0.0, 9.0), cube(1.0, 2.0)], vec![(Room, 12), (Object, 12)]),
         (vec![inward(0.0, 9.0), inward(1.0, 2.0)], vec![(Room, 12), (Open, 12)]),
         (vec![inward(0.0, 10.0), cube(20.0, 34.0)], vec![(Room, 12), (Object, 12)]),
-        (vec![inward(0.0, 10.0), cube(20.0, 35.0)], vec![(Open, 12), (Object, 12)]),
+        (vec![inward(0.0, 10.0), cube(20.0, 35.0)], vec![(Object, 12), (Open, 12)]),
         (vec![cube(0.0, 1.0)[1..].to_vec()], vec![(Open, 11)]),
         (vec![floor(0.0), flipped(floor(0.0))], vec![(Flat, 2), (Flat, 2)]),
         (vec![terrain(3, |_, _| 0.0), on_tiles], vec![(Object, 12), (Open, 18)]),

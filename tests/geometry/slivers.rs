@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, compile_and_audit, wrong_leaves};
+use crate::scenes::holes::{assert_no_holes, rounded_boxes};
 use crate::scenes::level_audit::compile_and_audit_level;
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::{MASKS, random_mixed_scene, random_scene, with_random_contents};
@@ -36,6 +37,12 @@ proptest! {
         let scene = random_mixed_scene(&mut |count| random.below(count));
         let reference = Reference::of_scene(&scene).excusing_knife_edges();
         compile_and_audit(&scene, &reference, QUESTIONS, seed..seed + 1);
+    }
+
+    #[test]
+    fn overlapping_boxes_with_rounded_corners_have_no_holes(seed in 0..u64::MAX) {
+        let mut random = Random(seed);
+        assert_no_holes(&rounded_boxes(&mut |count| random.below(count)), 2000, seed);
     }
 
     #[test]

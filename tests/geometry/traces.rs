@@ -246,3 +246,30 @@ const _: () = {
     const fn is_shareable<T: Send + Sync>() {}
     is_shareable::<Tree<'static>>();
 };
+
+#[test]
+fn a_trace_from_any_distance_hits_what_one_from_close_by_does() {
+    let (tree, level) =
+        (Tree::new(crate::build(&crate::sample_level())), crate::sample_as_version_2());
+    let upgraded = absp::Level::upgrade(tree.map(), absp::UpAxis::Z).unwrap();
+    let sky = level.world().with_mask(absp::ContentFlags::SKY);
+    for far in [1e6, 1e12, 1e18, 1e30, f32::MAX] {
+        for (half, height) in [([0.0; 3], 240.0), ([16.0; 3], 256.0)] {
+            let (start, end) = ([200.0, -80.0, far], [200.0, -80.0, -far]);
+            for hit in
+                [tree.sweep_box(start, end, half), upgraded.world().sweep_box(start, end, half)]
+            {
+                assert_eq!(
+                    hit.map(|hit| (hit.point, hit.normal)),
+                    Some(([200.0, -80.0, height], [0.0, 0.0, 1.0])),
+                    "{far}"
+                );
+            }
+            assert!(sky.sweep_box(start, end, half).is_some() && !tree.line_of_sight(start, end));
+        }
+        // A line through the origin that rises 4 for each 1 along x.
+        let slanted = tree.cast_ray([far / 4.0, 0.0, far], [-far / 4.0, 0.0, -far]).unwrap();
+        assert_eq!(slanted.point, [60.0, 0.0, 240.0], "{far}");
+        assert_eq!(tree.cast_ray([900.0, 0.0, far], [900.0, 0.0, -far]), None);
+    }
+}

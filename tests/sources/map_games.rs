@@ -125,7 +125,7 @@ fn the_game_is_guessed() {
         (with("e1u1/wall 0 0 0 1 1"), Game::Quake2),
         (
             format!("// Game: Mine\n// Format: Quake2 (Valve)\n{}", with("wall 0 0 0 1 1")),
-            Game::Quake2,
+            Game::Quake,
         ),
         (with("common/caulk 0 0 0 1 1 65536 4 0"), Game::Quake3),
         (with("base/wall 0 0 0 1 1 134217728 0 0"), Game::Quake3),
@@ -152,7 +152,7 @@ fn the_first_face_that_is_something_decides() {
     assert!(
         read(mixed("wall", "*water"), Format::Map).warnings[0]
             .to_string()
-            .starts_with("line 3: the brush has both")
+            .starts_with("line 3: entity 0, brush 0, near 32 32 32: the brush has both")
     );
 }
 

@@ -144,11 +144,11 @@ fn a_bad_brush_is_a_warning_with_its_line() {
         &[open, flat, cube(0, "a"), patch, "{\nterrainDef\n{\n( 1 )\n}\n}\n{\n}\n".into()].concat(),
     ));
     for expected in [
-        "line 3: the brush is open",
-        "line 11: the brush is ",
+        "line 3: entity 0, brush 0, near 160 32 0: the brush is open",
+        "line 11: entity 0, brush 1, near 256 ",
         "line 27: the patch is not a grid",
         "line 39: a terrainDef",
-        "line 45: the brush has no faces",
+        "line 45: entity 0, brush 4: the brush has no faces",
     ] {
         assert!(
             level.warnings.iter().any(|warning| warning.starts_with(expected)),

@@ -24,6 +24,8 @@ pub struct Part {
     pub triangles: Vec<BruteTriangle>,
     pub bounds: [V; 2],
     volume: f64,
+    /// Of its backing: the depth that it must have, and the most that it may.
+    pub depths: [f64; 2],
 }
 
 /// A wedge of a smaller angle is under a fifth of the tolerance thick for more than the tolerance.
@@ -81,6 +83,29 @@ pub fn find(
         let rooms = parts.iter_mut().filter(|part| part.kind == Kind::Room);
         rooms.for_each(|room| room.kind = Kind::Open);
     }
+    with_backings(parts, tolerance)
+}
+
+/// Regroups the open triangles by their shared edges, and gives each group a backing of a thousandth
+/// of its size. A flat part may or may not count as open, and so as joining its neighbours.
+fn with_backings(mut parts: Vec<Part>, tolerance: f64) -> Vec<Part> {
+    let corners = |parts: &[Part], kind: Kind| -> Vec<_> {
+        let of_kind = parts.iter().filter(|part| part.kind == kind);
+        of_kind.flat_map(|part| &part.triangles).map(|triangle| triangle.corners).collect()
+    };
+    let (open, flat) = (corners(&parts, Kind::Open), corners(&parts, Kind::Flat));
+    parts.retain(|part| part.kind != Kind::Open);
+    parts.extend(components(&open, usize::MAX).iter().map(|group| Part::new(Kind::Open, group)));
+    let depth = |[low, high]: [V; 2]| {
+        (sub(high, low).into_iter().fold(0.0, f64::max) / 1000.0).max(0.4 * tolerance)
+    };
+    let wholes =
+        if flat.is_empty() { Vec::new() } else { components(&[open, flat].concat(), usize::MAX) };
+    for part in parts.iter_mut().filter(|part| matches!(part.kind, Kind::Open | Kind::Flat)) {
+        let whole = wholes.iter().find(|whole| whole.contains(&part.triangles[0].corners));
+        part.depths =
+            [part.bounds, whole.map_or(part.bounds, |whole| bounds(whole.concat()))].map(depth);
+    }
     parts
 }
 
@@ -88,7 +113,7 @@ impl Part {
     fn new(kind: Kind, corners: &[[V; 3]]) -> Self {
         let triangles = corners.iter().copied().filter_map(BruteTriangle::new).collect();
         let bounds = bounds(corners.iter().flatten().copied());
-        Self { kind, triangles, bounds, volume: volume(corners) }
+        Self { kind, triangles, bounds, volume: volume(corners), depths: [0.0; 2] }
     }
 
     pub fn area(&self) -> f64 {

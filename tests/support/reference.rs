@@ -19,8 +19,6 @@ pub struct Reference {
     pub parts: Vec<Part>,
     pub bounds: [V; 2],
     pub tolerance: f64,
-    /// Of the backing behind open parts.
-    thickness: f64,
     /// The parts that may be lost where they are thinner than a fifth of the tolerance.
     knives: Vec<usize>,
     /// The same for brushes, each with what is left when a tenth is taken off every side.
@@ -39,13 +37,13 @@ impl Reference {
         let boxes = brushes.iter().map(|brush| brush.bounds).chain(triangles.map(|t| t.bounds));
         let [low, high] = bounds(boxes.flatten().chain(passable.iter().copied()));
         let size = (0..3).map(|i| (high[i] - low[i]).max(high[i]).max(-low[i])).fold(0.0, f64::max);
-        let (tolerance, thickness) = (1e-5 * size, 1e-3 * size);
+        let tolerance = 1e-5 * size;
         let brush_faces: Vec<_> = (brushes.iter().flat_map(BruteBrush::faces))
             .map(|face| (face.area(), add(face.centre(), mul(face.normal, tolerance / 10.0))))
             .collect();
         let parts = parts::find(enclosing, sheets, &brush_faces, tolerance);
         let (knives, blunted) = Default::default();
-        Self { brushes, parts, bounds: [low, high], tolerance, thickness, knives, blunted }
+        Self { brushes, parts, bounds: [low, high], tolerance, knives, blunted }
     }
 
     /// The world, as version 1 has it.
@@ -100,8 +98,11 @@ impl Reference {
     }
 
     /// In place of the default backing. With zero, open parts stop traces and hold no solid.
-    pub fn with_thickness(self, thickness: f64) -> Self {
-        Self { thickness, ..self }
+    pub fn with_thickness(mut self, thickness: f64) -> Self {
+        let backed =
+            self.parts.iter_mut().filter(|part| matches!(part.kind, Kind::Open | Kind::Flat));
+        backed.for_each(|part| part.depths = [thickness; 2]);
+        self
     }
 
     /// Lets each solid that has a knife's edge lose the last of it, which is too thin to store.
@@ -121,11 +122,13 @@ impl Reference {
 
     /// The triangles that are near a region or have backing near it, with the index of their part.
     fn triangles_near(&self, region: [V; 2]) -> impl Iterator<Item = (usize, &BruteTriangle)> {
-        let reach = self.thickness + 2.0 * self.tolerance;
-        let is_near = move |bounds: &[V; 2]| boxes_meet(bounds, &region, reach);
-        let parts = self.parts.iter().enumerate().filter(move |(_, part)| is_near(&part.bounds));
+        let is_near = move |part: &Part, bounds: &[V; 2]| {
+            boxes_meet(bounds, &region, part.depths[1] + 2.0 * self.tolerance)
+        };
+        let parts =
+            self.parts.iter().enumerate().filter(move |(_, part)| is_near(part, &part.bounds));
         parts.flat_map(move |(index, part)| {
-            part.triangles.iter().filter(move |t| is_near(&t.bounds)).map(move |t| (index, t))
+            part.triangles.iter().filter(move |t| is_near(part, &t.bounds)).map(move |t| (index, t))
         })
     }
 
@@ -144,8 +147,7 @@ impl Reference {
     /// backing may be: behind an open face, and no farther from it than the thickness.
     fn may_touch(&self, centre: V, half: V) -> bool {
         let touches = |(part, triangle): (usize, &BruteTriangle)| {
-            let is_backed = matches!(self.parts[part].kind, Kind::Open | Kind::Flat);
-            let depth = if is_backed { self.thickness } else { 0.0 };
+            let depth = self.parts[part].depths[1];
             if half == POINT {
                 triangle.height(centre) <= self.tolerance
                     && triangle.distance(centre) <= depth + self.tolerance
@@ -174,7 +176,8 @@ impl Reference {
     fn is_deep_in_backing(&self, part: usize, triangle: &BruteTriangle, point: V) -> bool {
         let depth = -triangle.height(point);
         self.parts[part].kind == Kind::Open
-            && (self.tolerance..LEAST_DEPTH * self.thickness - self.tolerance).contains(&depth)
+            && (self.tolerance..LEAST_DEPTH * self.parts[part].depths[0] - self.tolerance)
+                .contains(&depth)
             && triangle.inset(point) > MOST_LEAN * (depth + self.tolerance) + self.tolerance
     }
 
@@ -231,8 +234,11 @@ impl Reference {
             if self.passes_triangle(part, triangle, start, stop, half) {
                 return Err("passes through a triangle");
             }
-            let floor =
-                triangle.crossing(start, stop, 2.0 * self.tolerance - LEAST_DEPTH * self.thickness);
+            let floor = triangle.crossing(
+                start,
+                stop,
+                2.0 * self.tolerance - LEAST_DEPTH * self.parts[part].depths[0],
+            );
             if floor.is_some_and(|point| self.is_deep_in_backing(part, triangle, point)) {
                 return Err("passes through a backing");
             }

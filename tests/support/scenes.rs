@@ -4,6 +4,7 @@
 pub mod audit;
 pub mod brute_brush;
 pub mod brute_triangle;
+pub mod holes;
 pub mod leaf_probes;
 pub mod level_audit;
 pub mod parts;

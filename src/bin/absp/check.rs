@@ -61,7 +61,13 @@ fn judge(path: &Path, is_json: bool) -> Verdict<'_> {
     };
     unreadable.iter().for_each(|cause| tell_about(Severity::Error, path, cause));
     if !is_json {
-        faults.iter().for_each(|fault| tell_about(fault.severity(), path, fault));
+        for fault in &faults {
+            tell_about(
+                fault.severity(),
+                path,
+                files::advice(path, fault).unwrap_or_else(|| fault.to_string()),
+            );
+        }
     }
     let errors = faults.iter().filter(|fault| fault.severity() == Severity::Error).count();
     Verdict {

@@ -52,6 +52,15 @@ pub fn tell_about(severity: Severity, path: &Path, message: impl Display) {
     tell(&format!("{severity}: {}: {message}", path.display()));
 }
 
+/// Tells of the first hundred, and counts the rest.
+pub fn list(severity: Severity, path: &Path, messages: &[impl Display]) {
+    const MOST: usize = 100;
+    messages.iter().take(MOST).for_each(|message| tell_about(severity, path, message));
+    if messages.len() > MOST {
+        tell_about(severity, path, format!("and {} more", messages.len() - MOST));
+    }
+}
+
 /// Points out something that is no fault, such as an option that has no effect.
 pub fn note(path: &Path, message: impl Display) {
     tell(&format!("note: {}: {message}", path.display()));

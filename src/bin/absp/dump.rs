@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::console::{Failure, counted, tell_about};
-use crate::files;
+use crate::files::{self, Stored};
 
 /// List the offset, bytes and value of each field, in a sound file or a broken one
 #[derive(clap::Args)]
@@ -97,7 +97,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         (Some(raw), _) if args.records.is_some() => warn_of_missing_records(args, &selection, raw),
         _ => {}
     }
-    loaded?;
+    let kept = match loaded? {
+        Stored::V1(map) => map.encoded_len(),
+        Stored::V2(level) => level.encoded_len(),
+    };
+    if args.json && bytes.len() > kept {
+        let lost = counted(bytes.len() - kept, "byte", "bytes");
+        tell_about(
+            Severity::Warning,
+            &args.file,
+            format!("the JSON lacks the {lost} outside the lumps"),
+        );
+    }
     Ok(printed?)
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use crate::console::Failure;
 use crate::files::{self, Stored};
 use crate::images;
+use crate::output::Output;
 
 /// Write a level as a .glb with its images and entities, or as an .obj with its .mtl
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ Examples:
 pub struct Args {
     /// The ABSP file
     file: PathBuf,
-    /// The file to write, ending in .glb or .obj
+    /// The file to write, ending in .glb or .obj; or - for a .glb on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The axis that is up in the level [default: its own, or z in version 1]
@@ -47,11 +48,13 @@ pub fn options(up: Option<Up>) -> export::Options {
 }
 
 pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failure> {
-    let is_glb = files::has_extension(output, "glb");
-    if !is_glb && !files::has_extension(output, "obj") {
+    let (path, output) = (output, Output::new(output, input)?);
+    let is_glb =
+        files::has_extension(path, "glb") || (path.extension().is_none() && !output.is_file());
+    if !is_glb && !files::has_extension(path, "obj") {
         return Err(Failure::Usage(format!(
             "{}: the output must end in .glb or .obj",
-            output.display()
+            path.display()
         )));
     }
     let bytes = files::read(input)?;
@@ -63,20 +66,25 @@ pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failur
             Stored::V1(map) => images.find(&files::upgrade(input, map, up)?, input)?,
             Stored::V2(level) => images.find(level, input)?,
         };
-        return files::write(output, input, |file| match &stored {
+        output.spare(options.images.files(), "one of the images")?;
+        return output.write(|file| match &stored {
             Stored::V1(map) => export::write_glb_with_images(map, up, &options.images, file),
             Stored::V2(level) => export::write_level_glb(level, &options, file),
         });
     }
     images.note_idle(input, "only a .glb holds images");
-    let library = output.with_extension("mtl");
+    let library = path.with_extension("mtl");
     let name = library.file_name().unwrap_or_default().to_string_lossy();
-    files::write(output, input, |file| match &stored {
+    // Neither is put in place until both are written.
+    let library_output = Output::new(&library, input)?;
+    let model = output.stage(|file| match &stored {
         Stored::V1(map) => export::write_obj(map, up, &name, file),
         Stored::V2(level) => export::write_level_obj(level, &options, &name, file),
     })?;
-    files::write(&library, input, |file| match &stored {
+    let library = library_output.stage(|file| match &stored {
         Stored::V1(map) => export::write_mtl(map, file),
         Stored::V2(level) => export::write_level_mtl(level, file),
-    })
+    })?;
+    library.commit()?;
+    model.commit()
 }

@@ -1,8 +1,9 @@
-//! Reading and writing the files that commands name.
+//! Reading the files that commands name.
 
-use absp::{Fault, Level, Map, UpAxis, Version, replace_file};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use absp::import::Format;
+use absp::{Fault, Level, Map, UpAxis, Version};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::console::Failure;
@@ -18,7 +19,7 @@ pub enum Stored<'a> {
 }
 
 impl Stored<'_> {
-    pub fn write_to(&self, file: &mut File) -> io::Result<()> {
+    pub fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::V1(map) => map.write_to(file),
             Self::V2(level) => level.write_to(file),
@@ -48,32 +49,28 @@ pub fn load<'a>(path: &Path, bytes: &'a [u8]) -> Result<Stored<'a>, Failure> {
         Version::V1 => Map::from_bytes(bytes).map(Stored::V1),
         _ => Level::from_bytes(bytes).map(Stored::V2),
     });
-    stored.map_err(|fault: Fault| Failure::in_file(path, fault))
+    stored.map_err(|fault| {
+        Failure::in_file(path, advice(path, &fault).unwrap_or_else(|| fault.to_string()))
+    })
+}
+
+/// For a file that is no ABSP at all, and that one could be made from.
+pub fn advice(path: &Path, fault: &Fault) -> Option<String> {
+    let (kind, command) = match Format::of_path(path) {
+        _ if fault.location().offset != 0 || fault.hint().is_some() => return None,
+        Some(_) => ("a source", "compile"),
+        None if has_extension(path, "json") => ("JSON", "pack"),
+        None => return None,
+    };
+    let (from, to) = (path.display(), path.with_extension("absp"));
+    Some(format!(
+        "this is {kind}, and not an ABSP file; {command} it first: absp {command} {from} -o {}",
+        to.display()
+    ))
 }
 
 pub fn upgrade(path: &Path, map: &Map<'_>, up: UpAxis) -> Result<Level<'static>, Failure> {
     Level::upgrade(map, up).map_err(|fault| Failure::in_file(path, fault))
-}
-
-/// Writes `output` whole or not at all, and never over `input`.
-pub fn write(
-    output: &Path,
-    input: &Path,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
-) -> Result<(), Failure> {
-    if output.is_file()
-        && fs::canonicalize(output)
-            .is_ok_and(|output| fs::canonicalize(input).is_ok_and(|input| input == output))
-    {
-        return Err(Failure::Usage(format!(
-            "{}: the output would replace the input",
-            output.display()
-        )));
-    }
-    replace_file(output, fill).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::Output(error),
-        _ => Failure::in_file(output, format!("cannot write: {error}")),
-    })
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

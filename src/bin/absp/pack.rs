@@ -1,8 +1,9 @@
 use absp::{Severity, Version, text};
 use std::path::PathBuf;
 
-use crate::console::{Failure, tell_about};
+use crate::console::{Failure, list, tell_about};
 use crate::files::{self, Stored};
+use crate::output::Output;
 
 /// Validate the JSON of `absp dump --json`, and store it as an ABSP file
 #[derive(clap::Args)]
@@ -10,20 +11,24 @@ use crate::files::{self, Stored};
 pub struct Args {
     /// The JSON
     file: PathBuf,
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let output = Output::of_level(&args.output, &args.file)?;
     let json = files::read(&args.file)?;
     let packed = text::version_of_json(&json).and_then(|version| match version {
         Version::V1 => text::from_json(&json).map(|map| (map.as_raw().check(), Stored::V1(map))),
         _ => text::level_from_json(&json).map(|level| (level.as_raw().check(), Stored::V2(level))),
     });
-    let (warnings, stored) = packed.map_err(|error| Failure::in_file(&args.file, error))?;
+    let (warnings, stored) = packed.map_err(|_| {
+        list(Severity::Error, &args.file, &text::errors_in_json(&json));
+        Failure::Reported
+    })?;
     for fault in warnings {
         tell_about(Severity::Warning, &args.file, text::JsonError::from(fault));
     }
-    files::write(&args.output, &args.file, |file| stored.write_to(file))
+    output.write(|file| stored.write_to(file))
 }

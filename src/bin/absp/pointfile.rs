@@ -1,6 +1,6 @@
 //! The path of a leak, as level editors load it: three numbers on each line.
 
-use absp::replace_file;
+use absp::Replacement;
 use encoding_rs_io::DecodeReaderBytes;
 use std::fs;
 use std::io::{self, Read, Write};
@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::console::{Failure, finite_number, note};
 use crate::files;
+use crate::output::Output;
 
 pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
     let mut text = String::new();
@@ -39,22 +40,21 @@ pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
 }
 
 /// Where the pointfile of a level goes. None if the level goes to a pipe or a device.
-fn beside(output: &Path) -> Option<PathBuf> {
-    let is_file = fs::metadata(output).ok().is_none_or(|found| found.is_file())
-        && !output.starts_with("/dev/fd")
-        && !output.starts_with("/dev/stdout");
+fn beside(output: &Output<'_>) -> Option<PathBuf> {
+    let output = output.path()?;
     let path = output.with_extension("pts");
-    is_file.then(|| if path == output { output.with_extension("pts.pts") } else { path })
+    Some(if path == output { output.with_extension("pts.pts") } else { path })
 }
 
 /// Writes the path of a leak beside a level, and returns where. A failure is only noted, as the
 /// level matters more.
-pub fn write(output: &Path, points: &[[f32; 3]]) -> Option<PathBuf> {
+pub fn write(output: &Output<'_>, points: &[[f32; 3]]) -> Option<PathBuf> {
     let path = beside(output)?;
     let text: String = points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect();
     let outcome = match path.exists() && !is_pointfile(&path) {
         true => Err(io::Error::other("something else has that name")),
-        false => replace_file(&path, |file| file.write_all(text.as_bytes())),
+        false => Replacement::begin(&path)
+            .and_then(|mut new| new.file().write_all(text.as_bytes()).and_then(|()| new.commit())),
     };
     match &outcome {
         Ok(()) => note(
@@ -67,7 +67,7 @@ pub fn write(output: &Path, points: &[[f32; 3]]) -> Option<PathBuf> {
 }
 
 /// Removes the pointfile of a leak that has been mended.
-pub fn remove(output: &Path) {
+pub fn remove(output: &Output<'_>) {
     let Some(path) = beside(output).filter(|path| is_pointfile(path)) else { return };
     match fs::remove_file(&path) {
         Ok(()) => note(&path, "removed, as the level is sealed"),

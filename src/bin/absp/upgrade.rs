@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use crate::console::{Failure, note};
 use crate::export::Up;
 use crate::files::{self, Stored};
+use crate::output::Output;
 
 /// Store a file of version 1 as version 2, with the same answers and the same drawn surface
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ pub struct Args {
     /// The ABSP file
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The axis that is up, which version 1 does not record [default: z]
@@ -26,6 +27,7 @@ pub struct Args {
 }
 
 pub fn run(Args { input, output, up }: &Args) -> Result<(), Failure> {
+    let output = Output::of_level(output, input)?;
     let bytes = files::read(input)?;
     let level = match files::load(input, &bytes)? {
         Stored::V1(map) => files::upgrade(input, &map, up.map_or(UpAxis::Z, Into::into))?,
@@ -35,5 +37,5 @@ pub fn run(Args { input, output, up }: &Args) -> Result<(), Failure> {
             level
         }
     };
-    files::write(output, input, |file| level.write_to(file))
+    output.write(|file| level.write_to(file))
 }

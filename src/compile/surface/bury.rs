@@ -80,9 +80,12 @@ impl<'a> Burial<'a> {
         self.cuts.fetch_add(count.saturating_sub(1), Relaxed);
         pieces.retain(|piece| !self.is_buried(piece.winding.centre(), normal, own));
         let mut is_changed = any_buried || pieces.len() < count;
-        // A repeat stays as a wall, since the face that it repeats may be buried in a third.
+        // A repeat stays as a wall, as walls that lie together must leave no gap.
         for piece in &mut pieces {
-            if own.is_some_and(|own| self.is_repeat(piece.winding.centre(), normal, own)) {
+            if own.is_some_and(|own| {
+                self.is_repeat(piece.winding.centre(), normal, own)
+                    && self.has_stand_in(piece, normal, own)
+            }) {
                 (piece.attributes, is_changed) = (None, true);
             }
         }
@@ -174,6 +177,48 @@ impl<'a> Burial<'a> {
             numbers.rooms + numbers.others
         };
         total(point - step) > total(point + step)
+    }
+
+    /// Whether an earlier face that a piece repeats is not itself buried in a third. Lying together
+    /// is not transitive, so of three faces each could otherwise give way to the next.
+    fn has_stand_in(&self, piece: &Fragment, normal: DVec3, own: ShellId) -> bool {
+        let Tolerances { same_surface, epsilon, fringe, sliver, .. } = self.tolerances;
+        let mut rivals = Vec::new();
+        self.shells.triangles_near(&piece.bounds.grown(fringe), |&[a, b, c], shell| {
+            let plane = Plane::through(a, (b - a).cross(c - a));
+            let Some(plane) =
+                plane.filter(|plane| shell != own && plane.normal.dot(normal) > NEARLY_PARALLEL)
+            else {
+                return;
+            };
+            let sides = [(a, b), (b, c), (c, a)]
+                .into_iter()
+                .filter_map(|(from, to)| Plane::through(from, (to - from).cross(plane.normal)));
+            let slab = [plane.shifted(fringe), plane.flipped().shifted(fringe)];
+            let covered = piece
+                .winding
+                .behind(sides.chain(slab), 0.0)
+                .filter(|part| part.width() > sliver.min(piece.winding.width() / 4.0));
+            rivals.extend(covered.map(|part| (shell, plane, part)));
+        });
+        let is_buried = |(shell, plane, part): &(ShellId, Plane, Winding)| {
+            let thirds = rivals
+                .iter()
+                .filter(|third| third.0 != *shell && self.shells.get(third.0).is_opaque);
+            let depth =
+                |third: &Plane, point| plane.signed_distance(point) - third.signed_distance(point);
+            thirds.into_iter().any(|third| {
+                part.points().any(|point| depth(&third.1, point) > same_surface.midpoint(epsilon))
+            })
+        };
+        let of = |shell: ShellId| rivals.iter().filter(move |rival| rival.0 == shell);
+        let mut earlier =
+            rivals.iter().filter(|rival| rival.0 < own && self.shells.get(rival.0).is_opaque);
+        rivals.is_empty()
+            || earlier.any(|rival| {
+                rival.1.signed_distance(rival.2.centre()).abs() < epsilon
+                    && !of(rival.0).any(is_buried)
+            })
     }
 }
 

@@ -25,6 +25,8 @@ struct CsgBrush {
     planes: Vec<Plane>,
     bounds: Aabb,
     contents: ContentFlags,
+    /// 0 for what is no liquid, and then more for water, slime and lava.
+    murk: u32,
     /// Whether a drawn face inside it cannot be seen.
     hides: bool,
     /// Whether it blocks sight, even if it is not drawn itself.
@@ -77,13 +79,8 @@ impl CsgBrush {
         // A liquid is drawn only against what can be seen through, and not inside its own kind.
         // Its faces are two-sided, so where two kinds meet only the murkier has one.
         let murk = subject.priority.murk;
-        self.hides || (murk > 0 && (self.is_opaque || murk_of(self.contents) >= murk))
+        self.hides || (murk > 0 && (self.is_opaque || self.murk >= murk))
     }
-}
-
-/// 0 for what is no liquid, and then more for water, slime and lava.
-fn murk_of(contents: ContentFlags) -> u32 {
-    (contents & ContentFlags::LIQUID).bits()
 }
 
 /// Of two faces in the same place that face the same way, the greater stays.
@@ -128,6 +125,7 @@ impl Csg {
                 faces,
                 bounds: polyhedron.bounds,
                 contents: polyhedron.contents,
+                murk: polyhedron.liquid.bits(),
                 hides: is_opaque && is_drawn,
                 is_opaque,
                 is_structural,
@@ -151,7 +149,7 @@ impl Csg {
                     let priority = Priority {
                         is_drawn: face.is_drawn(),
                         hides: brush.hides,
-                        murk: murk_of(contents),
+                        murk: brush.murk,
                         brush: number,
                     };
                     pieces.extend(self.subtract(
@@ -184,7 +182,8 @@ impl Csg {
     fn neighbours(&self, bounds: &Aabb, except: Option<usize>) -> Vec<usize> {
         let mut found = Vec::new();
         self.index.overlapping(&bounds.grown(self.tolerances.epsilon), |number| {
-            if Some(number) != except && !self.brushes[number].contents.is_empty() {
+            let brush = &self.brushes[number];
+            if Some(number) != except && (!brush.contents.is_empty() || brush.murk > 0) {
                 found.push(number);
             }
         });
@@ -253,7 +252,7 @@ impl Csg {
             let rival = Priority {
                 is_drawn: matches!(role, Role::Drawn | Role::Both) && face.is_drawn(),
                 hides: brush.hides,
-                murk: murk_of(brush.contents),
+                murk: brush.murk,
                 brush: number,
             };
             let is_twin = facing > TWIN_SIDES && self.lies_on(winding, plane, brush);

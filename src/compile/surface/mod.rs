@@ -19,8 +19,11 @@ mod occupancy;
 mod parts;
 mod planes;
 mod polyhedron;
+mod sets;
 mod shells;
+mod solids;
 mod soup;
+mod two_sided;
 
 pub(super) use attributes::{AttributeTable, Attributes, AttributesId};
 pub(super) use budget::MOST_PIECES;
@@ -32,6 +35,7 @@ pub(super) use planes::{PlaneId, Planes};
 pub(super) use polyhedron::OPAQUE;
 #[cfg(feature = "import")]
 pub(crate) use polyhedron::centre_of_brush;
+pub(super) use sets::Sets;
 pub(super) use soup::{Facet, FacetId, MeshUse, Soup};
 
 use std::sync::atomic::AtomicUsize;
@@ -82,7 +86,8 @@ pub(super) fn build<'a>(
     let mut polyhedra =
         polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
     let hints: Vec<_> = polyhedra.extract_if(.., |brush| brush.is_only_a_hint()).collect();
-    let soup = Soup::gather(input, warnings)?;
+    let mut soup = Soup::gather(input, warnings)?;
+    two_sided::turn_props_outward(&mut soup, &polyhedra, input.scene);
     let facets = || soup.facets.iter().filter(|facet| facet.plane.is_some());
     let boxes =
         polyhedra.iter().map(|brush| brush.bounds).chain(facets().map(|facet| soup.bounds(facet)));
@@ -99,6 +104,7 @@ pub(super) fn build<'a>(
         ..Summary::default()
     };
 
+    polyhedron::drop_copies(&mut polyhedra);
     let (mut planes, mut attributes) = (Planes::new(tolerances.size), AttributeTable::default());
     let convex = polyhedra.iter().filter_map(Polyhedron::volume).collect();
     let mut structure = Structure::default();

@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use super::sets::Sets;
+use super::solids;
 use super::soup::{Facet, Soup};
 use crate::format::ContentFlags;
 use crate::scene::Body;
@@ -47,7 +49,7 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
 
     // Edges with just two facets first, so that a closed part stays closed when something else
     // shares one of its edges.
-    let mut sets = Sets((0..soup.facets.len() as u32).collect());
+    let mut sets = Sets::new(soup.facets.len());
     edges(&half_edges)
         .filter(|edge| edge.len() == 2)
         .for_each(|edge| sets.join(edge[0].facet, edge[1].facet));
@@ -75,7 +77,30 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
         });
         parts[part].facets.push(facet);
     }
-    parts
+
+    // Solids that share edges are parted again, so that each can bury the faces of the others.
+    let (mut is_compound, mut wedges) = (vec![false; parts.len()], Sets::new(soup.facets.len()));
+    for edge in edges(&half_edges) {
+        match edge {
+            [one, other] => wedges.join(one.facet, other.facet),
+            _ => {
+                let of_part = edge.iter().map(|half| part_of_root[sets.root(half.facet)]);
+                of_part.flatten().for_each(|part| is_compound[part] = true);
+                pairs_round_solid(edge.iter(), soup).for_each(|(a, b)| wedges.join(a, b));
+            }
+        }
+    }
+    let mut parted = Vec::with_capacity(parts.len());
+    for (part, is_compound) in parts.into_iter().zip(is_compound) {
+        if part.open_edges > 0 || !is_compound {
+            parted.push(part);
+            continue;
+        }
+        let solids = solids::separate(part.facets, &mut wedges, soup);
+        parted.extend(solids.into_iter().map(|facets| Part { facets, open_edges: 0 }));
+    }
+    parted.sort_by_key(|part| part.facets[0].id.0);
+    parted
 }
 
 /// The half-edges of each edge. They are sorted.
@@ -137,7 +162,7 @@ fn pairs_round_solid<'a>(
 
 /// Counts for each set, at the index of its root.
 fn count_open_edges(half_edges: &[HalfEdge], sets: &mut Sets) -> Vec<usize> {
-    let mut counts = vec![0; sets.0.len()];
+    let mut counts = vec![0; sets.len()];
     let mut sides = Vec::new();
     for edge in edges(half_edges) {
         sides.clear();
@@ -151,24 +176,4 @@ fn count_open_edges(half_edges: &[HalfEdge], sets: &mut Sets) -> Vec<usize> {
         }
     }
     counts
-}
-
-/// Disjoint sets, as the parent of each member.
-#[derive(Clone)]
-struct Sets(Vec<u32>);
-
-impl Sets {
-    fn root(&mut self, member: u32) -> usize {
-        let mut member = member as usize;
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
-        }
-        member
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-    }
 }

@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::occupancy::Convex;
 use crate::compile::geometry::{Aabb, Plane, Position, Winding};
@@ -18,6 +20,8 @@ pub struct Polyhedron<'a> {
     pub bounds: Aabb,
     pub substance: Substance,
     pub contents: ContentFlags,
+    /// The liquids among its contents, even in version 1, which stores none.
+    pub liquid: ContentFlags,
     pub is_detail: bool,
 }
 
@@ -75,10 +79,34 @@ pub fn build_all<'a>(
         if materials.any(|material| material.index() >= scene.materials.len()) {
             return Err(CompileError::UnknownMaterial(place()));
         }
-        warnings.extend(complaints.into_iter().map(|complaint| Warning::new(place(), complaint)));
+        warnings.extend(
+            complaints.iter().map(|complaint| Warning::new(place(), brush.identity() + complaint)),
+        );
         polyhedra.extend(polyhedron);
     }
     Ok(polyhedra)
+}
+
+/// Drops each brush that a later one is a copy of. A pile of them would each be clipped by all the others.
+pub fn drop_copies(polyhedra: &mut Vec<Polyhedron<'_>>) {
+    let mut latest = FxHashMap::default();
+    let mut is_copied = vec![false; polyhedra.len()];
+    for (number, brush) in polyhedra.iter().enumerate() {
+        let side = |face: &Face<'_>| {
+            let plane =
+                (face.plane.normal.extend(face.plane.distance) + 0.0).to_array().map(f64::to_bits);
+            (plane, face.side.texturing.is_some(), face.side.is_hint)
+        };
+        let mut sides: SmallVec<[_; 6]> = brush.faces.iter().map(side).collect();
+        sides.sort_unstable();
+        let kind = (brush.substance as u8, brush.contents, brush.liquid, brush.is_detail);
+        latest
+            .insert((sides, kind), number)
+            .into_iter()
+            .for_each(|earlier| is_copied[earlier] = true);
+    }
+    let mut is_copied = is_copied.into_iter();
+    polyhedra.retain(|_| is_copied.next() != Some(true));
 }
 
 /// The middle of the box round a brush; none if the brush is unusable.
@@ -165,6 +193,7 @@ fn try_build<'a>(
         bounds,
         substance: brush.substance,
         contents,
+        liquid: brush.contents.unwrap_or_default() & ContentFlags::LIQUID,
         is_detail: brush.is_detail,
     })
 }

@@ -304,7 +304,7 @@ fn measure(part: &Part<'_>, soup: &Soup<'_>, tolerances: &Tolerances) -> Option<
 }
 
 /// +1 if a ray from `point` along +x leaves through the triangle's front, -1 if it enters, else 0.
-fn crossing(triangle: &[DVec3; 3], point: DVec3) -> i32 {
+pub fn crossing(triangle: &[DVec3; 3], point: DVec3) -> i32 {
     let [a, b, c] = triangle.map(|corner| corner - point);
     // Swapping the ends negates the product exactly, and ties go by the order of the ends. So of
     // two triangles along an edge, just one has the ray.

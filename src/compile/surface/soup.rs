@@ -51,6 +51,8 @@ pub struct Facet {
     pub plane: Option<Plane>,
     mesh: u32,
     triangle: u32,
+    /// Whether it faces the other way than in the source.
+    is_turned: bool,
 }
 
 impl Facet {
@@ -129,7 +131,15 @@ impl<'a> Soup<'a> {
             plane,
             mesh,
             triangle,
+            is_turned: false,
         });
+    }
+
+    pub fn turn(&mut self, id: FacetId) {
+        let facet = &mut self.facets[id.0 as usize];
+        facet.corners.swap(1, 2);
+        (facet.plane, facet.is_turned) =
+            (facet.plane.map(|plane| plane.flipped()), !facet.is_turned);
     }
 
     pub fn facet(&self, id: FacetId) -> &Facet {
@@ -186,12 +196,19 @@ impl<'a> Soup<'a> {
         mesh.drawn && triangle.material.is_none_or(is_opaque)
     }
 
+    pub fn is_two_sided(&self, facet: &Facet) -> bool {
+        let look = self.source(facet).1.material.and_then(|id| self.scene.appearances.get(&id));
+        look.is_some_and(|look| look.flags.is_two_sided())
+    }
+
     /// The source's own vertices, with its material; none if it is not drawn.
-    pub fn drawn(&self, facet: &Facet) -> Option<([&'a Vertex; 3], Option<MaterialId>)> {
+    pub fn drawn(&self, facet: &Facet) -> Option<([Vertex; 3], Option<MaterialId>)> {
         let (mesh, triangle) = self.source(facet);
-        mesh.drawn.then(|| {
-            (triangle.corners.map(|corner| &mesh.vertices[corner as usize]), triangle.material)
-        })
+        let [a, b, c] =
+            mesh.drawn.then(|| triangle.corners.map(|corner| mesh.vertices[corner as usize]))?;
+        let turned =
+            |vertex: Vertex| Vertex { normal: vertex.normal.map(|value| 0.0 - value), ..vertex };
+        Some((if facet.is_turned { [a, c, b].map(turned) } else { [a, b, c] }, triangle.material))
     }
 
     /// None when the facet has no plane.
@@ -204,7 +221,7 @@ impl<'a> Soup<'a> {
         let winding = Winding::from_iter(self.triangle(facet));
         let plane = planes.intern(facet.plane?, &winding);
         let attributes = self.drawn(facet).map(|(vertices, material)| {
-            table.intern(Attributes::of_triangle(vertices, material), plane, &winding)
+            table.intern(Attributes::of_triangle(vertices.each_ref(), material), plane, &winding)
         });
         Some(Fragment::new(winding, plane, attributes))
     }

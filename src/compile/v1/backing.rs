@@ -7,26 +7,31 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use crate::compile::geometry::{Aabb, Plane, Winding};
-use crate::compile::surface::{Convex, Facet, FacetId, Soup};
+use crate::compile::surface::{Convex, Facet, FacetId, Sets, Soup};
 use crate::compile::tolerance::Tolerances;
 use crate::format::ContentFlags;
 
 /// The least cosine between a face's normal and its chart's direction, and so the least fraction of
 /// the thickness that lies square behind the face.
 const CHART_COSINE: f64 = 0.8;
+/// As a fraction of the longest side of a part.
+pub const DEFAULT_THICKNESS: f64 = 1e-3;
 
 #[derive(Default)]
 pub struct Backing {
     pub solids: Vec<Convex>,
     /// All of its surface but the triangles themselves.
     pub walls: Vec<(Winding, Plane)>,
+    /// That of its thickest part.
+    pub thickness: f64,
 }
 
 impl Backing {
+    /// With no `thickness`, each connected part gets one that suits its own size.
     pub fn behind(
         ids: &[FacetId],
         soup: &Soup<'_>,
-        thickness: f64,
+        thickness: Option<f64>,
         tolerances: &Tolerances,
     ) -> Self {
         let facets = &ids.iter().map(|&id| soup.facet(id)).collect::<Vec<_>>();
@@ -34,7 +39,12 @@ impl Backing {
         let directions = chart_directions(facets, &neighbours, soup);
         let normal = |facet: &Facet| facet.plane.map_or(DVec3::ZERO, |plane| plane.normal);
         let mut backing = Self::default();
+        let sizes = if thickness.is_none() { sizes_of_parts(facets, soup) } else { Vec::new() };
         for (number, facet) in facets.iter().enumerate() {
+            let thickness = thickness
+                .unwrap_or_else(|| DEFAULT_THICKNESS * sizes[number])
+                .max(tolerances.thinnest_solid);
+            backing.thickness = backing.thickness.max(thickness);
             let (triangle, depth) = (soup.triangle(facet), -thickness * directions[number]);
             let is_shared = neighbours[number]
                 .map(|other| other.is_some_and(|other| directions[other] == directions[number]));
@@ -98,6 +108,22 @@ impl Backing {
         self.walls.extend(walls.map(|(((winding, _), plane), _)| (winding, *plane)));
         self.solids.push(Convex { planes, bounds, contents: ContentFlags::SOLID });
     }
+}
+
+/// For each facet, the longest side of the box round all that it is joined to by edges.
+fn sizes_of_parts(facets: &[&Facet], soup: &Soup<'_>) -> Vec<f64> {
+    let (mut parts, mut owners) = (Sets::new(facets.len()), FxHashMap::default());
+    for (facet, number) in facets.iter().zip(0..) {
+        for (from, to) in facet.edges() {
+            parts.join(*owners.entry((from.min(to), from.max(to))).or_insert(number), number);
+        }
+    }
+    let roots: Vec<_> = (0..facets.len() as u32).map(|number| parts.root(number)).collect();
+    let mut boxes = vec![Aabb::EMPTY; facets.len()];
+    for (facet, &root) in facets.iter().zip(&roots) {
+        boxes[root] = boxes[root].union(soup.bounds(facet));
+    }
+    roots.into_iter().map(|root| boxes[root].size().max_element()).collect()
 }
 
 /// For each edge of each facet, the one facet that it is paired with along that edge.

@@ -27,9 +27,6 @@ use backing::Backing;
 use jobs::{Context, Subtree};
 use stand_in::StandIns;
 
-/// The depth of the backing, as a fraction of the level's size.
-const DEFAULT_THICKNESS: f64 = 1e-3;
-
 pub(super) fn compile(
     scene: &Scene,
     thickness: Option<f64>,
@@ -49,10 +46,16 @@ pub(super) fn compile(
     };
     let Faces { mut walls, visuals, open, fins, .. } = faces;
     let tolerances = surface.tolerances;
-    let thickness =
-        thickness.unwrap_or(DEFAULT_THICKNESS * tolerances.size).max(tolerances.thinnest_solid);
-    for (facets, thickness) in [(open, thickness), (fins, tolerances.thinnest_solid)] {
-        let backing = Backing::behind(&facets, &surface.soup, thickness, &tolerances);
+    let backings = [(open, thickness), (fins, Some(tolerances.thinnest_solid))]
+        .map(|(facets, thickness)| Backing::behind(&facets, &surface.soup, thickness, &tolerances));
+    // With nothing open, the summary has what a part as large as the level would get.
+    let thickness = match backings[0].thickness {
+        0.0 => thickness
+            .unwrap_or(backing::DEFAULT_THICKNESS * tolerances.size)
+            .max(tolerances.thinnest_solid),
+        thickest => thickest,
+    };
+    for backing in backings {
         volumes.convex.extend(backing.solids);
         walls.extend(backing.walls.into_iter().map(|(winding, plane)| {
             let id = surface.planes.intern(plane, &winding);

@@ -92,7 +92,7 @@ fn polygon(splitter: &NodePolygon, surface: &Surface<'_>, new_ids: &[MaterialId]
                 fragment.attributes.map(|attributes| surface.attributes.get(attributes));
             let normal = surface.planes.get(fragment.plane).normal;
             let corners = fragment.winding.points().zip(rounded(fragment, &surface.tolerances));
-            let vertices: SmallVec<[Vertex; Polygon::MAX_VERTICES]> = corners
+            let mut vertices: SmallVec<[Vertex; Polygon::MAX_VERTICES]> = corners
                 .map(|(point, position)| {
                     attributes.map_or_else(
                         || bare(position),
@@ -100,6 +100,13 @@ fn polygon(splitter: &NodePolygon, surface: &Surface<'_>, new_ids: &[MaterialId]
                     )
                 })
                 .collect();
+            // Rounding can make two corners one. The plane stays, as their triangle adds nothing to it.
+            vertices.dedup_by_key(|vertex| vertex.position);
+            if vertices.len() > Polygon::MIN_VERTICES
+                && vertices[0].position == vertices[vertices.len() - 1].position
+            {
+                vertices.pop();
+            }
             Polygon::drawn(&vertices, material_of(splitter, surface).map(|id| new_ids[id.index()]))
         }
     };

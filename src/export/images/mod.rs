@@ -3,7 +3,7 @@
 mod decode;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -30,6 +30,7 @@ pub struct ImageSearch {
 pub struct Images {
     by_name: BTreeMap<Vec<u8>, Arc<Image>>,
     warnings: Vec<String>,
+    files: BTreeSet<PathBuf>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -94,6 +95,7 @@ impl Images {
                 }
             }
         }
+        images.files.extend(decoded.into_keys().map(|place| place.0.clone()));
         // The WADs of the key are seldom all there, and nobody has said that they are.
         missing.retain(|_| !search.paths.is_empty());
         let lists = [
@@ -114,6 +116,11 @@ impl Images {
     /// One line for all the images that are missing, and one for each other kind of trouble.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The files that they were read from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
     }
 
     pub(super) fn get(&self, name: &[u8]) -> Option<&Arc<Image>> {

@@ -3,11 +3,11 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
-use std::{array, borrow::Cow, cell::OnceCell, path::Path};
+use std::{array, borrow::Cow, cell::OnceCell};
 
 use super::schema::{Root, fault, follow};
-use crate::files;
 use crate::import::ImportError;
+use crate::import::side_files::SideFiles;
 use crate::import::text::quote;
 use crate::scene::MAX_TRIANGLES;
 
@@ -17,7 +17,7 @@ const MAX_UNBACKED: usize = 1 << 20;
 pub struct Data<'a> {
     root: &'a Root,
     binary: Option<&'a [u8]>,
-    folder: Option<&'a Path>,
+    side_files: &'a SideFiles<'a>,
     /// Read when first needed, as some hold only images or animation.
     buffers: Vec<OnceCell<Result<Cow<'a, [u8]>, ImportError>>>,
 }
@@ -81,8 +81,8 @@ struct Layout {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(root: &'a Root, binary: Option<&'a [u8]>, folder: Option<&'a Path>) -> Self {
-        Self { root, binary, folder, buffers: vec![OnceCell::new(); root.buffers.len()] }
+    pub fn new(root: &'a Root, binary: Option<&'a [u8]>, side_files: &'a SideFiles<'a>) -> Self {
+        Self { root, binary, side_files, buffers: vec![OnceCell::new(); root.buffers.len()] }
     }
 
     pub fn count(&self, accessor: usize, from: &str) -> Result<usize, ImportError> {
@@ -97,7 +97,7 @@ impl<'a> Data<'a> {
     ) -> Result<Vec<[f64; N]>, ImportError> {
         let accessor = follow(&self.root.accessors, "accessors", index, from)?;
         let path = &format!("accessors[{index}]");
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).copied().unwrap_or("MAT4");
         if accessor.shape != shape {
             return Err(fault(
                 path,
@@ -191,7 +191,9 @@ impl<'a> Data<'a> {
                     .map(Cow::Owned)
                     .map_err(|error| format!("its data is not base64: {error}"))
             }
-            Some(uri) => files::read_side_file(self.folder, &Cow::from(percent_decode_str(uri)))
+            Some(uri) => self
+                .side_files
+                .read(&Cow::from(percent_decode_str(uri)))
                 .map(Cow::Owned)
                 .map_err(|error| format!("cannot read {}: {error}", quote(uri.as_bytes()))),
         };

@@ -4,7 +4,7 @@ use binrw::{BinRead, io::Cursor};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::schema::Root;
+use super::schema::{Asset, Root};
 use crate::import::{ImportError, text};
 use crate::scene::Place;
 
@@ -31,7 +31,10 @@ pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>), ImportError> {
     let header = GlbHeader::read(&mut cursor)
         .map_err(|_| at(0, "the file ends inside its header".into()))?;
     if header.version != 2 {
-        return Err(at(4, format!("GLB version {}, and only 2 is read", header.version)));
+        return Err(at(
+            4,
+            format!("this is binary glTF {}, and only glTF 2 is read", header.version),
+        ));
     }
     if header.length as usize > bytes.len() {
         return Err(at(
@@ -65,8 +68,14 @@ fn parse(json: &[u8], place: impl Fn(&serde_json::Error) -> Place) -> Result<Roo
     let json = crate::encoding::decode(&json);
     let json = json.trim_end_matches('\0');
     let leniently = || Root::deserialize(tidied(serde_json::from_str(json).ok()?)).ok();
+    // Nothing else of glTF 1 has the shape that it has in 2.
+    let only_asset = || {
+        let asset =
+            Asset::deserialize(serde_json::from_str::<Value>(json).ok()?.get("asset")?).ok()?;
+        asset.version.starts_with("1.").then(|| Root { asset, ..Root::default() })
+    };
     serde_json::from_str(json).or_else(|error| {
-        leniently().ok_or_else(|| {
+        leniently().or_else(only_asset).ok_or_else(|| {
             ImportError::new(place(&error), format!("the JSON is not glTF: {error}"))
         })
     })

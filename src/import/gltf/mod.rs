@@ -3,26 +3,43 @@
 mod accessor;
 mod container;
 mod extras;
+mod materials;
 mod nodes;
+mod pose;
 mod primitive;
 mod roles;
 mod schema;
 
-use percent_encoding::percent_decode_str;
-use std::borrow::Cow;
-
 use super::marks::Marks;
-use super::materials::{Colours, SourceMaterial};
 use super::text::quote;
 use super::{ImportError, TriangleBudget, transform};
 use crate::format::Version;
-use crate::format::v2::{MaterialFlags, Opacity};
 use crate::scene::{Place, Scene, Warning};
 use accessor::Data;
-use schema::{Material, Root, fault};
+use pose::Pose;
+use schema::fault;
 
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+/// Whether an extension is read, or bears on nothing that a level holds.
+fn is_known(extension: &str) -> bool {
+    const READ: [&str; 3] =
+        ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
+    const HARMLESS: [&str; 7] = [
+        "materials_",
+        "texture_",
+        "lights_",
+        "animation_",
+        "xmp",
+        "node_hoverability",
+        "node_selectability",
+    ];
+    let topic =
+        ["KHR_", "EXT_", "MSFT_"].into_iter().find_map(|vendor| extension.strip_prefix(vendor));
+    READ.contains(&extension)
+        || topic.is_some_and(|topic| HARMLESS.iter().any(|start| topic.starts_with(start)))
+}
 
 pub(super) fn read(
     bytes: &[u8],
@@ -33,7 +50,10 @@ pub(super) fn read(
     if root.asset.version.split('.').next() != Some("2") {
         return Err(fault(
             "asset.version",
-            format!("found {}, and only glTF 2 is read", quote(root.asset.version.as_bytes())),
+            format!(
+                "this is glTF {}, and only glTF 2 is read",
+                quote(root.asset.version.as_bytes())
+            ),
         ));
     }
     if let Some(name) =
@@ -44,8 +64,19 @@ pub(super) fn read(
             format!("geometry compressed with {name} is not read; export it without"),
         ));
     }
-    add_materials(&root, marks, warnings);
-    let data = Data::new(&root, binary, marks.options.folder.as_deref());
+    for name in root.extensions_required.iter().filter(|name| !is_known(name)) {
+        let message =
+            format!("{} is not known, so the file may be misread", quote(name.as_bytes()));
+        warnings.push(Warning::new(Place::Named("extensionsRequired".into()), message));
+    }
+    for (number, _) in root.meshes.iter().enumerate().filter(|mesh| mesh.1.primitives.is_empty()) {
+        warnings.push(Warning::new(
+            Place::Named(format!("meshes[{number}]")),
+            "it has no primitives; it is left out",
+        ));
+    }
+    materials::add_all(&root, marks, warnings);
+    let data = Data::new(&root, binary, marks.side_files);
     let (placements, mut scene) = (nodes::placements(&root)?, Scene::default());
     let roles = roles::assign(&placements, &root, marks, &mut scene.entities, warnings);
     let placed = || {
@@ -71,15 +102,18 @@ pub(super) fn read(
             )?;
         }
     }
+    let nodes = pose::node_matrices(&root, &placements);
     for (placement, mesh, role) in
         placed().filter(|&(_, mesh, _)| !root.meshes[mesh].primitives.is_empty())
     {
         let transforms = placement.transforms(&data)?;
+        let pose = Pose::of(placement, mesh, &root, &nodes, &data)?;
         for (primitive, path) in primitives(mesh) {
-            let mesh = primitive::read(primitive, &root, &data, &path)?;
-            for part in
-                mesh.into_iter().flat_map(|mesh| marks.apply(mesh, role.class, |_| role.mark))
-            {
+            let mesh = primitive::read(primitive, &pose, &root, &data, &path)?;
+            let parts =
+                mesh.into_iter().flat_map(|mesh| marks.apply(mesh, role.class, |_| role.mark));
+            // A trigger, or a mesh that only collides, is hidden because it is never drawn.
+            for part in parts.filter(|part| !(placement.is_hidden && part.drawn)) {
                 let meshes = role.owner.map_or(&mut scene.meshes, |owner| {
                     &mut scene.entities[owner].model_mut().meshes
                 });
@@ -96,49 +130,4 @@ pub(super) fn read(
         );
     }
     Ok(scene)
-}
-
-fn add_materials(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) {
-    for (index, material) in root.materials.iter().enumerate() {
-        let factor = material.pbr().base_color_factor;
-        let colours = Colours {
-            diffuse: factor.map(|[red, green, blue, _]| {
-                [red, green, blue].map(|linear| marks.materials.stored_channel(linear))
-            }),
-            opacity: factor
-                .filter(|_| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE"))
-                .map(|factor| factor[3]),
-            ..Colours::default()
-        };
-        let opacity = match material.alpha_mode.as_deref() {
-            None | Some("OPAQUE") => Opacity::Opaque,
-            Some("MASK") => Opacity::CutOut,
-            Some(_) => Opacity::Blended,
-        };
-        let flags = MaterialFlags::of(opacity).and_two_sided(material.double_sided == true);
-        let image = image_name(material, root);
-        let source = SourceMaterial {
-            name: material.name.as_bytes(),
-            image: image.as_deref(),
-            colours,
-            flags,
-        };
-        let place = Place::Named(format!("materials[{index}]"));
-        let stated = marks.stated(material.extras.value("treat"), &place, warnings);
-        marks.add_material(source, stated, place, warnings);
-    }
-}
-
-/// The path of the base colour's image, or its name if it is embedded.
-fn image_name<'a>(material: &Material, root: &'a Root) -> Option<Cow<'a, [u8]>> {
-    let texture = root.textures.get(material.pbr().base_color_texture.as_ref()?.index)?;
-    let image = root.images.get(
-        texture
-            .source
-            .or_else(|| texture.extensions.values().find_map(|extension| extension.source))?,
-    )?;
-    match image.uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
-        Some(uri) => Some(percent_decode_str(uri).into()),
-        None => image.name.as_deref().map(|name| name.as_bytes().into()),
-    }
 }

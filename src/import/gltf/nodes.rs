@@ -14,6 +14,10 @@ pub struct Placement<'a> {
     pub mesh: Option<usize>,
     pub path: String,
     pub world: DAffine3,
+    /// Its number among the nodes.
+    pub index: Option<usize>,
+    /// By `KHR_node_visibility`, on itself or above it.
+    pub is_hidden: bool,
 }
 
 /// None if the file has no scenes.
@@ -32,6 +36,8 @@ pub fn placements(root: &Root) -> Result<Vec<Placement<'_>>, ImportError> {
             mesh: Some(mesh),
             path: format!("meshes[{mesh}]"),
             world: DAffine3::IDENTITY,
+            index: None,
+            is_hidden: false,
         };
         return Ok((0..root.meshes.len()).map(bare).collect());
     }
@@ -54,14 +60,24 @@ pub fn placements(root: &Root) -> Result<Vec<Placement<'_>>, ImportError> {
             return Err(fault(&path, "it has two parents, or is its own ancestor"));
         }
         let world = above.map_or(DAffine3::IDENTITY, |above| above.world) * local(node);
+        let is_hidden = above.is_some_and(|above| above.is_hidden)
+            || node.extensions.visibility["visible"] == false;
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(placements.len()))));
         node.mesh.map(|mesh| follow(&root.meshes, "meshes", mesh, &path)).transpose()?;
-        placements.push(Placement { node: Some(node), parent, mesh: node.mesh, path, world });
+        placements.push(Placement {
+            node: Some(node),
+            parent,
+            mesh: node.mesh,
+            path,
+            world,
+            index: Some(index),
+            is_hidden,
+        });
     }
     Ok(placements)
 }
 
-fn local(node: &Node) -> DAffine3 {
+pub fn local(node: &Node) -> DAffine3 {
     match &node.matrix {
         Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
         None => compose(Some(node.translation), node.rotation, node.scale),

@@ -3,6 +3,7 @@
 use glam::{DAffine2, DVec2};
 
 use super::accessor::Data;
+use super::pose::Pose;
 use super::schema::{Primitive, Root, TextureUse, follow};
 use crate::format::{MaterialId, Vertex};
 use crate::import::ImportError;
@@ -38,6 +39,7 @@ pub fn weight(primitive: &Primitive, data: &Data<'_>, path: &str) -> Result<usiz
 
 pub fn read(
     primitive: &Primitive,
+    pose: &Pose<'_>,
     root: &Root,
     data: &Data<'_>,
     path: &str,
@@ -65,6 +67,8 @@ pub fn read(
         }
     }
 
+    let is_mirrored = pose.apply(&mut vertices, primitive, data, path)?;
+
     let indices: Vec<u32> = match primitive.indices {
         Some(indices) => {
             data.read(indices, path)?.into_iter().map(|[index]| index as u32).collect()
@@ -81,7 +85,10 @@ pub fn read(
         Topology::Fan => windows.map(|run| [indices[0], run[1], run[2]]).collect(),
     };
     let material = primitive.material.map(|index| MaterialId(index as u32));
-    let triangles = corners.into_iter().map(|corners| Triangle::new(corners, material)).collect();
+    let triangles = corners
+        .into_iter()
+        .map(|[a, b, c]| Triangle::new(if is_mirrored { [a, c, b] } else { [a, b, c] }, material))
+        .collect();
     Ok(Some(Mesh { place: Place::Named(path.into()), ..Mesh::new(vertices, triangles) }))
 }
 

@@ -23,6 +23,14 @@ pub struct Root {
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     pub images: Vec<Resource>,
+    pub skins: Vec<Skin>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize, Default)]
@@ -46,6 +54,7 @@ pub struct Node {
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
+    pub weights: Option<Vec<f64>>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: [f64; 3],
     pub rotation: Option<[f64; 4]>,
@@ -67,6 +76,8 @@ impl Name {
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(default, rename = "KHR_node_visibility")]
+    pub visibility: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -74,13 +85,13 @@ pub struct Instancing {
     pub attributes: BTreeMap<String, usize>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
+#[serde(default)]
 pub struct Mesh {
-    #[serde(default)]
     pub name: Name,
-    #[serde(default)]
     pub extras: Extras,
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
 }
 
 #[derive(Deserialize)]
@@ -89,6 +100,8 @@ pub struct Primitive {
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
+    #[serde(default)]
+    pub targets: Vec<BTreeMap<String, usize>>,
 }
 
 #[derive(Deserialize)]
@@ -147,6 +160,7 @@ pub struct Material {
     /// Some exporters write a number or `null` here.
     pub double_sided: serde_json::Value,
     pub alpha_mode: Option<String>,
+    pub alpha_cutoff: serde_json::Value,
     pub extras: Extras,
     pbr_metallic_roughness: Pbr,
     extensions: MaterialExtensions,
@@ -156,9 +170,16 @@ pub struct Material {
 struct MaterialExtensions {
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
     specular_glossiness: Option<Pbr>,
+    #[serde(default, rename = "KHR_materials_transmission")]
+    transmission: serde_json::Value,
 }
 
 impl Material {
+    /// How much light passes through it, as through glass.
+    pub fn transmission(&self) -> f64 {
+        self.extensions.transmission["transmissionFactor"].as_f64().unwrap_or(0.0).clamp(0.0, 1.0)
+    }
+
     pub fn pbr(&self) -> &Pbr {
         self.extensions.specular_glossiness.as_ref().unwrap_or(&self.pbr_metallic_roughness)
     }

@@ -9,10 +9,18 @@ use crate::scene::{Side, Texturing};
 /// Where a Doom 3 entity puts its brushes. The world itself is never moved.
 pub fn frame_of(entity: &Entity<'_>) -> Option<DAffine3> {
     entity.value("classname").filter(|class| !class.eq_ignore_ascii_case(b"worldspawn"))?;
-    let rotation = entity
-        .value("rotation")
+    // A door with no `movedir` moves along its angle, as in Quake, and is not turned by it.
+    let is_door =
+        entity.value("classname").is_some_and(|class| class.eq_ignore_ascii_case(b"func_door"));
+    let angle = entity
+        .value("angle")
         .and_then(numbers)
-        .map_or(DMat3::IDENTITY, |axes| DMat3::from_cols_array(&axes));
+        .filter(|_| !is_door || entity.value("movedir").is_some());
+    let rotation =
+        entity.value("rotation").and_then(numbers).map(|axes| DMat3::from_cols_array(&axes));
+    let rotation =
+        rotation.or(angle.map(|[degrees]: [f64; 1]| DMat3::from_rotation_z(degrees.to_radians())));
+    let rotation = rotation.unwrap_or(DMat3::IDENTITY);
     Some(DAffine3::from_mat3_translation(
         rotation,
         entity.value("origin").and_then(numbers::<f64, 3>).unwrap_or_default().into(),

@@ -1,6 +1,6 @@
 //! Turns the brushes and patches of an entity into those of a scene.
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 
 use super::frame::{frame_of, moved};
 use super::game::Game;
@@ -12,6 +12,7 @@ use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, Version};
 use crate::import::class::Class;
 use crate::import::surface::{Surface, TextureKind};
+use crate::import::transform::placed;
 use crate::import::{ImportError, Options, TriangleBudget};
 use crate::scene::{Body, Brush, Mesh, Model, Place, Side, Substance, Warning};
 
@@ -28,9 +29,10 @@ pub struct Builder<'a> {
 #[derive(Clone, Copy)]
 struct Makeup {
     substance: Substance,
-    /// None in version 1.
+    /// In version 1, only for a liquid.
     contents: Option<ContentFlags>,
     may_be_drawn: bool,
+    is_of_version_1: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -80,33 +82,35 @@ impl<'a> Builder<'a> {
             }
         }
         for patch in &entity.patches {
-            model.meshes.extend(self.patch(patch, class)?);
+            let mesh = self.patch(patch, class)?;
+            // Doom 3 writes a patch where it would be if its entity were not turned.
+            let turn =
+                frame.filter(|frame| self.game == Game::Doom3 && frame.matrix3 != DMat3::IDENTITY);
+            let turn = turn.map(|frame| frame * DAffine3::from_translation(-frame.translation));
+            model
+                .meshes
+                .extend(mesh.map(|mesh| turn.map(|turn| placed(&mesh, &turn)).unwrap_or(mesh)));
         }
         Ok(origin)
     }
 
-    fn warn(&mut self, line: usize, message: impl Into<String>) {
+    fn warn(&mut self, line: usize, brush: &syntax::Brush, frame: Option<DAffine3>, message: &str) {
+        let message = format!("{}{message}", outline(brush, frame).identity());
         self.warnings.push(Warning::new(Place::Line(line), message));
     }
 
     fn centre(&mut self, brush: &syntax::Brush, frame: Option<DAffine3>) -> Option<[f32; 3]> {
-        let sides =
-            brush.faces.iter().map(|face| Side::new(face.normal.into(), face.distance, None));
-        let centre = centre_of_brush(&Brush::new(
-            sides.map(|side| frame.map_or(side, |frame| moved(side, &frame))).collect(),
-        ));
+        let centre = centre_of_brush(&outline(brush, frame));
         if centre.is_none() {
-            self.warn(brush.line, "the origin brush is open or flat; it is left out");
+            self.warn(brush.line, brush, frame, "the origin brush is open or flat; it is left out");
         }
         centre.map(|centre| (centre.as_vec3() + 0.0).into())
     }
 
     /// What the faces of a brush say of it together; none if it has no faces.
     fn of_whole_brush(&self, faces: &[Surface]) -> Option<Surface> {
-        let first = faces.first()?;
-        let passes_over =
-            |face: &&Surface| face.kind == TextureKind::Nothing && !self.game.first_face_decides();
-        let mut whole = *faces.iter().find(|face| !passes_over(face)).unwrap_or(first);
+        let mut whole = *self.game.deciding_face(faces)?;
+        whole.is_detail |= faces.iter().any(|face| face.is_explicit && face.is_detail);
         let is_solid = matches!(whole.kind, TextureKind::Solid | TextureKind::Invisible);
         let mut drawn = faces.iter().filter(|face| face.is_drawn).peekable();
         if is_solid && faces.iter().any(|face| face.kind == TextureKind::SeeThrough) {
@@ -141,9 +145,11 @@ impl<'a> Builder<'a> {
         }
         if self.options.version == Version::V1 {
             // A grate or a decal is often a drawn face on a brush that is otherwise nothing.
-            let substance =
-                class.substance(whole.kind).or(is_wanted.then_some(Substance::Passable))?;
-            return Some(Makeup { substance, contents: None, may_be_drawn });
+            let substance = class.substance(whole).or(is_wanted.then_some(Substance::Passable))?;
+            let liquid = class.contents(whole) & ContentFlags::LIQUID;
+            let contents = Some(liquid)
+                .filter(|liquid| substance == Substance::Passable && !liquid.is_empty());
+            return Some(Makeup { substance, contents, may_be_drawn, is_of_version_1: true });
         }
         let contents = class.contents(whole) | added;
         let substance = match contents {
@@ -155,6 +161,7 @@ impl<'a> Builder<'a> {
             substance,
             contents: Some(contents),
             may_be_drawn,
+            is_of_version_1: false,
         })
     }
 
@@ -166,16 +173,21 @@ impl<'a> Builder<'a> {
         frame: Option<DAffine3>,
     ) -> Option<Brush> {
         let Some(whole) = self.of_whole_brush(surfaces) else {
-            self.warn(brush.line, "the brush has no faces; it is left out");
+            self.warn(brush.line, brush, frame, "the brush has no faces; it is left out");
             return None;
         };
         let is_liquid = |surface: &Surface| surface.kind == TextureKind::Liquid;
-        let textures_decide = self.options.version == Version::V1
-            || matches!(class, Class::World | Class::Detail | Class::Fence);
-        if textures_decide
+        let order_matters = self.game != Game::Quake3 && !whole.overrides;
+        if order_matters
+            && matches!(class, Class::World | Class::Detail | Class::Fence)
             && surfaces.iter().any(|face| face.is_drawn && is_liquid(face) != is_liquid(&whole))
         {
-            self.warn(brush.line, "the brush has both liquid and solid faces; the first decides");
+            self.warn(
+                brush.line,
+                brush,
+                frame,
+                "the brush has both liquid and solid faces; the first decides",
+            );
         }
         let added = brush
             .faces
@@ -194,7 +206,7 @@ impl<'a> Builder<'a> {
         for (face, surface) in brush.faces.iter().zip(surfaces) {
             let Some(normal) = face.normal.try_normalize().filter(|_| face.distance.is_finite())
             else {
-                self.warn(face.line, "the face has no plane, as its points are in line or not finite; it is left out");
+                self.warn(face.line, brush, frame, "the face has no plane, as its points are in line or not finite; it is left out");
                 continue;
             };
             let texturing = makeup
@@ -210,6 +222,7 @@ impl<'a> Builder<'a> {
             contents: makeup.contents,
             is_detail,
             place: Place::Line(brush.line),
+            label: Some(brush.label),
         })
     }
 
@@ -220,10 +233,8 @@ impl<'a> Builder<'a> {
             return Ok(None);
         };
         let Some(plan) = patch::Plan::of(patch) else {
-            self.warn(
-                patch.line,
-                "the patch is not a grid with odd sides of 3 or more; it is left out",
-            );
+            let message = "the patch is not a grid with odd sides of 3 or more; it is left out";
+            self.warnings.push(Warning::new(Place::Line(patch.line), message));
             return Ok(None);
         };
         let place = Place::Line(patch.line);
@@ -231,17 +242,25 @@ impl<'a> Builder<'a> {
         let material = makeup
             .flags(&surface)
             .map(|flags| self.textures.material(patch.name, flags, patch.line, self.warnings));
+        let contents = makeup.contents.filter(|_| !makeup.is_of_version_1);
         let is_passable =
-            makeup.contents.map_or(makeup.substance == Substance::Passable, ContentFlags::is_empty);
+            contents.map_or(makeup.substance == Substance::Passable, ContentFlags::is_empty);
         let body = if is_passable { Body::Passable } else { Body::Sheet };
         Ok(Some(Mesh {
             body,
-            contents: makeup.contents,
+            contents,
             drawn: material.is_some(),
             place,
             ..plan.tessellate(patch, material)
         }))
     }
+}
+
+/// The planes of a brush, where they stand in the level.
+fn outline(brush: &syntax::Brush, frame: Option<DAffine3>) -> Brush {
+    let sides = brush.faces.iter().map(|face| Side::new(face.normal.into(), face.distance, None));
+    let sides = sides.map(|side| frame.map_or(side, |frame| moved(side, &frame)));
+    Brush { label: Some(brush.label), ..Brush::new(sides.collect()) }
 }
 
 impl Makeup {
@@ -250,14 +269,16 @@ impl Makeup {
         if !(self.may_be_drawn && face.is_drawn) {
             return None;
         }
-        let Some(contents) = self.contents else { return Some(MaterialFlags::default()) };
+        let Some(contents) = self.contents.filter(|_| !self.is_of_version_1) else {
+            return Some(MaterialFlags::default());
+        };
         // An illusion of a liquid has no contents, and looks like one all the same.
         let liquid =
             if contents.is_empty() { face.contents } else { contents } & ContentFlags::LIQUID;
         Some(match liquid {
-            ContentFlags::NONE => {
-                MaterialFlags::of(face.opacity).and_sky(face.contents.intersects(ContentFlags::SKY))
-            }
+            ContentFlags::NONE => MaterialFlags::of(face.opacity)
+                .and_sky(face.contents.intersects(ContentFlags::SKY))
+                .and_two_sided(face.is_two_sided),
             ContentFlags::LAVA => MaterialFlags::of(Opacity::Opaque).and_two_sided(true),
             _ => MaterialFlags::of(Opacity::Blended).and_two_sided(true),
         })

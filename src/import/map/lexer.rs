@@ -10,6 +10,7 @@ use crate::scene::Place;
 /// How far along a line to look when deciding whether a backslash escapes a quote.
 const LOOKAHEAD: usize = 1024;
 
+#[derive(Clone)]
 pub struct Lexer<'a> {
     rest: &'a [u8],
     pub line: usize,
@@ -136,6 +137,12 @@ impl<'a> Lexer<'a> {
     pub fn is_followed_by(&self, comment: &[u8]) -> bool {
         let start = self.rest.iter().position(|&byte| byte != b' ' && byte != b'\t').unwrap_or(0);
         self.rest[start..].starts_with(comment)
+    }
+
+    /// The first byte of a texture's name.
+    pub fn peek_name(&mut self) -> Option<u8> {
+        self.skip_blanks(true);
+        self.rest.first().copied()
     }
 
     /// A texture's name: up to white space, or in quotes.

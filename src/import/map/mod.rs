@@ -18,6 +18,7 @@ pub use syntax::Dialect;
 
 use super::class::{Class, is_part_of_world};
 use super::names::{lower_case, matches_pattern};
+use super::side_files::SideFiles;
 use super::{ImportError, MapSummary, Options, text};
 use crate::format::Version;
 use crate::keys;
@@ -28,13 +29,14 @@ use textures::Textures;
 pub(super) fn read(
     bytes: &[u8],
     options: &Options,
+    side_files: &SideFiles<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<(Scene, MapSummary), ImportError> {
     let text = text::normalise(bytes);
     let document = parser::parse(&text, warnings)?;
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
     let catalog = textures::catalog(&document, options, warnings)?;
-    let game = options.game.unwrap_or_else(|| Game::guess(&text, &document, &names));
+    let game = options.game.unwrap_or_else(|| Game::guess(&text, &document, &names, &catalog));
     let mut summary = MapSummary {
         dialects: document.dialects.clone(),
         game,
@@ -44,6 +46,7 @@ pub(super) fn read(
         clip_brushes: 0,
         unmatched_textures: options.treat.iter().map(|rule| rule.0.clone()).collect(),
         unmatched_classes: options.include_classes.clone(),
+        special_textures: BTreeMap::new(),
     };
 
     summary
@@ -64,8 +67,20 @@ pub(super) fn read(
         if keeps_entities && name == "worldspawn" {
             scene.world_pairs.extend(pairs_of(source));
         }
-        if is_omitted {
+        let omits_brushes = source
+            .value("_omitbrushes")
+            .and_then(keys::numbers)
+            .is_some_and(|[flag]: [f64; 1]| flag != 0.0);
+        if is_omitted || (omits_brushes && primitives > 0) {
             summary.omitted += primitives;
+            if keeps_entities && !is_omitted && !is_part_of_world(&name) {
+                let pairs = pairs_of(source).collect();
+                scene.entities.push(Entity {
+                    place: Place::Line(source.line),
+                    is_merged_into_world: true,
+                    ..entity(pairs, None, None)
+                });
+            }
             continue;
         }
         summary
@@ -98,7 +113,9 @@ pub(super) fn read(
     }
     summary.clip_brushes = builder.clip_brushes;
     let Builder { textures, .. } = builder;
+    summary.special_textures = textures.special();
     let (missing, materials) = (textures.missing_images(), textures.materials);
+    textures.catalog.read.into_iter().for_each(|path| side_files.note(path));
     warnings.extend(missing);
     (scene.brushes, scene.meshes) = (world.brushes, world.meshes);
     Ok((materials.into_scene(scene), summary))

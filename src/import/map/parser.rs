@@ -8,10 +8,12 @@ use super::lexer::Lexer;
 use super::projection;
 use super::syntax::{Brush, Dialect, Document, Entity, Face, Flags, Mapping, NameId, Patch};
 use crate::import::ImportError;
-use crate::scene::{MAX_SIDES, Place, Warning};
+use crate::scene::{Label, MAX_SIDES, Place, Warning};
 
 const ROUND: [u8; 2] = *b"()";
 const SQUARE: [u8; 2] = *b"[]";
+/// Quake's name for a texture that is missing.
+const NO_NAME: &[u8] = b"notexture";
 
 /// How the faces of a brush are written.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,12 +87,11 @@ impl<'a> Parser<'a> {
         warnings: &mut Vec<Warning>,
     ) -> Result<(), ImportError> {
         let line = self.lexer.line;
-        if self.lexer.eat_word("brushDef3") {
+        let numbers = [self.document.entities.len(), entity.brushes.len() + entity.patches.len()];
+        if ["brushDef", "brushDef2", "brushDef3"].into_iter().any(|word| self.lexer.eat_word(word))
+        {
             self.lexer.expect(b'{')?;
-            entity.brushes.push(self.brush(line, Style::Doom3)?);
-        } else if self.lexer.eat_word("brushDef") || self.lexer.eat_word("brushDef2") {
-            self.lexer.expect(b'{')?;
-            entity.brushes.push(self.brush(line, Style::Primitive)?);
+            entity.brushes.push(self.brush(line, numbers, self.style_ahead())?);
         } else if self.lexer.eat_word("patchDef2") {
             entity.patches.push(self.patch(line, false)?);
         } else if self.lexer.eat_word("patchDef3") {
@@ -100,14 +101,34 @@ impl<'a> Parser<'a> {
                 .push(Warning::new(Place::Line(line), "a terrainDef is not read; it is left out"));
             return self.lexer.skip_block();
         } else {
-            entity.brushes.push(self.brush(line, Style::Classic)?);
+            entity.brushes.push(self.brush(line, numbers, Style::Classic)?);
             return Ok(());
         }
         self.lexer.expect(b'}')
     }
 
+    /// Of a `brushDef` of any kind. A plane has four numbers, and a point three.
+    fn style_ahead(&self) -> Style {
+        let mut ahead = self.lexer.clone();
+        while ahead.peek() == Some(b'"') && ahead.quoted().is_ok() {}
+        if ahead.bracketed::<3>(ROUND).is_ok() { Style::Primitive } else { Style::Doom3 }
+    }
+
     /// Faces, up to and including a closing brace.
-    fn brush(&mut self, line: usize, style: Style) -> Result<Brush, ImportError> {
+    fn brush(
+        &mut self,
+        line: usize,
+        numbers: [usize; 2],
+        style: Style,
+    ) -> Result<Brush, ImportError> {
+        let point = self
+            .lexer
+            .clone()
+            .bracketed(ROUND)
+            .ok()
+            .map(DVec3::from)
+            .filter(|point| point.is_finite());
+        let label = Label { entity, brush, point: point.unwrap_or_default() };
         let mut faces = Vec::with_capacity(6);
         while !self.lexer.eat(b'}') {
             match self.lexer.peek() {
@@ -126,7 +147,7 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        Ok(Brush { line, is_relative: style == Style::Doom3, faces })
+        Ok(Brush { line, label, is_relative: style == Style::Doom3, faces })
     }
 
     fn face(&mut self, style: Style) -> Result<Face, ImportError> {
@@ -146,7 +167,9 @@ impl<'a> Parser<'a> {
             (if is_in_line { DVec3::ZERO } else { normal }, normal.dot(points[1]))
         };
         let (name, mapping) = if style == Style::Classic {
-            (self.name()?, self.classic_mapping(points)?)
+            let name =
+                if self.lacks_name() { self.intern(Cow::Borrowed(NO_NAME)) } else { self.name()? };
+            (name, self.classic_mapping(points)?)
         } else {
             self.saw(if style == Style::Doom3 { Dialect::Doom3 } else { Dialect::BrushPrimitives });
             self.lexer.expect(b'(')?;
@@ -216,11 +239,29 @@ impl<'a> Parser<'a> {
         Ok(Patch { line, name, rows, steps: has_steps.then_some(steps) })
     }
 
+    /// Some editors write nothing for a face with no texture. A name may be a number, so the
+    /// numbers are counted: a mapping has five, and flags three more.
+    fn lacks_name(&self) -> bool {
+        let mut ahead = self.lexer.clone();
+        match ahead.peek_name() {
+            Some(b'[') => ahead.bracketed::<4>(SQUARE).is_ok(),
+            Some(b'0'..=b'9' | b'-' | b'+' | b'.') => {
+                let count = std::iter::from_fn(|| ahead.number().ok()).take(9).count();
+                matches!((count, ahead.peek()), (5 | 8, Some(b'(' | b'}')))
+            }
+            _ => false,
+        }
+    }
+
     fn name(&mut self) -> Result<NameId, ImportError> {
+        self.lexer.name().map(|name| self.intern(name))
+    }
+
+    fn intern(&mut self, name: Cow<'a, [u8]>) -> NameId {
         let names = &mut self.document.names;
-        Ok(*self.name_ids.entry(self.lexer.name()?).or_insert_with_key(|name| {
+        *self.name_ids.entry(name).or_insert_with_key(|name| {
             names.push(name.to_vec());
             NameId(names.len() - 1)
-        }))
+        })
     }
 }

@@ -3,6 +3,8 @@
 use glam::DVec3;
 use std::fmt;
 
+use crate::scene::Label;
+
 /// A way of writing the faces of a `.map`. One file may mix several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -15,7 +17,7 @@ pub enum Dialect {
     Flags,
     /// Quake 3's `brushDef`.
     BrushPrimitives,
-    /// Doom 3's `brushDef3`.
+    /// Doom 3's `brushDef3` and `brushDef2`.
     Doom3,
     /// Curved patches.
     Patches,
@@ -62,6 +64,7 @@ impl<'a> Entity<'a> {
 
 pub struct Brush {
     pub line: usize,
+    pub label: Label,
     /// Whether its planes are measured from the entity's origin, as in Doom 3.
     pub is_relative: bool,
     pub faces: Vec<Face>,

@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 use smallvec::SmallVec;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::game::Game;
+use super::game::{Game, surface_of_flags, surface_of_shader};
 use super::projection;
 use super::syntax::{Document, Face, Flags, Mapping, NameId};
 use crate::format::v2::{MaterialFlags, Opacity};
@@ -29,8 +30,10 @@ struct Texture<'a> {
     /// What the user says it is.
     treated_as: Option<Surface>,
     added_contents: ContentFlags,
-    /// What the game's table says it is.
-    by_name: Surface,
+    /// What its shader or its WAL says it is, or else the game's table.
+    by_default: Surface,
+    /// What its faces have turned out to be, as their contents and whether they are drawn.
+    seen_as: SmallVec<[Surface; 1]>,
     /// One texture may be water in a pool and a wall on a door.
     materials: SmallVec<[(MaterialFlags, MaterialId); 1]>,
     size: Option<[f64; 2]>,
@@ -39,7 +42,7 @@ struct Texture<'a> {
 pub struct Textures<'a> {
     textures: Vec<Texture<'a>>,
     pub materials: Materials,
-    catalog: Catalog,
+    pub catalog: Catalog,
     /// The textures whose size was not found, and the line that first needed one.
     missing: Vec<String>,
     first_missing: usize,
@@ -76,6 +79,19 @@ fn size_of(source: &Source) -> Option<[f64; 2]> {
     (!size.contains(&0)).then_some(size.map(f64::from))
 }
 
+/// What the game's own files say of a texture.
+fn stated(game: Game, catalog: &Catalog, name: &str) -> Option<Surface> {
+    match game {
+        Game::Quake3 => catalog.shader(name).map(|shader| surface_of_shader(shader, name)),
+        Game::Quake2 => {
+            let wal = catalog.images(name).find(|source| source.is_wal())?;
+            let Wal { contents, surface, .. } = Wal::parse(&files::read(&wal.path).ok()?)?;
+            Some(surface_of_flags(Flags { contents, surface }))
+        }
+        _ => None,
+    }
+}
+
 impl<'a> Textures<'a> {
     pub fn new(
         names: &'a [Vec<u8>],
@@ -94,7 +110,9 @@ impl<'a> Textures<'a> {
                 treated_as: treatment
                     .map(|rule| Surface { is_explicit: true, ..Surface::of(rule.1, lower_case) }),
                 added_contents: addition.map_or(ContentFlags::NONE, |rule| rule.1),
-                by_name: game.by_name(lower_case),
+                by_default: stated(game, &catalog, lower_case)
+                    .unwrap_or_else(|| game.by_name(lower_case)),
+                seen_as: SmallVec::new(),
                 materials: SmallVec::new(),
                 size: None,
             }
@@ -104,15 +122,35 @@ impl<'a> Textures<'a> {
         Self { textures, materials, catalog, missing: Vec::new(), first_missing: 0, game, options }
     }
 
-    pub fn surface(&self, name: NameId, flags: Option<Flags>) -> Surface {
-        let texture = &self.textures[name.0];
-        texture.treated_as.unwrap_or_else(|| {
-            let mut surface =
-                flags.and_then(|flags| self.game.by_flags(flags)).unwrap_or(texture.by_name);
+    pub fn surface(&mut self, name: NameId, flags: Option<Flags>) -> Surface {
+        let texture = &mut self.textures[name.0];
+        let surface = texture.treated_as.unwrap_or_else(|| {
+            let mut surface = flags
+                .filter(|_| self.game == Game::Quake2)
+                .map_or(texture.by_default, surface_of_flags);
             surface.is_drawn &= self.options.version == Version::V1
                 || texture.lower_case.rsplit('/').next() != Some(NO_TEXTURE);
             surface
-        })
+        });
+        if !texture
+            .seen_as
+            .iter()
+            .any(|seen| (seen.contents, seen.is_drawn) == (surface.contents, surface.is_drawn))
+        {
+            texture.seen_as.push(surface);
+        }
+        surface
+    }
+
+    /// The names that were taken as other than solid and drawn, by what they were taken as.
+    pub fn special(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let mut special = BTreeMap::<_, BTreeSet<_>>::new();
+        for texture in &self.textures {
+            for label in texture.seen_as.iter().filter_map(Surface::label) {
+                special.entry(label).or_default().insert(decode(texture.name).into());
+            }
+        }
+        special
     }
 
     pub fn added_contents(&self, name: NameId) -> ContentFlags {

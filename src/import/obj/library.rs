@@ -1,11 +1,11 @@
 //! The `.mtl` files that an OBJ names.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::Path;
+use std::collections::hash_map::Entry;
 
 use super::lines::{split_word, statements, unquote, words};
-use crate::files::read_side_file;
 use crate::import::materials::Colours;
+use crate::import::side_files::SideFiles;
 use crate::import::text::{normalise, number, quote};
 use crate::scene::{Place, Warning};
 
@@ -29,18 +29,18 @@ impl Library {
     pub fn load(
         &mut self,
         names: &[u8],
-        folder: Option<&Path>,
+        side_files: &SideFiles<'_>,
         line: usize,
         warnings: &mut Vec<Warning>,
     ) {
         if !self.asked_for.insert(names.to_vec()) {
             return;
         }
-        let whole = read_side_file(folder, unquote(names));
+        let whole = side_files.read(unquote(names));
         let is_list =
             whole.is_err() && words(names).all(|word| word.to_ascii_lowercase().ends_with(b".mtl"));
         let files = match is_list {
-            true => words(names).map(|name| (name, read_side_file(folder, name))).collect(),
+            true => words(names).map(|name| (name, side_files.read(name))).collect(),
             false => vec![(names, whole)],
         };
         for (name, file) in files {
@@ -61,7 +61,8 @@ impl Library {
     }
 
     fn parse(&mut self, text: &[u8], mut warn: impl FnMut(String)) {
-        let mut current = &mut Definition::default();
+        let mut unused = Definition::default();
+        let mut current = &mut unused;
         for statement in statements(text) {
             let (keyword, arguments) = statement.parts();
             let mut numbers = || {
@@ -83,19 +84,21 @@ impl Library {
             let colours = &mut current.colours;
             match &keyword.to_ascii_lowercase()[..] {
                 b"newmtl" => {
-                    current = self
-                        .definitions
-                        .entry(arguments.to_vec())
-                        .insert_entry(Definition::default())
-                        .into_mut()
+                    // The first definition of a name counts.
+                    current = match self.definitions.entry(arguments.to_vec()) {
+                        Entry::Vacant(entry) => entry.insert(Definition::default()),
+                        Entry::Occupied(_) => &mut unused,
+                    }
                 }
                 b"kd" => colours.diffuse = numbers(),
                 b"ka" => colours.ambient = numbers(),
                 b"ks" => colours.specular = numbers(),
                 b"d" => colours.opacity = numbers().map(|[opacity, ..]| opacity),
-                // Writers disagree on which way round this is, so `d` wins.
+                // Writers disagree on which way round this is. So `d` wins, and 1 is not taken
+                // as invisible: MeshLab wrote it for opaque.
                 b"tr" => {
-                    colours.opacity = colours.opacity.or(numbers().map(|[clear, ..]| 1.0 - clear))
+                    let clear = numbers().filter(|&[clear, ..]| clear < 1.0);
+                    colours.opacity = colours.opacity.or(clear.map(|[clear, ..]| 1.0 - clear))
                 }
                 b"map_d" => current.has_mask = true,
                 b"map_kd" => {

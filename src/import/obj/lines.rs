@@ -23,9 +23,13 @@ pub fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
     (word, trim(rest))
 }
 
-/// The words before any comment.
+/// The words before any comment. The `#` in `1.#IND`, which is how Windows prints a NaN, starts none.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let before_comment = text.split(|&byte| byte == b'#').next().unwrap_or_default();
+    let is_in_number = |at: usize| {
+        text[..at].ends_with(b"1.") && text.get(at + 1).is_some_and(u8::is_ascii_uppercase)
+    };
+    let comment = (0..text.len()).find(|&at| text[at] == b'#' && !is_in_number(at));
+    let before_comment = &text[..comment.unwrap_or(text.len())];
     before_comment.split(is_blank).filter(|word| !word.is_empty())
 }
 

@@ -103,7 +103,7 @@ pub(super) fn read(
                     MaterialId(used.len() as u32 - 1)
                 }));
             }
-            b"mtllib" => library.load(arguments, marks.options.folder.as_deref(), line, warnings),
+            b"mtllib" => library.load(arguments, marks.side_files, line, warnings),
             b"surf" => warnings.push(Warning::new(
                 Place::Line(line),
                 "a free-form surface is not read; it is left out",
@@ -262,12 +262,13 @@ impl Obj {
 
     fn vertex(&self, corner: Corner) -> Vertex {
         let normal = corner.normal.and_then(|index| self.normals.get(index as usize)).copied();
+        let normal = normal.filter(|&normal| Vec3::from(normal).is_finite());
         let uv =
             corner.uv.and_then(|index| self.uvs.get(index as usize)).map(|&[u, v]| [u, 1.0 - v]);
         Vertex::new(
             self.positions[corner.position as usize],
             normal.unwrap_or_default(),
-            uv.unwrap_or_default(),
+            uv.filter(|uv| uv.iter().all(|value| value.is_finite())).unwrap_or_default(),
         )
     }
 }

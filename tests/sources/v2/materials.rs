@@ -74,7 +74,7 @@ fn an_obj_material_keeps_its_own_name_and_its_images() {
 #[test]
 fn a_gltf_material_becomes_srgb_and_keeps_its_alpha_mode_and_sides() {
     for (mode, is_two_sided, opacity) in
-        [("OPAQUE", true, Opaque), ("MASK", false, CutOut), ("BLEND", true, Blended)]
+        [("OPAQUE", true, Opaque), ("MASK", false, Opaque), ("BLEND", true, Blended)]
     {
         let source = crate::gltf::document(|root| {
             root["meshes"][0]["primitives"][0]["material"] = 0.into();
@@ -93,5 +93,40 @@ fn a_gltf_material_becomes_srgb_and_keeps_its_alpha_mode_and_sides() {
             (material.flags.opacity(), material.flags.is_two_sided()),
             (opacity, is_two_sided)
         );
+    }
+}
+
+#[test]
+fn every_way_of_being_see_through_is_read_from_gltf() {
+    let textured =
+        |alpha| json!({"baseColorFactor": [1, 1, 1, alpha], "baseColorTexture": {"index": 0}});
+    for (material, opacity, alpha) in [
+        (json!({"alphaMode": "MASK", "pbrMetallicRoughness": textured(1.0)}), CutOut, 255),
+        (
+            json!({"alphaMode": "MASK", "alphaCutoff": 0.625, "pbrMetallicRoughness": textured(1.0)}),
+            CutOut,
+            204,
+        ),
+        (
+            json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.4]}}),
+            CutOut,
+            0,
+        ),
+        (json!({"pbrMetallicRoughness": textured(0.4)}), Opaque, 255),
+        (
+            json!({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}),
+            Blended,
+            64,
+        ),
+        (json!({"extensions": {"KHR_materials_transmission": {}}}), Opaque, 255),
+    ] {
+        let source = crate::gltf::document(|root| {
+            root["meshes"][0]["primitives"][0]["material"] = 0.into();
+            root["materials"] = json!([material]);
+        });
+        let level =
+            compiled(&from_bytes(source.to_string().as_bytes(), Format::Gltf, &options()).unwrap());
+        let stored = level.materials().next().unwrap();
+        assert_eq!((stored.flags.opacity(), stored.diffuse[3]), (opacity, alpha), "{material}");
     }
 }

@@ -7,6 +7,7 @@ mod marks;
 mod materials;
 mod models;
 mod nodes;
+mod shaders;
 mod structure;
 
 use absp::format::ModelId;

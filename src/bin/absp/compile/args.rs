@@ -20,7 +20,7 @@ pub struct Args {
     /// The source
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// The file to write [default: IN, ending in .absp]
+    /// The file to write, or - for standard output [default: IN, ending in .absp]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// The version to write: 1 holds the world as solid and empty; 2 adds entities, doors, water and visibility
@@ -32,7 +32,7 @@ pub struct Args {
     /// Fail on any warning
     #[arg(long)]
     pub strict: bool,
-    /// The depth of the solid behind open meshes, in version 1 [default: 1/1000 of the level's size]
+    /// The depth of the solid behind open meshes, in version 1 [default: 1/1000 of each part's size]
     #[arg(long, value_name = "UNITS", value_parser = thickness, allow_negative_numbers = true)]
     thickness: Option<f64>,
     /// Treat a texture, material, object or node as solid, window, water, slime, lava, sky, invisible,
@@ -60,7 +60,7 @@ pub struct Args {
     /// Leave out clip brushes
     #[arg(long, help_heading = ".map options")]
     no_clip: bool,
-    /// A folder of images, or a WAD, that gives the sizes of textures [default: 64 x 64]
+    /// A folder of images and shaders, or a WAD, that gives the sizes and the contents of textures
     #[arg(long, value_name = "PATH", help_heading = ".map options")]
     textures: Vec<PathBuf>,
 }

@@ -8,17 +8,14 @@ use absp::import;
 use absp::{Severity, Version};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
-use std::path::Path;
 
 pub use args::Args;
 
-use crate::console::{Failure, counted, note, printable, tell_about, write_json};
-use crate::files::{self, Stored};
+use crate::console::{Failure, counted, list, note, printable, write_json};
+use crate::files::Stored;
+use crate::output::Output;
 use crate::pointfile;
 use report::{Report, omissions};
-
-/// More warnings than this are counted and not listed.
-const MOST_WARNINGS: usize = 100;
 
 /// What the compiler gives, in either version.
 pub struct Built {
@@ -31,20 +28,22 @@ pub struct Built {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let input = &args.input;
-    let output = &args.output.clone().unwrap_or_else(|| input.with_extension("absp"));
+    let path = &args.output.clone().unwrap_or_else(|| input.with_extension("absp"));
+    let output = Output::of_level(path, input)?;
     let imported = import::from_path(input, &args.for_importer())
         .map_err(|error| Failure::in_file(input, error))?;
+    output.spare(&imported.side_files, "a file that the source needs")?;
     let compiled = build(&imported.scene, args.format, &args.for_compiler());
     let of_compiler = match &compiled {
         Ok(Built { warnings, .. }) | Err(CompileError::NoGeometry(warnings)) => &warnings[..],
         Err(_) => &[],
     };
     let warnings: Vec<_> = imported.warnings.iter().chain(of_compiler).collect();
-    list(&warnings, input);
+    list(Severity::Warning, input, &warnings);
     // The pointfile is written even if `--strict` then refuses the level, as it shows what to mend.
     let enclosure = compiled.as_ref().ok().and_then(|built| built.enclosure.as_ref());
     let pointfile = match enclosure {
-        Some(Enclosure::Leaks(leak)) => pointfile::write(output, &leak.path),
+        Some(Enclosure::Leaks(leak)) => pointfile::write(&output, &leak.path),
         _ => None,
     };
     if args.strict && !warnings.is_empty() {
@@ -68,13 +67,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     })?;
     let notes = args.idle_options(&imported, built);
     notes.iter().for_each(|message| note(input, message));
-    files::write(output, input, |file| built.stored.write_to(file))?;
+    output.write(|file| built.stored.write_to(file))?;
     if enclosure == Some(&Enclosure::Sealed) {
-        pointfile::remove(output);
+        pointfile::remove(&output);
     }
 
     let report =
-        Report::new([input, output], &imported, built, pointfile.as_deref(), &warnings, notes);
+        Report::new([input, path], &imported, built, pointfile.as_deref(), &warnings, notes);
     // When the output is a pipe, it may be our own standard output.
     let mut out: Box<dyn Write> =
         if output.is_file() { Box::new(io::stdout()) } else { Box::new(io::stderr()) };
@@ -114,18 +113,4 @@ fn build(
     };
     bar.finish_and_clear();
     compiled
-}
-
-fn list(warnings: &[&Warning], input: &Path) {
-    warnings
-        .iter()
-        .take(MOST_WARNINGS)
-        .for_each(|warning| tell_about(Severity::Warning, input, warning));
-    if warnings.len() > MOST_WARNINGS {
-        tell_about(
-            Severity::Warning,
-            input,
-            format!("and {} more", warnings.len() - MOST_WARNINGS),
-        );
-    }
 }

@@ -4,13 +4,16 @@ use absp::compile::{Summary, Warning};
 use absp::format::ModelId;
 use absp::import::{Format, Imported, MapSummary};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Built;
 use super::outside::Outside;
 use crate::console::counted;
 use crate::files::Stored;
+
+/// Of the textures of one kind, no more are listed. The JSON has them all.
+const MOST_NAMES: usize = 24;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -43,6 +46,7 @@ struct Source {
     tolerance: f64,
     left_out: BTreeMap<String, usize>,
     omitted: usize,
+    textures: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// Triangles and depth are the world's.
@@ -94,6 +98,7 @@ impl Report {
             tolerance,
             left_out: map.map(|map| map.left_out.clone()).unwrap_or_default(),
             omitted: map.map_or(0, |map| map.omitted),
+            textures: map.map(|map| map.special_textures.clone()).unwrap_or_default(),
         };
         let (version, bytes) = match stored {
             Stored::V1(map) => (1, map.encoded_len()),
@@ -145,11 +150,20 @@ impl Report {
             let edges = counted(source.open_edges, "open edge", "open edges");
             lines.push(match version {
                 1 => format!(
-                    "  {parts} with {edges}, given a solid backing of thickness {}",
+                    "  {parts} with {edges}, given a solid backing up to {} thick",
                     source.thickness as f32
                 ),
                 _ => format!("  {parts} with {edges}, kept as sheets"),
             });
+        }
+        for (kind, names) in &source.textures {
+            let listed: Vec<_> = names.iter().take(MOST_NAMES).map(String::as_str).collect();
+            let rest = if names.len() > MOST_NAMES {
+                format!(", and {} more", names.len() - MOST_NAMES)
+            } else {
+                String::new()
+            };
+            lines.push(format!("  taken as {kind}: {}{rest}", listed.join(", ")));
         }
         lines.extend(imported.map.iter().flat_map(omissions).map(|line| format!("  {line}")));
         lines.extend(self.outside.iter().map(|outside| format!("  {}", outside.line())));
@@ -259,5 +273,5 @@ pub fn omissions(map: &MapSummary) -> impl Iterator<Item = String> {
     let omitted = counted(map.omitted, "brush or patch", "brushes and patches");
     entities
         .into_iter()
-        .chain((map.omitted > 0).then(|| format!("left out {omitted} in omitted layers")))
+        .chain((map.omitted > 0).then(|| format!("left out {omitted} marked as omitted")))
 }

@@ -8,7 +8,7 @@ use std::{ffi::OsString, path::PathBuf};
 use crate::console::{Failure, finite_number, note};
 use crate::export::{Up, options};
 use crate::files::{self, Stored};
-use crate::{images, pointfile};
+use crate::{images, output::Output, pointfile};
 
 /// Draw a level as a PNG: the whole level, the view from a point, or a floor plan
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ use crate::{images, pointfile};
 pub struct Args {
     /// The ABSP file
     file: PathBuf,
-    /// The file to write, ending in .png
+    /// The file to write, ending in .png; or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Where the camera is [default: above the level, with its outside cut away]
@@ -91,6 +91,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             args.output.display()
         )));
     }
+    let output = Output::new(&args.output, &args.file)?;
+    output.spare(&args.pointfile, "the pointfile")?;
     let bytes = files::read(&args.file)?;
     let stored = files::load(&args.file, &bytes)?;
     let mut options = options(args.up);
@@ -107,11 +109,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             let view = view(args, map.bounds());
             Picture::render(&Tree::new(map), view, up, args.size)
         }
-        Stored::V1(map) => of_level(args, &files::upgrade(&args.file, &map, up)?, options)?,
-        Stored::V2(level) => of_level(args, &level, options)?,
+        Stored::V1(map) => {
+            of_level(args, &files::upgrade(&args.file, &map, up)?, options, &output)?
+        }
+        Stored::V2(level) => of_level(args, &level, options, &output)?,
     };
     let picture = picture.map_err(|error| Failure::Usage(error.to_string()))?;
-    files::write(&args.output, &args.file, |file| picture.write_png(file))
+    output.write(|file| picture.write_png(file))
 }
 
 fn point(numbers: &Option<Vec<f32>>) -> Option<[f32; 3]> {
@@ -138,6 +142,7 @@ fn of_level(
     args: &Args,
     level: &Level<'_>,
     mut options: Options,
+    output: &Output<'_>,
 ) -> Result<Result<Picture, RenderError>, Failure> {
     let view = match &args.at {
         Some(name) => {
@@ -164,5 +169,6 @@ fn of_level(
         View::Slice { .. } => args.images.note_idle(&args.file, "a floor plan has no images"),
         _ => options.images = args.images.find(level, &args.file)?,
     }
+    output.spare(options.images.files(), "one of the images")?;
     Ok(Picture::render_level(level, &options, view, args.size))
 }

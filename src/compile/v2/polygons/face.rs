@@ -68,10 +68,9 @@ impl Face {
                 .filter(|_| self.is_drawn)
                 .map(|(corners, _)| {
                     // A corner keeps its own values exactly, so that the triangles round it can share it.
-                    match corners.into_iter().find(|corner| Vec3::from(corner.position) == position)
-                    {
+                    match corners.iter().find(|corner| Vec3::from(corner.position) == position) {
                         Some(corner) => Attributes::of_corner(corner, normal),
-                        None => Attributes::of_triangle(corners, None),
+                        None => Attributes::of_triangle(corners.each_ref(), None),
                     }
                     .vertex(point, position, normal)
                 }),

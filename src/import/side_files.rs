@@ -1,0 +1,36 @@
+//! The files that a source names.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::files;
+
+/// Reads them, and remembers which it has read.
+pub struct SideFiles<'a> {
+    folder: Option<&'a Path>,
+    read: RefCell<Vec<PathBuf>>,
+}
+
+impl<'a> SideFiles<'a> {
+    pub fn new(folder: Option<&'a Path>) -> Self {
+        Self { folder, read: RefCell::default() }
+    }
+
+    pub fn read(&self, name: &[u8]) -> io::Result<Vec<u8>> {
+        let path = files::find_side_file(self.folder, name)?;
+        // Some system files claim to be empty, and then never end.
+        let bytes =
+            if fs::metadata(&path)?.len() == 0 { Ok(Vec::new()) } else { files::read(&path) };
+        self.note(path);
+        bytes
+    }
+
+    pub fn note(&self, path: PathBuf) {
+        self.read.borrow_mut().push(path);
+    }
+
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.read.into_inner()
+    }
+}
