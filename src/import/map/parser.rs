@@ -118,7 +118,7 @@ impl<'a> Parser<'a> {
     fn brush(
         &mut self,
         line: usize,
-        numbers: [usize; 2],
+        [entity, brush]: [usize; 2],
         style: Style,
     ) -> Result<Brush, ImportError> {
         let point = self
