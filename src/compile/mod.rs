@@ -45,8 +45,8 @@ use crate::{Level, Map, scene::MAX_COORDINATE};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The depth of the solid behind the faces of open meshes. By default it is 1/1000 of the
-    /// level's size, and it is never less than 0.4 of the tolerance. Version 2 has no backing, and
+    /// The depth of the solid behind the faces of open meshes. By default it is 1/1000 of
+    /// each part's size, and it is never less than 0.4 of the tolerance. Version 2 has no backing, and
     /// ignores this.
     pub thickness: Option<f64>,
     /// How many threads to use. By default, those of the current `rayon` pool: one for each core.

@@ -3,6 +3,7 @@
 use core::ops::ControlFlow;
 
 use super::math::{length, narrow};
+use super::tolerance::CORNER_ROUNDING;
 use crate::format::{Bounds, PolygonId};
 use crate::vector::{Vector, cross, dot, sub};
 
@@ -70,7 +71,11 @@ impl FaceSearch {
             let edge = sub(to, from);
             let inward = dot(cross(facing, edge), sub(self.point, from));
             if inward < 0.0 {
-                outside = outside.max(-inward / (length(edge) * size));
+                // Rounding turns a short edge, so its line says less the farther it is followed.
+                let lengths_along = dot(edge, sub(self.point, from)).abs() / dot(edge, edge);
+                let doubt = CORNER_ROUNDING * self.reach * lengths_along;
+                let beyond = -inward / (length(edge) * size) - doubt;
+                outside = outside.max(beyond).max(f64::MIN_POSITIVE);
             }
             from = to;
         }

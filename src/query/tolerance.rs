@@ -53,6 +53,8 @@ pub(super) const AT_SLOPE_LIMIT: f64 = 1e-5;
 /// A box in a turned model's own axes is grown by this much, for the rounding of the turn.
 pub(super) const TURN_MARGIN: f64 = 1e-12;
 
+/// How far rounding to `f32` moves the two ends of an edge, as a fraction of the level's tolerance.
+pub(super) const CORNER_ROUNDING: f64 = f32::EPSILON as f64 / TOLERANCE;
 /// The least cosine between the normal of a hit and that of the polygon that it names. A ray stops
 /// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
 pub(super) const RAY_ALIGNMENT: f64 = 0.9;

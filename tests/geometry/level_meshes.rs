@@ -254,7 +254,7 @@ fn a_two_sided_part_that_faces_inward_is_a_room_only_if_something_is_in_it() {
     assert!(!is_room(&|_| {}));
     assert!(!is_room(&|scene| scene
         .meshes
-        .push(mesh_of(cuboid([0.0, 0.0, 9.0], [9.0, 9.0, 18.0])))));
+        .push(mesh_of(cuboid([1.0, 1.0, 9.0], [8.0, 8.0, 18.0])))));
     assert!(is_room(&|scene| scene.meshes.push(mesh_of(cuboid([1.0, 1.0, 0.0], [2.0; 3])))));
     assert!(is_room(&|scene| scene
         .entities

@@ -95,6 +95,13 @@ fn every_stored_scene_is_right_as_version_2() {
 }
 
 #[test]
+fn a_hit_names_a_polygon_whose_short_edge_rounding_has_turned() {
+    let tree = Tree::new(build(&stored("short-edge")));
+    let hit = tree.cast_ray([1.5152086, 5.69392, 0.9604971], [0.8816892, -0.9266618, -3.0260434]);
+    assert!(hit.unwrap().polygon.is_some());
+}
+
+#[test]
 fn a_random_scene_comes_back_exactly_from_its_text() {
     let mut random = Random(3);
     for _ in 0..50 {
