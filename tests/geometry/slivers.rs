@@ -102,6 +102,14 @@ fn a_hit_names_a_polygon_whose_short_edge_rounding_has_turned() {
 }
 
 #[test]
+fn a_face_is_not_lost_beside_a_box_that_all_but_rests_on_it() {
+    let scene = stored("resting-box");
+    let [start, end] = [[4.1000156, 6.9125943, 6.8034635], [2.783362, 0.14915979, 1.0620978]];
+    assert!(Tree::new(build(&scene)).cast_ray(start, end).unwrap().polygon.is_some());
+    assert!(crate::build_level(&scene).world().cast_ray(start, end).unwrap().polygon.is_some());
+}
+
+#[test]
 fn a_random_scene_comes_back_exactly_from_its_text() {
     let mut random = Random(3);
     for _ in 0..50 {

@@ -126,17 +126,18 @@ impl<'a> Burial<'a> {
             else {
                 return;
             };
-            // Faces that nearly coincide are cut just where one takes over from the other.
-            let step = if Some(shell) < own {
+            // Faces that nearly coincide are cut just where one takes over from the other, or where
+            // a crack between them opens.
+            let facing = theirs.normal.dot(plane.normal);
+            let step = if Some(shell) < own && facing > 0.0 {
                 self.tolerances.same_surface
             } else {
                 self.tolerances.epsilon
             };
-            let (shifts, slack): (&[f64], _) =
-                match theirs.normal.dot(plane.normal) > NEARLY_PARALLEL {
-                    true => (&[step, -step], self.tolerances.coincident_cut),
-                    false => (&[0.0], self.tolerances.epsilon),
-                };
+            let (shifts, slack): (&[f64], _) = match facing.abs() > NEARLY_PARALLEL {
+                true => (&[step, -step], self.tolerances.coincident_cut),
+                false => (&[0.0], self.tolerances.epsilon),
+            };
             for plane in shifts.iter().map(|&shift| theirs.shifted(shift)) {
                 if face.winding.position(&plane, slack) == Position::Across
                     && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
