@@ -46,7 +46,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (input, level) = (&mut Choices(moves), Level::try_from(Choices(shape).level()).unwrap());
 
     let models = (0..level.models().len() as u32).rev().take(2);
-    let mut placed: Vec<_> = models.map(|id| moved(level.place(ModelId(id)).unwrap(), input)).collect();
+    let mut placed: Vec<_> =
+        models.map(|id| moved(level.place(ModelId(id)).unwrap(), input)).collect();
     let points @ [start, _, half] = [(); 3].map(|()| input.point());
     agree_with_each_other(&level, &placed, points);
 
@@ -67,6 +68,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if player.make_way(all, &placed[0], &next) {
             placed[0] = next;
         }
-        assert!(!level.world().with_models(&placed).overlaps_box(player.position(), half), "{player:?}");
+        assert!(
+            !level.world().with_models(&placed).overlaps_box(player.position(), half),
+            "{player:?}"
+        );
     }
 });

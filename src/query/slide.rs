@@ -21,7 +21,8 @@ pub struct Slide {
 }
 
 impl Slide {
-    /// The normals of the surfaces that the box met, in order. One that points up means ground.
+    /// The normals of the surfaces that the box met, in order. [`Character`](super::Character)
+    /// tells ground from a slope that is too steep.
     pub fn normals(&self) -> &[[f32; 3]] {
         &self.normals[..self.contacts]
     }

@@ -44,6 +44,8 @@ pub struct Catalog {
     pub palette: Option<PathBuf>,
     /// The WADs and scripts that have been read.
     pub read: Vec<PathBuf>,
+    /// What is wrong with the scripts that could be read only in part.
+    pub complaints: Vec<String>,
 }
 
 impl Catalog {
@@ -69,11 +71,18 @@ impl Catalog {
     }
 
     fn add_file(&mut self, path: &Path) -> Result<(), Unreadable> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("shader")) {
+        let is = |ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+        if is("pk3") || is("pak") || is("zip") {
+            return Err(unreadable(path)(io::Error::other("unpack it, and give the folder")));
+        }
+        if !is("shader") {
             return self.add_wad(path);
         }
         self.read.push(path.into());
-        shader::parse(&files::read(path).map_err(unreadable(path))?, &mut self.shaders);
+        let script = files::read(path).map_err(unreadable(path))?;
+        self.complaints.extend(shader::parse(&script, &mut self.shaders).map(|name| {
+            format!("{}: {name} lacks a }}; it and all after it are left out", path.display())
+        }));
         Ok(())
     }
 

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use crate::format::v2::Opacity;
 
 #[derive(Default)]
-#[cfg_attr(not(feature = "import"), expect(dead_code))]
 pub struct Shader {
     /// Each `surfaceparm`.
     pub parameters: Vec<String>,
@@ -17,7 +16,8 @@ pub struct Shader {
 }
 
 /// Adds the shaders of a script, by their names without `textures/`. The first with a name keeps it.
-pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) {
+/// Returns the name of one that is never closed, and so swallows the rest.
+pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<String> {
     let text = crate::encoding::lower_case(&crate::encoding::unmarked(script));
     let text = without_comments(&text).replace('{', " { ").replace('}', " } ");
     let mut words = text.split_whitespace().map(|word| word.trim_matches('"')).peekable();
@@ -43,6 +43,8 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) {
             ("map" | "clampmap" | "diffusemap", _) if shader.image.is_none() => {
                 shader.image = argument().filter(|image| !image.starts_with(['$', '*']));
             }
+            // The rate comes before the frames.
+            ("animmap", _) if shader.image.is_none() => shader.image = argument().and(argument()),
             ("alphafunc", _) if stages == 1 => shader.opacity = Opacity::CutOut,
             ("blendfunc", _) if stages == 1 && shader.opacity == Opacity::Opaque => {
                 let is_plain = argument().as_deref() == Some("gl_one")
@@ -52,6 +54,7 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) {
             _ => {}
         }
     }
+    (depth > 0).then(|| name.into())
 }
 
 fn without_comments(mut text: &str) -> String {

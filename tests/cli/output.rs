@@ -136,3 +136,22 @@ fn pack_reports_every_fault_in_one_run() {
     );
     assert_eq!(run.code, 1);
 }
+
+#[test]
+fn an_export_replaces_its_own_kind_and_no_model_of_another_program() {
+    let desk = Desk::new();
+    for _ in 0..2 {
+        desk.succeed("export room.absp -o ours.obj");
+        desk.succeed("export room.absp -o ours.glb");
+    }
+    for (output, name, text) in [
+        ("a.obj", "a.obj", MODEL),
+        ("b.obj", "b.mtl", "# colours\nnewmtl red\nKd 1 0 0\n"),
+        ("c.glb", "c.glb", "glTF....JSON{\"asset\":{\"generator\":\"Blender\"}}"),
+    ] {
+        desk.put(name, text);
+        let run = desk.run(&format!("export room.absp -o {output}"));
+        assert!(run.code != 0 && run.err.contains(name), "{}", run.err);
+        assert_eq!(desk.get(name), text.as_bytes());
+    }
+}

@@ -45,7 +45,7 @@ impl Plan {
 
 #[test]
 fn it_is_dark_where_it_is_solid_with_north_at_the_top() {
-    let (random, mut counts) = (&mut Random(2), [0; 2]);
+    let (random, mut counts, mut lines) = (&mut Random(2), [0; 2], 0);
     for _ in 0..60 {
         let scene = random_scene(&mut |count| random.below(count));
         let (tree, reference) = (Tree::new(build(&scene)), Reference::of_scene(&scene));
@@ -64,16 +64,20 @@ fn it_is_dark_where_it_is_solid_with_north_at_the_top() {
                     ])
                 });
             if let Some(is_solid) = samples[0].filter(|_| samples == [samples[0]; 4]) {
-                assert!(if is_solid {
-                    plan.pixel(x, y) == SOLID
-                } else {
-                    plan.pixel(x, y)[0] > 150
-                });
+                assert!(!is_solid || plan.pixel(x, y) == SOLID);
+                // A wall that falls between the samples is drawn as a line.
+                if !is_solid && plan.pixel(x, y)[0] <= 150 {
+                    let [east, north] = [x as f64 - 19.5, 14.5 - y as f64].map(|n| n * plan.step);
+                    let centre = [plan.middle[0] + east, plan.middle[1] + north, height.into()];
+                    assert!(!reference.is_clear(centre, [plan.step, plan.step, 0.0]));
+                    lines += 1;
+                }
                 counts[usize::from(is_solid)] += 1;
             }
         }
     }
     assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+    assert!(lines < counts[0] / 100, "{lines} of {counts:?}");
 }
 
 #[test]
@@ -114,4 +118,25 @@ fn it_tells_rooms_from_ground_and_void_and_has_the_entities_of_its_storey_and_a_
     // A pixel is one unit long, and the bar is the first dark run of its row.
     let row = (0..1000).map(|x| plan.pixel(x, 795) == SOLID);
     assert_eq!(row.skip_while(|is_dark| !is_dark).take_while(|&is_dark| is_dark).count(), 200);
+}
+
+#[test]
+fn the_walls_and_the_roof_of_an_open_mesh_show_however_thin_their_backing_is() {
+    use crate::scenes::shapes::{cuboid, quad};
+
+    let mut faces = cuboid([-3.0, -3.0, 0.0], [3.0, 3.0, 3.0]);
+    faces.retain(|face| face.iter().any(|corner| corner[2] > 0.0));
+    faces.extend(quad([
+        [-50.0, -50.0, 0.0],
+        [50.0, -50.0, 0.0],
+        [50.0, 50.0, 0.0],
+        [-50.0, 50.0, 0.0],
+    ]));
+    let tree = Tree::new(build(&crate::mesh_scene(faces)));
+    let picture = Picture::render(&tree, View::Slice { height: 1.0 }, UpAxis::Z, [1000; 2]);
+    let plan = Plan::new(picture.unwrap(), tree.map().bounds().unwrap());
+    for [east, north] in [[3.0, 0.0], [-3.0, 0.0], [0.0, 3.0], [0.0, -3.0]] {
+        assert!(plan.at(east, north)[0] < 150, "{east} {north}");
+    }
+    assert_eq!([plan.at(0.0, 0.0), plan.at(20.0, 0.0)], [[250, 245, 230], [222, 235, 204]]);
 }

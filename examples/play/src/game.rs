@@ -5,7 +5,7 @@ use absp::query::{Character, Collider, Placement, Slide};
 use absp::{ContentFlags, Level};
 use macroquad::prelude::*;
 
-use crate::movers::{Mover, Opens};
+use crate::movers::{Mover, OpensOn};
 use crate::space::Space;
 
 /// In seconds. The rest are in Quake's units and seconds.
@@ -157,8 +157,8 @@ impl<'l> Game<'l> {
             let gap = Vec3::from(centre)
                 .distance(Vec3::from(centre).clamp(bounds.min.into(), bounds.max.into()));
             let is_near = gap < REACH * self.space.unit;
-            if (is_near && (wants_to_open || mover.opens == Opens::OnApproach))
-                || (mover.opens == Opens::OnTouch && slide.models().contains(&mover.rest.model()))
+            if (is_near && (wants_to_open || mover.opens == OpensOn::Approach))
+                || (mover.opens == OpensOn::Touch && slide.models().contains(&mover.rest.model()))
             {
                 mover.open();
                 called.extend(mover.entity.value("target"));

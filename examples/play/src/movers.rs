@@ -9,18 +9,18 @@ use crate::game::TICK;
 use crate::space::Space;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Opens {
+pub enum OpensOn {
     /// A door, when the player comes near.
-    OnApproach,
+    Approach,
     /// A lift, a button or a secret door.
-    OnTouch,
+    Touch,
     /// When a trigger or a button names it.
-    OnCall,
+    Call,
 }
 
 pub struct Mover<'l> {
     pub entity: EntityRef<'l>,
-    pub opens: Opens,
+    pub opens: OpensOn,
     pub rest: Placement,
     travel: Vec3,
     /// From 0 at rest to 1, and its change in a tick.
@@ -48,13 +48,13 @@ impl<'l> Mover<'l> {
         let height = length("height", size.dot(space.up) / space.unit - 8.0);
         let (mut travel, speed, opens) = match &*class {
             "func_door" if entity.value("targetname").is_some() => {
-                (slide(8.0), 100.0, Opens::OnCall)
+                (slide(8.0), 100.0, OpensOn::Call)
             }
-            "func_door" => (slide(8.0), 100.0, Opens::OnApproach),
-            "func_door_secret" => (slide(0.0), 50.0, Opens::OnTouch),
-            "func_button" => (slide(4.0), 40.0, Opens::OnTouch),
-            "func_plat" => (-space.up * height, 150.0, Opens::OnTouch),
-            _ => (Vec3::ZERO, 0.0, Opens::OnCall),
+            "func_door" => (slide(8.0), 100.0, OpensOn::Approach),
+            "func_door_secret" => (slide(0.0), 50.0, OpensOn::Touch),
+            "func_button" => (slide(4.0), 40.0, OpensOn::Touch),
+            "func_plat" => (-space.up * height, 150.0, OpensOn::Touch),
+            _ => (Vec3::ZERO, 0.0, OpensOn::Call),
         };
         // An editor shows a lift at the top, and the first flag starts a door open.
         let starts_open = entity.number("spawnflags").is_some_and(|flags| flags % 2.0 == 1.0);

@@ -61,6 +61,7 @@ pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failur
     let (stored, mut options) = (files::load(input, &bytes)?, options(*up));
     let up = options.up.unwrap_or_default();
     if is_glb {
+        output.spare_source(is_foreign_glb)?;
         options.images = match &stored {
             Stored::V1(_) if !images.is_given() => Default::default(),
             Stored::V1(map) => images.find(&files::upgrade(input, map, up)?, input)?,
@@ -77,6 +78,8 @@ pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failur
     let name = library.file_name().unwrap_or_default().to_string_lossy();
     // Neither is put in place until both are written.
     let library_output = Output::new(&library, input)?;
+    output.spare_source(is_foreign_obj)?;
+    library_output.spare_source(is_foreign_mtl)?;
     let model = output.stage(|file| match &stored {
         Stored::V1(map) => export::write_obj(map, up, &name, file),
         Stored::V2(level) => export::write_level_obj(level, &options, &name, file),
@@ -87,4 +90,24 @@ pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failur
     })?;
     library.commit()?;
     model.commit()
+}
+
+fn is_foreign_glb(text: &str) -> bool {
+    text.starts_with("glTF") && !text.contains(r#""generator":"absp""#)
+}
+
+/// Ours follows its first position with a texture coordinate and a normal.
+fn is_foreign_obj(text: &str) -> bool {
+    is_foreign(text, ["v", "vt", "vn"])
+}
+
+fn is_foreign_mtl(text: &str) -> bool {
+    is_foreign(text, ["newmtl", "Kd", "Ka", "Ks", "d"])
+}
+
+/// Whether the first of `ours` starts a line, and the others do not start the next ones.
+fn is_foreign<const N: usize>(text: &str, ours: [&str; N]) -> bool {
+    let keywords = text.lines().map(|line| line.split_whitespace().next().unwrap_or_default());
+    let found: Vec<_> = keywords.skip_while(|keyword| *keyword != ours[0]).take(N).collect();
+    !found.is_empty() && found != ours
 }

@@ -31,14 +31,12 @@ impl Args {
             Images::find(level, &search).map_err(|error| Failure::Input(error.to_string()))?;
         images.warnings().iter().for_each(|warning| tell_about(Severity::Warning, file, warning));
         if images.is_empty() && images.warnings().is_empty() {
-            self.note_idle(
-                file,
-                if self.textures.is_empty() {
-                    "there is no image; give --textures"
-                } else {
-                    "no material names an image"
-                },
-            );
+            let reason = match level.entity(0).and_then(|world| world.text("wad")) {
+                _ if !self.textures.is_empty() => "no material names an image".into(),
+                Some(key) => format!("no image was found by way of {key:?}; give --textures"),
+                None => "there is no image; give --textures".into(),
+            };
+            self.note_idle(file, &reason);
         }
         Ok(images)
     }

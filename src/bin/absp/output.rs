@@ -74,6 +74,18 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Refuses to write over a model that some other program made, which `is_foreign` knows by its text.
+    pub fn spare_source(&self, is_foreign: fn(&str) -> bool) -> Result<(), Failure> {
+        let old = self.path().and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        match is_foreign(&String::from_utf8_lossy(&old)) {
+            true => Err(Failure::Usage(format!(
+                "{}: the output would replace a file that absp did not write; remove it, or give another name",
+                self.0.display()
+            ))),
+            false => Ok(()),
+        }
+    }
+
     /// Otherwise it is a stream, which has nothing beside it and may be our own standard output.
     pub fn is_file(&self) -> bool {
         !self.is_standard_output() && !matches!(Replacement::target(self.0), Ok(None))

@@ -61,7 +61,7 @@ impl Images {
     pub fn find(level: &Level<'_>, search: &ImageSearch) -> Result<Self, ImageError> {
         let mut catalog = Catalog::gather(&search.paths)
             .map_err(|Unreadable { path, cause }| ImageError { path, source: cause })?;
-        let mut images = Self::default();
+        let mut images = Self { warnings: catalog.complaints.clone(), ..Self::default() };
         if let Some(key) = level.entity(0).and_then(|world| world.value("wad")) {
             let broken = catalog.follow_wad_key(key, search.folder.as_deref());
             images.warnings.extend(broken.iter().map(ToString::to_string));
@@ -100,7 +100,7 @@ impl Images {
         missing.retain(|_| !search.paths.is_empty());
         let lists = [
             (missing, "not found"),
-            (without_palette, "left out for want of a palette"),
+            (without_palette, "left out for want of a palette (--palette)"),
             (broken, "unreadable"),
         ];
         let lists = lists.iter().filter(|list| !list.0.is_empty());

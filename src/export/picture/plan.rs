@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3};
 use super::raster::Canvas;
 use super::{OVERSAMPLING, camera::compass, paint::extent, scale_bar};
 use crate::export::drawing::widen;
-use crate::format::ModelId;
+use crate::format::{ModelId, TOLERANCE};
 use crate::query::Collider;
 use crate::{ContentFlags, Level, UpAxis};
 
@@ -13,6 +13,8 @@ const FILL: f64 = 0.9;
 /// Half the width of a sheet, and of an entity's mark, as fractions of the picture's height.
 const LINE: f64 = 1.0 / 1000.0;
 const MARK: f64 = 1.0 / 200.0;
+/// Half the thinnest solid that a compiler keeps, in tolerances.
+const JUST_BEHIND: f64 = 0.2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tone {
@@ -58,6 +60,8 @@ pub struct Plan {
     size: DVec2,
     /// The length that one sample spans.
     step: f64,
+    /// How far behind a face its solid is looked for.
+    depth: f64,
     canvas: Canvas<Tone>,
     /// Whether each pixel has a floor below the plan, and a ceiling above it. None if the level is
     /// sealed, as all of its air is then rooms.
@@ -71,12 +75,16 @@ impl Plan {
         let step = (DVec2::new((high - low).dot(east), (high - low).dot(north)).abs() / size)
             .max_element()
             / FILL;
-        let middle = low.midpoint(high).reject_from_normalized(up) + up * f64::from(height);
+        let depth = JUST_BEHIND * TOLERANCE * (high - low).max(high).max(-low).max_element();
+        // A plan at the height of a floor shows what stands on it.
+        let middle =
+            low.midpoint(high).reject_from_normalized(up) + up * (f64::from(height) + depth);
         let mut plan = Self {
             axes,
             middle,
             size,
             step,
+            depth,
             canvas: Canvas::filled(samples, Tone::Air),
             cover: None,
         };
@@ -136,7 +144,7 @@ impl Plan {
             if (rise > 0.0 || !sheet.is_empty()) && heights.iter().any(|&height| height <= 0.0) {
                 floors.fill(&outline, true);
             }
-            if (rise < 0.0 || !sheet.is_empty()) && heights.iter().all(|&height| height > 0.0) {
+            if heights.iter().all(|&height| height > 0.0) {
                 ceilings.fill(&outline, true);
             }
         }
@@ -166,17 +174,28 @@ impl Plan {
                 x = end;
             }
         }
-        for (_, corners) in triangles(level, model).filter(|triangle| triangle.0.intersects(mask)) {
-            let mut crossings = [0, 1, 2].into_iter().filter_map(|edge| {
-                let ends = [corners[edge], corners[(edge + 1) % 3]];
-                let [from, to] = ends.map(|end| self.above(end));
-                ((from > 0.0) != (to > 0.0))
-                    .then(|| self.project(ends[0].lerp(ends[1], from / (from - to))))
-            });
-            if let Some((from, to)) = crossings.next().zip(crossings.next()) {
-                self.canvas.stroke([from, to], LINE * self.size.y, tone);
+        // Sheets, and walls that are thin enough to fall between two samples, are drawn as lines.
+        for (sheet, corners @ [a, b, c]) in triangles(level, model) {
+            let Some(ends) = self.crossing(corners) else { continue };
+            let is_blocked_at = |depth: f64| {
+                let inward = (c - a).cross(b - a).normalize_or_zero();
+                collider.blocks((ends[0].midpoint(ends[1]) + inward * depth).as_vec3().into())
+            };
+            let thin = self.step * (LINE * self.size.y).min(1.0);
+            if sheet.intersects(mask) || (is_blocked_at(self.depth) && !is_blocked_at(thin)) {
+                self.canvas.stroke(ends.map(|end| self.project(end)), LINE * self.size.y, tone);
             }
         }
+    }
+
+    /// Where a triangle passes through the plan.
+    fn crossing(&self, corners: [DVec3; 3]) -> Option<[DVec3; 2]> {
+        let mut crossings = [0, 1, 2].into_iter().filter_map(|edge| {
+            let ends = [corners[edge], corners[(edge + 1) % 3]];
+            let [from, to] = ends.map(|end| self.above(end));
+            ((from > 0.0) != (to > 0.0)).then(|| ends[0].lerp(ends[1], from / (from - to)))
+        });
+        Some([crossings.next()?, crossings.next()?])
     }
 
     /// Whether the `first` sample is blocked, and the column past the last that is like it.

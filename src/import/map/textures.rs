@@ -58,6 +58,7 @@ pub fn catalog(
 ) -> Result<Catalog, ImportError> {
     let mut catalog = Catalog::gather(&options.textures)
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
+    warnings.extend(catalog.complaints.iter().map(|text| Warning::new(Place::Unknown, text)));
     let with_key =
         document.entities.iter().find_map(|entity| Some((entity.value("wad")?, entity.line)));
     if let Some((key, line)) = with_key {

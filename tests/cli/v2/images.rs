@@ -201,3 +201,33 @@ fn what_is_missing_or_has_no_effect_is_said_once() {
         "render room.absp -o a.png --size 8x8 --at info_player_start",
     ]));
 }
+
+#[test]
+fn an_animation_shows_its_first_frame_and_a_script_that_lacks_a_brace_is_pointed_out() {
+    let desk = desk();
+    put_image(&desk, "t/a/one.png");
+    desk.put("t/a.shader", "textures/a/fire { { animMap 4 textures/a/one.tga two.tga } }");
+    put_map(&desk, "", &["a/fire"]);
+    desk.succeed("compile a.map --format 2 --no-fill --textures t --strict");
+    assert_eq!(seen(&desk, "--textures t"), quarters());
+
+    desk.put("t/b.shader", "textures/a/open { { map x }\ntextures/a/pond { surfaceparm water }");
+    let complaint = "b.shader: textures/a/open lacks a }";
+    assert!(desk.run("compile a.map --format 2 --textures t").err.contains(complaint));
+}
+
+#[test]
+fn a_light_gives_its_yaw_first_and_its_pitch_upward() {
+    let desk = desk();
+    let pictures = [("light", "90 -45 0"), ("info_intermission", "45 90 0")].map(|(class, mangle)| {
+        let entity = format!(
+            "{{\n\"classname\" \"{class}\"\n\"origin\" \"-2 -20 6\"\n\"mangle\" \"{mangle}\"\n}}\n"
+        );
+        desk.put("a.map", format!("{{\n\"classname\" \"worldspawn\"\n{}}}\n{entity}", slab(0, "a")));
+        desk.succeed("compile a.map --format 2 --no-fill");
+        desk.succeed(&format!("render a.absp --at {class} --size 40x40 -o a.png"));
+        image::open(desk.path("a.png")).unwrap().into_rgb8()
+    });
+    assert!(pictures[0] == pictures[1]);
+    assert!(pictures[0].pixels().any(|pixel| pixel != pictures[0].get_pixel(0, 0)));
+}

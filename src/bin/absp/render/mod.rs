@@ -164,11 +164,15 @@ fn of_level(
     }
     if args.no_cutaway && view != View::Overview {
         note(&args.file, "--no-cutaway has no effect, as only the view from above is cut away");
+    } else if args.no_cutaway && level.is_sealed() {
+        note(&args.file, "--no-cutaway has no effect, as the outside was filled; see --no-fill");
     }
     match view {
         View::Slice { .. } => args.images.note_idle(&args.file, "a floor plan has no images"),
         _ => options.images = args.images.find(level, &args.file)?,
     }
     output.spare(options.images.files(), "one of the images")?;
+    let named = level.materials().filter_map(|material| str::from_utf8(material.image).ok());
+    output.spare(named.map(|image| args.file.with_file_name(image)), "one of the images")?;
     Ok(Picture::render_level(level, &options, view, args.size))
 }

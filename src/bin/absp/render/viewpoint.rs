@@ -15,7 +15,8 @@ pub fn of_entity(level: &Level<'_>, name: &str, up: UpAxis) -> Result<[[f32; 3];
     let origin = position(level, entity)
         .ok_or_else(|| format!("entity {} has no origin to stand at", entity.index()))?;
     let mut eye = origin;
-    if entity.class().to_lowercase().starts_with("info_player") {
+    let class = entity.class().to_lowercase();
+    if class.starts_with("info_player") || class.starts_with("info_teleport") {
         let rise =
             if up == UpAxis::Y { Vec3::Y * EYES_WITH_Y_UP } else { Vec3::Z * EYES_WITH_Z_UP };
         let ceiling = level
@@ -63,7 +64,11 @@ fn position(level: &Level<'_>, entity: EntityRef<'_>) -> Option<Vec3> {
 
 /// A `.map` gives degrees, with the pitch downward. A node of glTF faces its own -Z.
 fn facing(entity: EntityRef<'_>, up: UpAxis) -> Option<Vec3> {
-    let angles = entity.vector("mangle").or_else(|| entity.vector("angles"));
+    // A light's is the other way round, with the pitch upward.
+    let is_light = entity.class().to_lowercase().starts_with("light");
+    let mangle =
+        entity.vector("mangle").map(|[a, b, c]| if is_light { [-b, a, c] } else { [a, b, c] });
+    let angles = mangle.or_else(|| entity.vector("angles"));
     let Some([pitch, yaw, _]) = angles.or_else(|| Some([0.0, entity.number("angle")?, 0.0])) else {
         let parts: Vec<_> = entity
             .text("rotation")?
