@@ -82,8 +82,13 @@ fn meshes_agree_with_their_triangles() {
         if is_one_solid {
             crate::export::assert_same_solid_after_export(&compiled.map, &reference);
         }
-        // Then nothing can be buried.
-        if is_one_solid || closed == 0 {
+        // Solids that are welded along their edges bury each other. Otherwise nothing can be buried.
+        let corners =
+            reference.triangles().map(|triangle| triangle.corners.map(|at| at.map(f64::to_bits)));
+        let edges: Vec<_> = corners.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        let is_manifold =
+            edges.iter().collect::<std::collections::HashSet<_>>().len() == edges.len();
+        if (is_one_solid && is_manifold) || closed == 0 {
             let source: f64 = reference.triangles().map(|triangle| triangle.area()).sum();
             let drawn = drawn_area(&compiled.map);
             wrong.extend(

@@ -107,7 +107,9 @@ impl Character {
         let (mover, others) = (collider.only(to), collider.without(to.model()));
         let carried = narrow(to.frame().point(from.frame().stored_point(widen(here))));
         let is_riding = self.ground().is_some_and(|ground| ground.model == to.model());
-        if !is_riding && mover.sweep_box(carried, here, half).is_none() {
+        let is_met =
+            || mover.sweep_box(carried, here, half).is_some() || mover.overlaps_box(here, half);
+        if !is_riding && !is_met() {
             return true;
         }
         // The box does not turn with the model, so where it is carried to may be in the model.
