@@ -48,7 +48,11 @@ pub fn triangulate(
             );
             continue;
         }
-        for [a, b, c] in clip_ears(&points, normal) {
+        // The last cuts stay as they are, so they must pass over no point.
+        let may_cut = |from: usize, to: usize| {
+            round + 1 != rounds || welded.is_free(outline[from], outline[to])
+        };
+        for [a, b, c] in clip_ears(&points, normal, may_cut) {
             let corner =
                 |this: usize, next: usize| (outline[this], next == (this + 1) % outline.len());
             pending.push((
@@ -83,8 +87,13 @@ fn remove_spikes(outline: &mut SmallVec<[PointId; 8]>) {
     *outline = SmallVec::from_slice(ring);
 }
 
-/// The triangles of a nearly convex outline, as indices into it.
-fn clip_ears(points: &[DVec3], normal: DVec3) -> Vec<[usize; 3]> {
+/// The triangles of a nearly convex outline, as indices into it. A cut that `may_cut` refuses is
+/// made only when there is no other.
+fn clip_ears(
+    points: &[DVec3],
+    normal: DVec3,
+    may_cut: impl Fn(usize, usize) -> bool,
+) -> Vec<[usize; 3]> {
     let count = points.len();
     let mut links: Vec<_> =
         (0..count).map(|index| [(index + count - 1) % count, (index + 1) % count]).collect();
@@ -95,7 +104,8 @@ fn clip_ears(points: &[DVec3], normal: DVec3) -> Vec<[usize; 3]> {
             |third: usize| altitude([before, after, third].map(|index| points[index]), normal);
         let own = altitude([before, tip, after].map(|index| points[index]), normal);
         // A positive float sorts as its bits do.
-        own.min(beside(links[before][0])).min(beside(links[after][1])).max(0.0).to_bits()
+        let least = own.min(beside(links[before][0])).min(beside(links[after][1]));
+        (may_cut(before, after), least.max(0.0).to_bits())
     };
     let mut ears: BinaryHeap<_> = (0..count).map(|tip| (quality(&links, tip), tip)).collect();
     let (mut is_clipped, mut triangles) = (vec![false; count], Vec::new());

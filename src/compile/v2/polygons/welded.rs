@@ -28,6 +28,7 @@ pub struct Welded {
     points: Vec<DVec3>,
     index: Bvh,
     radius: f64,
+    accuracy: f64,
 }
 
 impl Welder {
@@ -65,7 +66,12 @@ impl Welder {
 
     pub fn finish(self) -> Welded {
         let index = Bvh::new(self.points.iter().copied().map(Aabb::at));
-        Welded { points: self.points, index, radius: self.tolerances.weld }
+        Welded {
+            points: self.points,
+            index,
+            radius: self.tolerances.weld,
+            accuracy: self.tolerances.accuracy,
+        }
     }
 }
 
@@ -83,6 +89,16 @@ impl Welded {
 
     pub fn point(&self, id: PointId) -> DVec3 {
         self.points[id.0 as usize]
+    }
+
+    /// Whether no point is exactly on an edge, other than well within the accuracy of its ends.
+    pub fn is_free(&self, from: PointId, to: PointId) -> bool {
+        let is_at_end = |&id: &PointId| {
+            [from, to]
+                .iter()
+                .any(|&end| self.point(end).distance(self.point(id)) < self.accuracy / 2.0)
+        };
+        self.on_edge(from, to, 0.0).iter().all(is_at_end)
     }
 
     /// The points within `scale` weld radii of an edge and between its ends, in order from `from`.
