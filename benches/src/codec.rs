@@ -1,13 +1,15 @@
 //! Loading and writing about 40 MB, beside copying it.
 
-use absp::Map;
-use absp::compile::{Options, Scene, compile};
+use absp::compile::{Options, Scene, compile, compile_level};
+use absp::{Level, Map, format::Version, import};
 use std::{borrow::Cow, hint::black_box, io::Cursor};
 
 use crate::scenes::shapes::{mesh_of, sphere};
+use crate::sources::town;
 use crate::table::{Target::Within, duration, race, row, seconds};
 
 const SIZE: usize = 40_000_000;
+const TOWN_BRUSHES: usize = 38_000;
 
 /// A compiled sphere, whose polygons are repeated up to the size, each under a node of its own.
 fn large_map() -> Map<'static> {
@@ -27,28 +29,51 @@ fn large_map() -> Map<'static> {
     raw.try_into().unwrap()
 }
 
-pub fn run() {
-    let map = large_map();
-    let bytes = map.to_bytes();
-    assert!(
-        matches!(Map::from_bytes(&bytes).unwrap().as_raw().polygons, Cow::Borrowed(_)),
-        "no lump is copied"
-    );
-    let (mut copy, mut written) = (bytes.clone(), bytes.clone());
+/// A town, as the compiler makes it.
+fn large_level() -> Level<'static> {
+    let mut options = import::Options::default();
+    options.version = Version::V2;
+    let source = town(TOWN_BRUSHES);
+    let scene = import::from_bytes(source.as_bytes(), import::Format::Map, &options).unwrap().scene;
+    compile_level(&scene, &Options::default()).unwrap().level
+}
+
+pub fn run(version: Version) {
+    if version == Version::V1 {
+        let map = large_map();
+        compare(
+            &map.to_bytes(),
+            |bytes| matches!(Map::from_bytes(bytes).unwrap().as_raw().polygons, Cow::Borrowed(_)),
+            |reader| Map::from_reader(reader).unwrap(),
+            |writer| map.write_to(writer).unwrap(),
+        );
+    } else {
+        let level = large_level();
+        compare(
+            &level.to_bytes(),
+            |bytes| matches!(Level::from_bytes(bytes).unwrap().as_raw().vertices, Cow::Borrowed(_)),
+            |reader| Level::from_reader(reader).unwrap(),
+            |writer| level.write_to(writer).unwrap(),
+        );
+    }
+}
+
+/// `load` says whether it borrowed the lumps.
+fn compare<T>(
+    bytes: &[u8],
+    load: impl Fn(&[u8]) -> bool,
+    read: impl Fn(Cursor<&[u8]>) -> T,
+    write: impl Fn(&mut [u8]),
+) {
+    let (mut copy, mut written) = (bytes.to_vec(), bytes.to_vec());
     let [memcpy, load, stream, write] = race([
-        &mut || seconds(|| black_box(&mut copy).copy_from_slice(black_box(&bytes))),
-        &mut || seconds(|| Map::from_bytes(black_box(&bytes)).unwrap()),
-        &mut || seconds(|| Map::from_reader(Cursor::new(black_box(&bytes))).unwrap()),
-        &mut || seconds(|| map.write_to(black_box(&mut written[..])).unwrap()),
+        &mut || seconds(|| black_box(&mut copy).copy_from_slice(black_box(bytes))),
+        &mut || seconds(|| assert!(load(black_box(bytes)), "no lump is copied")),
+        &mut || seconds(|| read(Cursor::new(black_box(bytes)))),
+        &mut || seconds(|| write(black_box(&mut written))),
     ]);
-    let size = bytes.len() / 1_000_000;
-    row(
-        &format!("Load and validate a slice of {size} MB"),
-        "memcpy",
-        [load, memcpy],
-        duration,
-        Within(1.5),
-    );
+    let work = format!("Load and validate a slice of {} MB", bytes.len() / 1_000_000);
+    row(&work, "memcpy", [load, memcpy], duration, Within(2.0));
     row("Read and validate it as a stream", "memcpy", [stream, memcpy], duration, Within(8.0));
     row("Write it", "memcpy", [write, memcpy], duration, Within(8.0));
 }

@@ -2,20 +2,24 @@
 //!
 //! `cargo run --release --manifest-path benches/Cargo.toml -- LEVEL...`
 //!
-//! It needs GNU `time`. `docs/figures.md` says what `QBSP`, `VIS` and `EYES` add.
+//! It needs GNU `time`. `docs/figures.md` says what `QBSP`, `VIS`, `EYES`, `ONLY` and `FORMAT` do.
 
 mod codec;
 mod compiling;
+mod drawing;
+mod growth;
 mod meshes;
 mod peers;
 mod process;
 mod queries;
 #[path = "../../tests/support/scenes.rs"]
 mod scenes;
+mod sources;
+mod subject;
 mod table;
 mod visibility;
 
-use absp::{compile, import};
+use absp::{Level, format::Version, query::Tree};
 use std::{path::PathBuf, process::Command};
 
 /// With these, glibc keeps freed memory, so that a large allocation is not timed as page faults.
@@ -31,50 +35,36 @@ fn main() {
         std::process::exit(again.unwrap().code().unwrap_or(1));
     }
     let levels: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
-    // `ONLY=codec`, `queries`, `compile`, `visibility` or `meshes` is for profiling one part.
-    let wants = |part| std::env::var("ONLY").ok().is_none_or(|only| only == part);
-    let mut sizes = String::from(
-        "\n| Level | Polygons | Drawn | Nodes | Depth | Bytes |\n|---|---|---|---|---|---|\n",
-    );
-    table::heading();
-    if wants("codec") {
-        codec::run();
+    let allows = |variable, value: &str| {
+        std::env::var(variable).ok().is_none_or(|list| list.split(',').any(|word| word == value))
+    };
+    for version in [Version::V2, Version::V1] {
+        if !allows("FORMAT", &version.to_string()) {
+            continue;
+        }
+        let (wants, is_second) = (|part| allows("ONLY", part), version == Version::V2);
+        table::heading(version);
+        if wants("codec") {
+            codec::run(version);
+        }
+        for path in levels.iter().filter(|_| wants("queries")) {
+            if is_second { queries::run::<Level<'_>>(path) } else { queries::run::<Tree<'_>>(path) }
+        }
+        if wants("drawing") && is_second {
+            let maps = levels.iter().filter(|level| level.extension() == Some("map".as_ref()));
+            maps.for_each(|path| drawing::run(path));
+        }
+        if wants("compile") {
+            compiling::run(&levels, version);
+        }
+        if wants("growth") {
+            growth::run(version);
+        }
+        if wants("visibility") && is_second {
+            visibility::run(&levels);
+        }
+        if wants("meshes") && is_second {
+            meshes::run(&levels);
+        }
     }
-    for path in levels.iter().filter(|_| wants("queries")) {
-        let build = |omit_clip| {
-            let mut options = import::Options::default();
-            options.omit_clip = omit_clip;
-            let scene = import::from_path(path, &options).expect("a readable level").scene;
-            (
-                compile::compile(&scene, &compile::Options::default())
-                    .expect("a level with geometry")
-                    .map,
-                scene,
-            )
-        };
-        // The peers have only the drawn triangles, so the race is run without clip brushes.
-        let ((map, _), (without_clip, scene)) = (build(false), build(true));
-        let (name, drawn) = (
-            table::name_of(path),
-            map.polygons().iter().filter(|polygon| polygon.is_drawn()).count(),
-        );
-        queries::run(&name, &scene, &without_clip);
-        sizes += &format!(
-            "| {name} | {} | {drawn} | {} | {} | {} |\n",
-            map.polygons().len(),
-            map.nodes().len(),
-            map.depth(),
-            map.encoded_len()
-        );
-    }
-    if wants("compile") {
-        compiling::run(&levels);
-    }
-    if wants("visibility") {
-        visibility::run(&levels);
-    }
-    if wants("meshes") {
-        meshes::run(&levels);
-    }
-    print!("{sizes}");
 }

@@ -1,20 +1,16 @@
 //! Meshes as version 2: their bytes, their time beside parry3d's, and how both grow.
 
+use absp::format::Version;
 use absp::import;
-use std::f64::consts::TAU;
-use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::peers::{Indexed, Parry, triangles_of_meshes};
-use crate::process::{Cost, build_absp, cost};
-use crate::scenes::random::Random;
-use crate::scenes::shapes::{cuboid, flipped, quad, sphere, terrain};
-use crate::scenes::vector::{V, add, mul, narrow};
+use crate::process::{Absp, Cost};
+use crate::scenes::shapes::quad;
+use crate::sources::{Triangles, foliage, kit, moved, obj, open_cone, rocks, rough_terrain};
 use crate::table::Target::Within;
 use crate::table::{duration, mebibytes, name_of, row, seconds};
-
-type Triangles = Vec<[V; 3]>;
 
 /// It makes about as many triangles as it is asked for.
 type Family = fn(usize) -> Triangles;
@@ -27,13 +23,10 @@ const FAMILIES: [(&str, Family, usize); 5] = [
     ("an open cone", open_cone, 10_000),
 ];
 
-struct Bench {
-    absp: PathBuf,
-    folder: tempfile::TempDir,
-}
+struct Bench(Absp);
 
 pub fn run(levels: &[PathBuf]) {
-    let bench = Bench { absp: build_absp(), folder: tempfile::tempdir().unwrap() };
+    let bench = Bench(Absp::build());
     for source in levels.iter().filter(|level| level.extension() != Some("map".as_ref())) {
         let (_, bytes, triangles) = bench.against_parry(&name_of(source), source, 9);
         let each = [bytes as f64 / triangles as f64, 200.0];
@@ -101,31 +94,13 @@ fn bench_pair(work: &str, beside: &str, costs: [Cost; 2], most: f64) {
 }
 
 impl Bench {
-    /// An OBJ with shared vertices and no normals, so that each face is shaded flat and shares nothing in the file.
     fn write(&self, triangles: Triangles) -> PathBuf {
-        let (mut text, mut numbers) = (String::new(), std::collections::HashMap::new());
-        for triangle in triangles {
-            let [a, b, c] = triangle.map(narrow).map(|point @ [x, y, z]| {
-                let next = numbers.len() + 1;
-                *numbers.entry(point.map(f32::to_bits)).or_insert_with(|| {
-                    writeln!(text, "v {x} {y} {z}").unwrap();
-                    next
-                })
-            });
-            writeln!(text, "f {a} {b} {c}").unwrap();
-        }
-        let path = self.folder.path().join("source.obj");
-        fs::write(&path, text).unwrap();
-        path
+        self.0.write("source.obj", obj(triangles))
     }
 
     /// With the size of the file.
     fn compile(&self, source: &Path, runs: usize) -> (Cost, u64) {
-        let output = self.folder.path().join("out.absp");
-        let words = ["compile", "--format", "2", "--threads", "1", "-o"].map(AsRef::as_ref);
-        let command =
-            [&[self.absp.as_os_str()][..], &words, &[output.as_ref(), source.as_ref()]].concat();
-        (cost(&command, &output, runs).unwrap(), fs::metadata(&output).unwrap().len())
+        (self.0.compile(source, Version::V2, 1, runs), fs::metadata(self.0.output()).unwrap().len())
     }
 
     /// Returns the cost, the bytes and the count of triangles.
@@ -147,60 +122,4 @@ impl Bench {
         );
         (cost, bytes, triangles.len())
     }
-}
-
-fn moved(triangles: Triangles, scale: f64, offset: V) -> Triangles {
-    triangles
-        .into_iter()
-        .map(|triangle| triangle.map(|corner| add(mul(corner, scale), offset)))
-        .collect()
-}
-
-fn rough_terrain(count: usize) -> Triangles {
-    terrain((count / 2).isqrt(), |x, y| {
-        Random((x * 1e6 + y) as u64).between(0.0, 1.0) + 8.0 * (x / 40.0).sin() * (y / 50.0).cos()
-    })
-}
-
-/// Crossed cards, close enough to pass through each other.
-fn foliage(count: usize) -> Triangles {
-    let (mut random, side) = (Random(1), (count as f64).sqrt() / 3.0);
-    let card = |_| {
-        let (foot, (sin, cos)) =
-            (random.within([[0.0; 3], [side, side, 0.2]]), random.between(0.0, TAU).sin_cos());
-        quad(
-            [[-1.0, 0.0], [1.0, 0.0], [1.0, 1.5], [-1.0, 1.5]]
-                .map(|[across, up]| add(foot, [across * cos, across * sin, up])),
-        )
-    };
-    (0..count / 2).flat_map(card).collect()
-}
-
-/// Closed, and each sunk in a few others.
-fn rocks(count: usize) -> Triangles {
-    let (mut random, side) = (Random(2), (count as f64 / 80.0).sqrt() * 1.6);
-    let rock = |_| {
-        moved(sphere(1), random.between(0.6, 1.2), random.within([[0.0; 3], [side, side, 1.0]]))
-    };
-    (0..count / 80).flat_map(rock).collect()
-}
-
-/// Tiles of a floor, a closed wall, a pillar and an open alcove, which meet exactly.
-fn kit(count: usize) -> Triangles {
-    let tile = [
-        quad([[0.0; 3], [4.0, 0.0, 0.0], [4.0, 4.0, 0.0], [0.0, 4.0, 0.0]]).into(),
-        cuboid([0.0; 3], [4.0, 0.25, 3.0]),
-        cuboid([1.0, 2.0, 0.0], [1.5, 2.5, 3.0]),
-        flipped(cuboid([2.0, 1.0, 0.0], [3.5, 3.0, 2.0])).split_off(4),
-    ];
-    let (tile, side) = (tile.concat(), (count / 34).isqrt());
-    (0..side * side)
-        .flat_map(|cell| {
-            moved(tile.clone(), 1.0, [(cell % side * 4) as f64, (cell / side * 4) as f64, 0.0])
-        })
-        .collect()
-}
-
-fn open_cone(count: usize) -> Triangles {
-    crate::scenes::shapes::cone(count, 1.0).into_iter().step_by(2).collect()
 }

@@ -1,5 +1,6 @@
 //! What a whole run of a program costs.
 
+use absp::format::Version;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,7 +25,7 @@ pub fn run(command: &[&OsStr]) -> Result<Cost, String> {
     let (seconds, messages) =
         (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
     if !result.status.success() {
-        return Err(messages.lines().rev().nth(1).unwrap_or_default().into());
+        return Err(format!("fails: {}", messages.lines().rev().nth(1).unwrap_or_default()));
     }
     let figures: Vec<f64> =
         messages.lines().last().unwrap().split(' ').map(|word| word.parse().unwrap()).collect();
@@ -44,12 +45,45 @@ pub fn quickest(costs: impl IntoIterator<Item = Cost>) -> Cost {
     costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
 }
 
-pub fn build_absp() -> PathBuf {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let arguments =
-        ["build", "--quiet", "--release", "--features", "cli", "--target-dir", "target"];
-    assert!(
-        Command::new(env!("CARGO")).args(arguments).current_dir(&root).status().unwrap().success()
-    );
-    root.join("target/release/absp")
+/// The program, and a folder for it to work in.
+pub struct Absp {
+    program: PathBuf,
+    folder: tempfile::TempDir,
+}
+
+impl Absp {
+    pub fn build() -> Self {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        let arguments =
+            ["build", "--quiet", "--release", "--features", "cli", "--target-dir", "target"];
+        let status = Command::new(env!("CARGO")).args(arguments).current_dir(&root).status();
+        assert!(status.unwrap().success());
+        Self { program: root.join("target/release/absp"), folder: tempfile::tempdir().unwrap() }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, data: impl AsRef<[u8]>) -> PathBuf {
+        fs::write(self.path(name), data).unwrap();
+        self.path(name)
+    }
+
+    /// Where [`compile`](Self::compile) writes.
+    pub fn output(&self) -> PathBuf {
+        self.path("out.absp")
+    }
+
+    pub fn compile(&self, source: &Path, version: Version, threads: usize, runs: usize) -> Cost {
+        let words = format!("compile --format {version} --threads {threads}");
+        self.run(&words, source, &self.output(), runs)
+    }
+
+    pub fn run(&self, words: &str, input: &Path, output: &Path, runs: usize) -> Cost {
+        let files = [input.as_ref(), "-o".as_ref(), output.as_ref()];
+        let words = words.split(' ').map(OsStr::new).chain(files);
+        let command: Vec<_> = [self.program.as_ref()].into_iter().chain(words).collect();
+        cost(&command, output, runs).unwrap()
+    }
 }

@@ -1,5 +1,6 @@
 //! Timing, and the rows of the table.
 
+use absp::format::Version;
 use std::{hint::black_box, path::Path, time::Instant};
 
 const ROUNDS: usize = 9;
@@ -10,6 +11,8 @@ pub enum Target {
     Faster(f64),
     /// Ours over theirs is at most this.
     Within(f64),
+    /// The row is there to explain another.
+    Unset,
 }
 
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
@@ -44,9 +47,9 @@ pub fn name_of(path: &Path) -> String {
     format!("`{}`", path.file_stem().unwrap_or_default().display())
 }
 
-pub fn heading() {
+pub fn heading(version: Version) {
     println!(
-        "| Work | Ours | Beside | Theirs | Result | Target | Met |\n|---|---|---|---|---|---|---|"
+        "\nVersion {version}\n\n| Work | Ours | Beside | Theirs | Result | Target | Met |\n|---|---|---|---|---|---|---|"
     );
 }
 
@@ -68,6 +71,10 @@ pub fn row(
             format!("{most}x or less"),
             ours / theirs <= most,
         ),
+        Target::Unset => {
+            let (ratio, ours, theirs) = (theirs / ours, unit(ours), unit(theirs));
+            return println!("| {work} | {ours} | {beside} | {theirs} | {ratio:.2}x as fast | | |");
+        }
     };
     println!(
         "| {work} | {} | {beside} | {} | {result} | {goal} | {} |",
@@ -79,4 +86,12 @@ pub fn row(
 
 pub fn row_without_peer(work: &str, ours: &str, beside: &str, reason: &str) {
     println!("| {work} | {ours} | {beside} | {reason} | | | |");
+}
+
+/// Seconds for each question.
+pub fn each<Q: Copy, A>(questions: &[Q], mut ask: impl FnMut(Q) -> A) -> impl FnMut() -> f64 {
+    move || {
+        seconds(|| questions.iter().for_each(|&question| drop(black_box(ask(question)))))
+            / questions.len() as f64
+    }
 }

@@ -1,11 +1,12 @@
 //! Version 2 with fill and visibility, beside ericw-tools' `qbsp` and `vis`.
 
-use absp::{Level, format::ModelId, query::VisibleSet};
+use absp::format::{ModelId, Version};
+use absp::{Level, query::VisibleSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::process::{self, build_absp};
+use crate::process::{self, Absp};
 use crate::table::Target::{Faster, Within};
 use crate::table::{duration, name_of, row, row_without_peer};
 
@@ -13,14 +14,12 @@ const PEER: &str = "qbsp and vis";
 const TURNS: usize = 2;
 
 pub fn run(levels: &[PathBuf]) {
-    let (absp, folder) = (build_absp(), tempfile::tempdir().unwrap());
-    let [ours, theirs] = ["out.absp", "out.bsp"].map(|name| folder.path().join(name));
+    let absp = Absp::build();
+    let (ours, theirs) = (absp.output(), absp.path("out.bsp"));
     for source in levels.iter().filter(|level| level.extension() == Some("map".as_ref())) {
         let mut times = [f64::MAX; 2];
         let turns = (0..TURNS).try_for_each(|_| {
-            let cost =
-                seconds(absp.as_ref(), "compile --format 2 --threads 1 -o", &[&ours, source]);
-            times[0] = times[0].min(cost.unwrap());
+            times[0] = times[0].min(absp.compile(source, Version::V2, 1, 1).cpu_seconds);
             run_peer(source, &theirs).map(|cost| times[1] = times[1].min(cost))
         });
         let (name, level) = (name_of(source), Level::open(&ours).unwrap());
@@ -63,9 +62,7 @@ fn seconds(program: &OsStr, options: &str, paths: &[&Path]) -> Result<f64, Strin
     let arguments =
         options.split(' ').map(OsStr::new).chain(paths.iter().map(|path| path.as_os_str()));
     let command: Vec<_> = [program].into_iter().chain(arguments).collect();
-    process::run(&command)
-        .map(|cost| cost.cpu_seconds)
-        .map_err(|failure| format!("fails: {failure}"))
+    process::run(&command).map(|cost| cost.cpu_seconds)
 }
 
 fn run_peer(source: &Path, output: &Path) -> Result<f64, String> {
