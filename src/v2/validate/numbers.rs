@@ -1,30 +1,25 @@
 //! Floats.
 
-use super::report::{At, Flow, Report, at};
+use core::array;
+use zerocopy::transmute_ref;
+
+use super::report::{At, Flow, Report, at, failing};
 use crate::container::{Allowed, Found, Placement, Rule, field};
 use crate::format::v2::{BvhNode, Cluster, Model, Node, Plane, RawLevel};
 use crate::format::{Bounds, Lump, Vertex};
 
 /// With planes in these ranges, no product of a query overflows or vanishes in binary64. They
 /// hold every plane that version 1 can derive from `f32` corners.
-const NORMAL_SIZES: core::ops::RangeInclusive<f64> = 1e-100..=1e100;
+const NORMAL_SIZES: [f64; 2] = [1e-100, 1e100];
 const MAX_DISTANCE: f64 = 1e150;
 
 pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-    for (number, node) in raw.nodes.iter().enumerate() {
-        if !node.distance.is_finite() {
-            not_finite(
-                Rule::NumberFinite,
-                at!(Nodes[number], Node.distance),
-                node.distance,
-                report,
-            )?;
-        }
+    for (number, node) in failing(&raw.nodes, |node| node.distance.is_finite()) {
+        not_finite(Rule::NumberFinite, at!(Nodes[number], Node.distance), node.distance, report)?;
     }
-    for (number, &Plane { normal, distance }) in raw.planes.iter().enumerate() {
-        let fits = |size: &f64| size.abs() <= *NORMAL_SIZES.end();
-        if !normal.iter().all(fits) || !normal.iter().any(|size| NORMAL_SIZES.contains(&size.abs()))
-        {
+    let is_in_range = |plane: &Plane| is_normal(plane.normal) & is_distance(plane.distance);
+    for (number, &Plane { normal, distance }) in failing(&raw.planes, is_in_range) {
+        if !is_normal(normal) {
             let location = at!(Planes[number], Plane.normal)(report.placement);
             let allowed = Allowed::Condition("a normal whose largest component is 1e-100 to 1e100");
             let largest = normal.into_iter().max_by(|a, b| a.abs().total_cmp(&b.abs()));
@@ -35,7 +30,7 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
                 allowed,
             )?;
         }
-        if !(-MAX_DISTANCE..=MAX_DISTANCE).contains(&distance) {
+        if !is_distance(distance) {
             let location = at!(Planes[number], Plane.distance)(report.placement);
             report.fault(
                 Rule::PlaneRange,
@@ -45,24 +40,18 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
             )?;
         }
     }
-    for (number, vertex) in raw.vertices.iter().enumerate() {
-        if !all_finite::<8>(zerocopy::transmute_ref!(vertex)) {
-            finite(
-                Rule::VertexFinite,
-                at!(Vertices[number], Vertex.position),
-                &vertex.position,
-                report,
-            )?;
-            finite(
-                Rule::VertexFinite,
-                at!(Vertices[number], Vertex.normal),
-                &vertex.normal,
-                report,
-            )?;
-            finite(Rule::VertexFinite, at!(Vertices[number], Vertex.uv), &vertex.uv, report)?;
-        }
+    for (number, vertex) in
+        failing(&raw.vertices, |vertex| all_finite::<4>(transmute_ref!(vertex) as &[_; 2]))
+    {
+        let rule = Rule::VertexFinite;
+        finite(rule, at!(Vertices[number], Vertex.position), &vertex.position, report)?;
+        finite(rule, at!(Vertices[number], Vertex.normal), &vertex.normal, report)?;
+        finite(rule, at!(Vertices[number], Vertex.uv), &vertex.uv, report)?;
     }
-    for (number, node) in raw.bvh.iter().enumerate() {
+    let has_finite_boxes = |node: &BvhNode| {
+        all_finite(&[node.min_x, node.min_y, node.min_z, node.max_x, node.max_y, node.max_z])
+    };
+    for (number, node) in failing(&raw.bvh, has_finite_boxes) {
         finite(Rule::NumberFinite, at!(Bvh[number], BvhNode.min_x), &node.min_x, report)?;
         finite(Rule::NumberFinite, at!(Bvh[number], BvhNode.min_y), &node.min_y, report)?;
         finite(Rule::NumberFinite, at!(Bvh[number], BvhNode.min_z), &node.min_z, report)?;
@@ -80,28 +69,33 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
     Flow::Continue(())
 }
 
-/// Has no early exit, so that it compiles to a few vector instructions.
 #[inline]
-fn all_finite<const N: usize>(floats: &[f32; N]) -> bool {
-    floats.iter().fold(true, |finite, float| finite & float.is_finite())
+fn is_normal(normal: [f64; 3]) -> bool {
+    let ([x, y, z], [least, most]) = (normal.map(f64::abs), NORMAL_SIZES);
+    (x <= most) & (y <= most) & (z <= most) & ((x >= least) | (y >= least) | (z >= least))
 }
 
 #[inline]
-fn finite<const N: usize>(
-    rule: Rule,
-    at: impl At,
-    floats: &[f32; N],
-    report: &mut Report<'_>,
-) -> Flow {
-    if !all_finite(floats) {
-        for (index, &float) in floats.iter().enumerate().filter(|(_, float)| !float.is_finite()) {
-            not_finite(
-                rule,
-                |placement: &Placement| at(placement).element::<f32>(index),
-                float,
-                report,
-            )?;
-        }
+fn is_distance(distance: f64) -> bool {
+    distance.abs() <= MAX_DISTANCE
+}
+
+/// Zero times anything but a finite number is NaN, and that stays in a sum.
+#[inline]
+fn all_finite<const N: usize>(rows: &[[f32; N]]) -> bool {
+    let add = |sums: [f32; N], row: &[f32; N]| array::from_fn(|at| sums[at] + 0.0 * row[at]);
+    rows.iter().fold([-0.0; N], add).iter().fold(true, |finite, sum| finite & !sum.is_nan())
+}
+
+#[inline]
+fn finite(rule: Rule, at: impl At, floats: &[f32], report: &mut Report<'_>) -> Flow {
+    for (index, &float) in floats.iter().enumerate().filter(|(_, float)| !float.is_finite()) {
+        not_finite(
+            rule,
+            |placement: &Placement| at(placement).element::<f32>(index),
+            float,
+            report,
+        )?;
     }
     Flow::Continue(())
 }
@@ -125,7 +119,8 @@ fn bounds(at: impl At, Bounds { min, max }: &Bounds, report: &mut Report<'_>) ->
         report,
     )?;
     finite(Rule::NumberFinite, at_max, max, report)?;
-    for axis in (0..3).filter(|&axis| all_finite(&[min[axis], max[axis]]) && max[axis] < min[axis])
+    for axis in
+        (0..3).filter(|&axis| max[axis] < min[axis] && all_finite(&[[min[axis], max[axis]]]))
     {
         let location = at_max(report.placement).element::<f32>(axis);
         report.fault(

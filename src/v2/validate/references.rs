@@ -1,60 +1,80 @@
 //! Indices from one record to another.
 
-use super::report::{Flow, Report, at};
+use core::ops::Range;
+use zerocopy::transmute_ref;
+
+use super::report::{At, Flow, Report, at, failing};
 use crate::container::{Placement, Rule};
 use crate::format::Lump;
 use crate::format::v2::{Entity, Leaf, Node, Polygon, RawLevel, Triangle};
 
 pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-    for (number, node) in raw.nodes.iter().enumerate() {
-        report.index(
-            Rule::PlaneIndex,
-            at!(Nodes[number], Node.plane),
-            node.plane,
-            -6,
-            raw.planes.len(),
-        )?;
+    let planes = Indices(-6..raw.planes.len() as i64);
+    for (number, node) in failing(&raw.nodes, |node| planes.holds(node.plane)) {
+        planes.check(Rule::PlaneIndex, at!(Nodes[number], Node.plane), node.plane, report)?;
     }
+    let clusters = Indices(-1..raw.clusters.len() as i64);
     for (number, leaf) in raw.leaves.iter().enumerate() {
-        report.index(
+        clusters.check(
             Rule::ClusterIndex,
             at!(Leaves[number], Leaf.cluster),
             leaf.cluster,
-            -1,
-            raw.clusters.len(),
+            report,
         )?;
     }
-    for (number, polygon) in raw.polygons.iter().enumerate() {
+    let materials = Indices(Polygon::UNDRAWN.into()..raw.materials.len() as i64);
+    for (number, polygon) in failing(&raw.polygons, |polygon| materials.holds(polygon.material)) {
         let at = at!(Polygons[number], Polygon.material);
-        report.index(
-            Rule::MaterialIndex,
-            at,
-            polygon.material,
-            Polygon::UNDRAWN.into(),
-            raw.materials.len(),
-        )?;
+        materials.check(Rule::MaterialIndex, at, polygon.material, report)?;
     }
-    for (number, triangle) in raw.triangles.iter().enumerate() {
-        for (slot, corner) in triangle.corners.into_iter().enumerate() {
-            let at = |placement: &Placement| {
-                at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot)
-            };
-            report.index(Rule::IndexRange, at, corner, 0, raw.vertices.len())?;
-        }
+    let vertices = Indices(0..raw.vertices.len() as i64);
+    let corners: &[[u32; 3]] = transmute_ref!(&*raw.triangles);
+    for (number, &corner) in
+        failing(corners.as_flattened(), |&corner| vertices.holds(corner.cast_signed()))
+    {
+        let at = |placement: &Placement| {
+            at!(Triangles[number / 3], Triangle.corners)(placement).element::<u32>(number % 3)
+        };
+        vertices.check(Rule::IndexRange, at, corner, report)?;
     }
+    let models = Indices(-1..raw.models.len() as i64);
     for (number, entity) in raw.entities.iter().enumerate() {
-        report.index(
+        models.check(
             Rule::ModelIndex,
             at!(Entities[number], Entity.model),
             entity.model,
-            -1,
-            raw.models.len(),
+            report,
         )?;
     }
     let world = raw.models.first().map_or(0..raw.polygons.len(), |world| world.polygons.range());
-    for (number, &polygon) in raw.cluster_polygons.iter().enumerate() {
+    let world = Indices(world.start as i64..world.end as i64);
+    for (number, &polygon) in failing(&raw.cluster_polygons, |&id| world.holds(id.cast_signed())) {
         let at = |placement: &Placement| placement.record(Lump::ClusterPolygons, number);
-        report.index(Rule::PolygonIndex, at, polygon, world.start as i64, world.end)?;
+        world.check(Rule::PolygonIndex, at, polygon, report)?;
     }
     Flow::Continue(())
+}
+
+/// The values that an index may have.
+struct Indices(Range<i64>);
+
+impl Indices {
+    /// Compares in 32 bits, of which a vector holds more. So it is false for any that needs more.
+    #[inline]
+    fn holds(&self, index: i32) -> bool {
+        let [start, end] =
+            [self.0.start, self.0.end].map(|limit| limit.min(i32::MAX.into()) as i32);
+        (start <= index) & (index < end)
+    }
+
+    #[inline]
+    fn check(
+        &self,
+        rule: Rule,
+        at: impl At,
+        index: impl Into<i64>,
+        report: &mut Report<'_>,
+    ) -> Flow {
+        report.index(rule, at, index, self.0.start, self.0.end as usize)
+    }
 }

@@ -25,6 +25,22 @@ pub(super) use at;
 pub(super) trait At: Fn(&Placement) -> Location {}
 impl<F: Fn(&Placement) -> Location> At for F {}
 
+/// The records that fail a test, with their numbers. Nearly all pass, so they are tested a batch
+/// at a time with no early exit, which compiles to vector instructions.
+#[inline]
+pub(super) fn failing<T>(
+    records: &[T],
+    passes: impl Fn(&T) -> bool + Copy,
+) -> impl Iterator<Item = (usize, &T)> {
+    const BATCH: usize = 256;
+    let all_pass = move |batch: &[T]| batch.iter().fold(true, |all, record| all & passes(record));
+    let batches = (0..).step_by(BATCH).zip(records.chunks(BATCH));
+    let suspects = batches.filter(move |(_, batch)| !all_pass(batch));
+    suspects
+        .flat_map(|(first, batch)| (first..).zip(batch))
+        .filter(move |(_, record)| !passes(record))
+}
+
 impl Report<'_> {
     #[cold]
     pub(super) fn fault(

@@ -4,7 +4,7 @@
 use alloc::{vec, vec::Vec};
 use core::mem;
 
-use super::report::{At, Flow, Report, at};
+use super::report::{At, Flow, Report, at, failing};
 use crate::container::{Allowed, Found, Placement, Rule};
 use crate::format::Lump;
 use crate::format::v2::{BvhNode, Model, Node, RawLevel, Settings};
@@ -15,7 +15,7 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
 }
 
 fn check_trees(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-    let mut forest = Forest::new(Lump::Nodes, raw.nodes.len(), Tips::Shared(raw.leaves.len()));
+    let mut forest = Forest::new(Lump::Nodes, raw.nodes.len(), raw.leaves.len());
     for (number, model) in raw.models.iter().enumerate() {
         forest.adopt(None, model.root, at!(Models[number], Model.root), report)?;
     }
@@ -27,6 +27,8 @@ fn check_trees(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
             report,
         )?;
     }
+    let of_leaves = raw.leaves.iter().rev().map(|leaf| leaf.contents);
+    let contents: Vec<_> = of_leaves.chain(raw.nodes.iter().map(|node| node.contents)).collect();
     for (number, node) in raw.nodes.iter().enumerate() {
         for (side, &child) in node.children.iter().enumerate() {
             let at = |placement: &Placement| {
@@ -34,7 +36,8 @@ fn check_trees(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
             };
             forest.adopt(Some(number), child, at, report)?;
         }
-        if let [Some(front), Some(back)] = node.children.map(|child| raw.contents_of(child.into()))
+        if let [Some(front), Some(back)] =
+            node.children.map(|child| contents.get(forest.place(child)).copied())
             && node.contents != front | back
         {
             let union = (front | back).bits().into();
@@ -51,8 +54,7 @@ fn check_trees(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
 }
 
 fn check_hierarchies(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-    let mut forest =
-        Forest::new(Lump::Bvh, raw.bvh.len(), Tips::Owned(vec![false; raw.polygons.len()]));
+    let mut forest = Forest::new(Lump::Bvh, raw.bvh.len(), raw.polygons.len());
     for (number, model) in raw.models.iter().enumerate() {
         let roots: [(_, &dyn At); 2] = [
             (model.faces, &at!(Models[number], Model.faces)),
@@ -76,23 +78,25 @@ fn check_hierarchies(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
     forest.check_none_is_left(report)
 }
 
-/// What negative children refer to.
-enum Tips {
-    /// So many leaves, each of which may have any number of parents.
-    Shared(usize),
-    /// Whether each polygon has a parent yet.
-    Owned(Vec<bool>),
-}
-
+/// Nodes, and the tips that negative children refer to: leaves, which may have any number of
+/// parents, or the polygons of a hierarchy.
 struct Forest {
     lump: Lump,
+    tips: usize,
+    /// By [`place`](Self::place).
     has_parent: Vec<bool>,
-    tips: Tips,
 }
 
 impl Forest {
-    fn new(lump: Lump, nodes: usize, tips: Tips) -> Self {
-        Self { lump, has_parent: vec![false; nodes], tips }
+    fn new(lump: Lump, nodes: usize, tips: usize) -> Self {
+        Self { lump, tips, has_parent: vec![false; tips + nodes] }
+    }
+
+    /// Numbers the tips and then the nodes. No processor can foresee which of the two a child is,
+    /// so they are treated alike.
+    #[inline]
+    fn place(&self, child: i32) -> usize {
+        self.tips.wrapping_add_signed(child as isize)
     }
 
     /// A root has no `parent`.
@@ -104,21 +108,15 @@ impl Forest {
         at: impl At,
         report: &mut Report<'_>,
     ) -> Flow {
-        let (nodes, tip) = (self.has_parent.len(), !child as usize);
-        let tips = match &self.tips {
-            Tips::Shared(count) => *count,
-            Tips::Owned(has_parent) => has_parent.len(),
+        let (place, nodes) = (self.place(child), self.has_parent.len() - self.tips);
+        let Some(has_parent) = self.has_parent.get_mut(place) else {
+            return report.index(Rule::ChildIndex, at, child, -(self.tips as i64), nodes);
         };
-        let has_parent = match (usize::try_from(child), &mut self.tips) {
-            (Ok(node), _) if node < nodes && parent.is_some_and(|parent| node <= parent) => {
-                let allowed = Allowed::Condition("a node only if it comes after its parent");
-                return report.integer(Rule::ChildOrder, at, child.into(), allowed);
-            }
-            (Ok(node), _) if node < nodes => &mut self.has_parent[node],
-            (Err(_), Tips::Owned(has_parent)) if tip < tips => &mut has_parent[tip],
-            _ => return report.index(Rule::ChildIndex, at, child, -(tips as i64), nodes),
-        };
-        if mem::replace(has_parent, true) {
+        if parent.is_some_and(|parent| child as usize <= parent) {
+            let allowed = Allowed::Condition("a node only if it comes after its parent");
+            return report.integer(Rule::ChildOrder, at, child.into(), allowed);
+        }
+        if mem::replace(has_parent, (child >= 0) | (self.lump == Lump::Bvh)) {
             let allowed = Allowed::Condition("one that is not a root or a child already");
             return report.integer(Rule::SingleParent, at, child.into(), allowed);
         }
@@ -126,7 +124,7 @@ impl Forest {
     }
 
     fn check_none_is_left(&self, report: &mut Report<'_>) -> Flow {
-        for number in (0..self.has_parent.len()).filter(|&number| !self.has_parent[number]) {
+        for (number, _) in failing(&self.has_parent[self.tips..], |&has_parent| has_parent) {
             let allowed = Allowed::Condition("only nodes that are a root or a child");
             report.fault(
                 Rule::Reachable,
