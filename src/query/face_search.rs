@@ -18,10 +18,22 @@ pub(super) struct FaceSearch {
     pub(super) least_alignment: f64,
     /// How far from the point a polygon may be.
     reach: f64,
-    near: Bounds,
+    /// The box round all that is within reach.
+    pub(super) near: Bounds,
+    flat: Flat,
     /// The best of the polygons that the point only just misses or that face away, with how far
     /// it misses. Facing away counts as a further `reach`.
     runner_up: Option<(f64, PolygonId)>,
+}
+
+/// The point as seen along the axis nearest the normal.
+#[derive(Clone, Copy)]
+struct Flat {
+    /// The other two axes.
+    axes: [u8; 2],
+    point: [f32; 2],
+    /// Twice the reach, which leaves room for the rounding of `f32`.
+    margin: f32,
 }
 
 impl FaceSearch {
@@ -29,7 +41,11 @@ impl FaceSearch {
     pub(super) fn new(point: Vector, normal: Vector, least_alignment: f64, reach: f64) -> Self {
         let near =
             Bounds { min: narrow(point.map(|p| p - reach)), max: narrow(point.map(|p| p + reach)) };
-        Self { point, normal, least_alignment, reach, near, runner_up: None }
+        let [x, y, z] = normal.map(f64::abs);
+        let axes = [u8::from((x >= y) & (x >= z)), 2 - u8::from((z > x) & (z > y))];
+        let across = axes.map(|axis| point[axis as usize] as f32);
+        let flat = Flat { axes, point: across, margin: 2.0 * reach as f32 };
+        Self { point, normal, least_alignment, reach, near, flat, runner_up: None }
     }
 
     /// Runs `search` with the point and the normal given in other axes.
@@ -50,6 +66,24 @@ impl FaceSearch {
             near & (bounds.min[axis] <= self.near.max[axis])
                 & (self.near.min[axis] <= bounds.max[axis])
         })
+    }
+
+    /// Whether a triangle is plainly out of reach. A point inside is on the same side of each edge,
+    /// whichever way the corners turn.
+    #[inline]
+    pub(super) fn misses(&self, corners: [&[f32; 3]; 3]) -> bool {
+        let Flat { axes, point: [x, y], margin } = self.flat;
+        let [a, b, c] = corners
+            .map(|corner| [corner[axes[0] as usize % 3] - x, corner[axes[1] as usize % 3] - y]);
+        let (mut is_left, mut is_right) = (false, false);
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let edge = [to[0] - from[0], to[1] - from[1]];
+            let (side, slack) =
+                (edge[0] * from[1] - edge[1] * from[0], margin * (edge[0].abs() + edge[1].abs()));
+            is_left |= side > slack;
+            is_right |= side < -slack;
+        }
+        is_left & is_right
     }
 
     /// Offers a convex outline of a polygon. `facing` is its normal, of any length, and `distance`

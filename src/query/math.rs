@@ -18,8 +18,19 @@ pub(super) enum Facing {
 }
 
 impl Facing {
-    pub(super) const ALONG_AXES: [Self; 6] =
-        [Self::PlusX, Self::PlusY, Self::PlusZ, Self::MinusX, Self::MinusY, Self::MinusZ];
+    /// The first six by their numbers.
+    #[inline]
+    pub(super) fn along_axis(number: i32) -> Option<Self> {
+        Some(match number {
+            0 => Self::PlusX,
+            1 => Self::PlusY,
+            2 => Self::PlusZ,
+            3 => Self::MinusX,
+            4 => Self::MinusY,
+            5 => Self::MinusZ,
+            _ => return None,
+        })
+    }
 }
 
 /// How far a vector goes each way along the axes.

@@ -82,7 +82,7 @@ fn first_sheet(
 ) -> Option<(f64, Vector, Sheet)> {
     let (mut nearest, until) = (None, before.min(1.0));
     view.visit_sheets(
-        || Path::new(start, sub(end, start), [0.0; 3], until),
+        || Path { origin: start, motion: sub(end, start), half: [0.0; 3], until },
         |path, sheet| {
             if let Some((fraction, normal)) =
                 sheet.pierced_by(start, end).filter(|hit| hit.0 < before)

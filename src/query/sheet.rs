@@ -20,29 +20,22 @@ pub(super) struct Path {
     pub(super) motion: Vector,
     pub(super) half: Vector,
     pub(super) until: f64,
-    /// Covers the rounding of [`entry`](Self::entry).
-    margin: f64,
 }
 
 impl Path {
-    pub(super) fn new(origin: Vector, motion: Vector, half: Vector, until: f64) -> Self {
-        let margin = BOX_MARGIN * (largest(origin) + largest(half) + largest(motion) * until);
-        Self { origin, motion, half, until, margin }
-    }
-
-    /// When the path comes into a box, if it does. This is the slab test.
+    /// Whether the path comes into a box. This is the slab test.
     #[inline]
-    pub(super) fn entry(&self, bounds: &Bounds) -> Option<f64> {
-        let (low, high, mut span) = (widen(bounds.min), widen(bounds.max), [0.0, self.until]);
-        for axis in 0..3 {
-            let (reach, origin) = (self.half[axis] + self.margin, self.origin[axis]);
-            let [enter, leave] = times_within(
-                [low[axis] - reach - origin, high[axis] + reach - origin],
-                self.motion[axis],
-            )?;
-            span = [enter.max(span[0]), leave.min(span[1])];
-        }
-        (span[0] <= span[1]).then_some(span[0])
+    pub(super) fn meets(&self, bounds: &Bounds) -> bool {
+        let Self { origin, motion, half, until } = *self;
+        let margin = BOX_MARGIN * (largest(origin) + largest(half) + largest(motion) * until);
+        let (low, high) = (sub(widen(bounds.min), origin), sub(widen(bounds.max), origin));
+        let span = (0..3).try_fold([0.0, until], |[first, last], axis| {
+            let reach = half[axis] + margin;
+            let [enter, leave] =
+                times_within([low[axis] - reach, high[axis] + reach], motion[axis])?;
+            Some([enter.max(first), leave.min(last)])
+        });
+        span.is_some_and(|[first, last]| first <= last)
     }
 }
 
@@ -107,7 +100,7 @@ impl Sheet {
     /// The normal's length is the time saved by each unit of gap along it.
     pub(super) fn met_by(&self, path: &Path) -> Option<(f64, Vector)> {
         let corners @ [a, b, c] = self.corners.map(|corner| sub(corner, path.origin));
-        // Not the path's margin: a far end must not make the box larger.
+        // A far end of the path must not make the box larger.
         let margin = BOX_MARGIN * (largest(corners.map(largest)) + largest(path.half));
         let reach = |axis: Vector, margin: f64| {
             dot(axis.map(f64::abs), path.half.map(|half| half + margin))

@@ -167,7 +167,7 @@ impl Sweep {
         let mut nearest = self.nearest_leaf(view, touched);
         let until = nearest.as_ref().map_or(self.distance, |(contact, _)| contact.travel);
         view.visit_sheets(
-            || Path::new(self.origin, self.heading, self.half, until),
+            || Path { origin: self.origin, motion: self.heading, half: self.half, until },
             |path, sheet| {
                 if let Some((travel, normal)) = sheet.met_by(path)
                     && nearest.as_ref().is_none_or(|(contact, _)| travel < contact.travel)

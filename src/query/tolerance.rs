@@ -22,6 +22,8 @@ pub(super) const FLAT_BOX: f64 = 2.0;
 pub(super) const CLEARANCE: f64 = 4.0;
 /// Boxes and sheets are grown by this much when they are tested, so that nothing slips between two.
 pub(super) const BOX_MARGIN: f64 = 1e-14;
+/// The boxes of a hierarchy are tested in `f32`, with a path that is this much wider and longer.
+pub(super) const SLAB_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 /// Below this rate, a constraint is parallel to an edge of the simplex as far as binary64 can tell.
 pub(super) const PARALLEL: f64 = 1e-11;
 /// Slight and unequal costs on the box's axes break the ties that could make the simplex cycle.

@@ -65,6 +65,13 @@ impl BvhNode {
         node
     }
 
+    /// The lowest and the highest coordinates of the four boxes, along x, y or z.
+    #[cfg(feature = "query")]
+    #[inline]
+    pub(crate) fn sides(&self, axis: usize) -> [&[f32; 4]; 2] {
+        [[&self.min_x, &self.max_x], [&self.min_y, &self.max_y], [&self.min_z, &self.max_z]][axis]
+    }
+
     /// The child in one of the four slots, with its box.
     #[inline]
     pub fn child(&self, slot: usize) -> Option<(BvhChild, Bounds)> {

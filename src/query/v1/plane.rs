@@ -3,9 +3,8 @@ use crate::v1::PolygonPlane;
 use crate::vector::{Vector, dot, sub, widen};
 
 pub(super) fn facing(plane: &PolygonPlane) -> Facing {
-    let way =
-        |axis: usize| Facing::ALONG_AXES[axis + if plane.normal()[axis] < 0.0 { 3 } else { 0 }];
-    plane.axis().map_or(Facing::Oblique, way)
+    let way = |axis: usize| axis as i32 + if plane.normal()[axis] < 0.0 { 3 } else { 0 };
+    plane.axis().map(way).and_then(Facing::along_axis).unwrap_or(Facing::Oblique)
 }
 
 impl Plane for PolygonPlane {

@@ -56,6 +56,11 @@ impl<const INSIDE_OUT: bool> Masked<'_, INSIDE_OUT> {
         let polygon = &self.raw.polygons[id.index()];
         let triangles = if polygon.is_drawn() { polygon.triangles.range() } else { 0..0 };
         self.raw.triangles[triangles].iter().try_for_each(|triangle| {
+            if search
+                .misses(triangle.corners.map(|corner| &self.raw.vertices[corner as usize].position))
+            {
+                return Outcome::Continue(());
+            }
             let corners @ [a, b, c] = self.raw.positions(triangle).map(widen);
             let normal = cross(sub(b, a), sub(c, a));
             search.offer(id, (normal, dot(normal, sub(search.point, a))), corners.into_iter())
@@ -74,7 +79,7 @@ impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
     #[inline]
     fn axial_split(&self, link: Link) -> Option<AxialSplit> {
         let (node, children) = self.node(link)?;
-        let facing = *Facing::ALONG_AXES.get(!node.plane as usize)?;
+        let facing = Facing::along_axis(!node.plane)?;
         Some(AxialSplit { children, facing, distance: node.distance })
     }
 
@@ -127,9 +132,9 @@ impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
 
     #[inline]
     fn offer_all_polygons(&self, search: &mut FaceSearch) -> Outcome {
-        bvh::search(&self.raw.bvh, self.model.faces, search, FaceSearch::is_near, |search, id| {
-            self.offer(id, search)
-        })
+        let near = search.near;
+        let accepts = |node: &_| bvh::children_meeting(node, &near);
+        bvh::search(&self.raw.bvh, self.model.faces, accepts, |id| self.offer(id, search))
     }
 
     fn tolerance(&self) -> f64 {

@@ -60,7 +60,8 @@ impl<V: View<Plane = v2::Plane>> View for Placed<V> {
         let origin = frame.stored_point(path.origin);
         let margin = TURN_MARGIN * (largest(path.origin) + largest(origin));
         let half = frame.stored_half(path.half).map(|half| half + margin);
-        let stored_path = Path::new(origin, frame.stored_direction(path.motion), half, path.until);
+        let stored_path =
+            Path { origin, motion: frame.stored_direction(path.motion), half, until: path.until };
         self.stored.visit_sheets(
             || stored_path,
             |stored_path, sheet| {

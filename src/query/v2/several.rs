@@ -99,7 +99,8 @@ impl<'l> Collider<'l> {
 }
 
 pub(super) fn path_of([start, end, half]: [[f32; 3]; 3]) -> Path {
-    Path::new(widen(start), sub(widen(end), widen(start)), widen(half).map(f64::abs), 1.0)
+    let origin = widen(start);
+    Path { origin, motion: sub(widen(end), origin), half: widen(half).map(f64::abs), until: 1.0 }
 }
 
 /// A model's surfaces may be outside its bounds by its tolerance.
@@ -108,5 +109,5 @@ pub(super) fn comes_near(path: &Path, Bounds { min, max }: Bounds) -> bool {
     let size = (0..3).fold(0.0_f32, |size, axis| size.max(max[axis]).max(-min[axis]));
     let margin = 2.0 * TOLERANCE as f32 * size;
     let grown = Bounds { min: min.map(|low| low - margin), max: max.map(|high| high + margin) };
-    path.entry(&grown).is_some()
+    path.meets(&grown)
 }

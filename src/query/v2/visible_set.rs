@@ -3,7 +3,7 @@ use core::ops::ControlFlow;
 
 use super::bvh;
 use crate::Level;
-use crate::format::{Bounds, ClusterId, PolygonId};
+use crate::format::{Bounds, ClusterId, PolygonId, v2::BvhNode};
 use crate::level::DrawCall;
 use crate::query::Frustum;
 
@@ -131,17 +131,17 @@ impl<'l> VisibleSet<'l> {
         match frustum {
             None => world.polygons.range().for_each(|index| add(PolygonId(index as u32))),
             Some(frustum) => {
+                let accepts = |node: &BvhNode| {
+                    core::array::from_fn(|slot| match node.child(slot) {
+                        Some((_, bounds)) if !frustum.culls_box(&bounds) => node.children[slot],
+                        _ => 0,
+                    })
+                };
                 for root in [world.faces, world.sheets] {
-                    let _ = bvh::search(
-                        &raw.bvh,
-                        root,
-                        &mut add,
-                        |_, bounds| !frustum.culls_box(bounds),
-                        |add, id| {
-                            add(id);
-                            ControlFlow::Continue(())
-                        },
-                    );
+                    let _ = bvh::search(&raw.bvh, root, accepts, |id| {
+                        add(id);
+                        ControlFlow::Continue(())
+                    });
                 }
             }
         }
