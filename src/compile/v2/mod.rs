@@ -4,12 +4,12 @@
 //! sheets give [`polygons`], which the tree does not touch. The [`world`] also has its [`outside`]
 //! filled and its [`visibility`] found. [`records`] puts the models together.
 
+mod hierarchy;
 mod outside;
 mod polygons;
 mod records;
 mod sight;
 mod space;
-mod spatial_order;
 mod tree;
 mod visibility;
 mod world;

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::hierarchy::push_hierarchy;
 use super::polygons::IndexedMesh;
 use super::space::Link;
-use super::spatial_order::sort_spatially;
 use super::world::Clusters;
 use crate::compile::geometry::{Aabb, Plane};
 use crate::compile::partition::{Branch, Draft};
@@ -132,10 +132,7 @@ impl Writer {
             raw.polygons.to_mut().push(polygon);
         }
         let polygons = Span::of(first_polygon..raw.polygons.len());
-        let [faces, sheets] = [faces, sheets].map(|mut polygons| {
-            sort_spatially(&mut polygons);
-            raw.push_bvh(&polygons)
-        });
+        let [faces, sheets] = [faces, sheets].map(|items| push_hierarchy(raw.bvh.to_mut(), items));
         let root = self.push_tree(tree.root, |branch, raw| match branch {
             Branch::Leaf(label) => Unfolded::Leaf(raw.leaf_of(label.preferred())),
             Branch::Node(node) => Unfolded::Node(
