@@ -3,6 +3,7 @@
 mod boxes;
 mod brushes;
 mod character;
+mod cones;
 mod contents;
 mod export;
 mod fill;

@@ -1,4 +1,6 @@
+use glam::DVec3;
 use smallvec::SmallVec;
+use std::collections::VecDeque;
 
 use super::aabb::Aabb;
 
@@ -29,26 +31,78 @@ impl Bvh {
     }
 
     /// Visits each box that `accepts`, which must also accept every box round an accepted one.
-    pub fn search(&self, accepts: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(usize)) {
+    pub fn search(&self, accepts: impl Fn(&Aabb) -> bool, visit: impl FnMut(usize)) {
+        self.search_nodes(accepts, |_| true, visit);
+    }
+
+    /// The same, within the nodes whose numbers it `enters`.
+    pub fn search_nodes(
+        &self,
+        accepts: impl Fn(&Aabb) -> bool,
+        enters: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(usize),
+    ) {
         let mut pending = SmallVec::<[_; 32]>::new();
-        pending.push((&self.nodes[..], &self.items[..]));
-        while let Some((nodes, items)) = pending.pop() {
-            if items.is_empty() || !accepts(&nodes[0]) {
+        pending.push((0, self.nodes.len(), &self.items[..]));
+        while let Some((node, count, items)) = pending.pop() {
+            if items.is_empty() || !accepts(&self.nodes[node]) || !enters(node) {
                 continue;
             }
-            if nodes.len() == 1 {
+            if count == 1 {
                 items
                     .iter()
                     .filter(|(bounds, _)| accepts(bounds))
                     .for_each(|item| visit(item.1 as usize));
             } else {
-                let (nodes, items) =
-                    (nodes[1..].split_at(nodes.len() / 2), items.split_at(items.len() / 2));
-                pending.push((nodes.1, items.1));
-                pending.push((nodes.0, items.0));
+                let (half, (low, high)) = (count / 2, items.split_at(items.len() / 2));
+                pending.push((node + 1 + half, half, high));
+                pending.push((node + 1, half, low));
             }
         }
     }
+
+    /// The mean of the centres of the topmost 16 nodes that overlap `region`; none if fewer do.
+    pub fn middle_of_crowd(&self, region: &Aabb) -> Option<DVec3> {
+        let mut row = VecDeque::from([(0, self.nodes.len())]);
+        while row.len() < 16 {
+            let (node, count) = row.pop_front().filter(|&(_, count)| count > 1)?;
+            let children = [node + 1, node + 1 + count / 2].map(|child| (child, count / 2));
+            row.extend(children.into_iter().filter(|child| self.nodes[child.0].overlaps(region)));
+        }
+        Some(
+            row.iter().map(|&(node, _)| self.nodes[node].centre()).sum::<DVec3>()
+                / row.len() as f64,
+        )
+    }
+
+    /// A value for each node, from the numbers of its items or from the values of its children.
+    pub fn summarise<T: Default>(
+        &self,
+        of_items: impl Fn(&[usize]) -> T,
+        of_children: impl Fn(&T, &T) -> T,
+    ) -> Vec<T> {
+        let mut values: Vec<_> = self.nodes.iter().map(|_| T::default()).collect();
+        summarise(&mut values, &self.items, &of_items, &of_children);
+        values
+    }
+}
+
+fn summarise<T>(
+    values: &mut [T],
+    items: &[(Aabb, u32)],
+    of_items: &impl Fn(&[usize]) -> T,
+    of_children: &impl Fn(&T, &T) -> T,
+) {
+    let (top, below) = values.split_at_mut(1);
+    top[0] = if below.is_empty() {
+        of_items(&items.iter().map(|item| item.1 as usize).collect::<SmallVec<[_; LEAF_SIZE]>>())
+    } else {
+        let (values, items) =
+            (below.split_at_mut(below.len() / 2), items.split_at(items.len() / 2));
+        summarise(values.0, items.0, of_items, of_children);
+        summarise(values.1, items.1, of_items, of_children);
+        of_children(&values.0[0], &values.1[0])
+    };
 }
 
 fn arrange(nodes: &mut [Aabb], items: &mut [(Aabb, u32)]) -> Aabb {

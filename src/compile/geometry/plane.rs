@@ -3,7 +3,7 @@ use glam::DVec3;
 use super::aabb::Aabb;
 
 /// The points with `normal . p = distance`. The normal is a unit long, and points to the front.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Plane {
     pub normal: DVec3,
     pub distance: f64,

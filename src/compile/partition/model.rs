@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::compile::geometry::{Aabb, Bvh, Cell, Plane};
+use crate::compile::geometry::{Aabb, Cell, Plane, PolygonIndex};
 use crate::compile::surface::{Fragment, OPAQUE, Occupancy, PlaneId, Planes, Surface};
 use crate::compile::tolerance::Tolerances;
 use crate::format::ContentFlags;
@@ -40,7 +40,7 @@ pub struct Partitioner<'a> {
     void: Option<&'a dyn Void>,
     /// The walls as they were before the tree cut them, and an index to them.
     pub(super) walls: Vec<Fragment>,
-    pub(super) wall_index: Bvh,
+    pub(super) wall_index: PolygonIndex,
     /// Whether faces may have been buried, which can leave gaps of a few roundings between the walls.
     pub(super) has_gaps: bool,
     bounds: Aabb,
@@ -54,7 +54,8 @@ impl<'a> Partitioner<'a> {
         stored: &'a dyn StoredPlanes,
     ) -> Self {
         let boxes = || walls.iter().map(|wall| wall.bounds);
-        let (wall_index, occupancy) = rayon::join(|| Bvh::new(boxes()), occupancy);
+        let (wall_index, occupancy) =
+            rayon::join(|| PolygonIndex::new(walls.len(), |wall| &walls[wall].winding), occupancy);
         Self {
             tolerances: surface.tolerances,
             planes: &surface.planes,

@@ -74,7 +74,7 @@ impl<'a> Burial<'a> {
         if self.cuts.load(Relaxed) > MOST_PIECES {
             return Pieces::new();
         }
-        let cutters = self.cutters(&face, own, |shell, _| Some(shell) != own);
+        let cutters = self.cutters(&face, own, &[], |shell, _| Some(shell) != own);
         let mut pieces = cut_up(&face, &cutters, is_wholly_buried);
         let count = pieces.len();
         self.cuts.fetch_add(count.saturating_sub(1), Relaxed);
@@ -95,8 +95,12 @@ impl<'a> Burial<'a> {
     /// Whether any of a shell's face has no solid behind it: in a fin of two faces back to back,
     /// or where the shell passes through itself.
     pub fn is_fin(&self, face: &Fragment) -> bool {
-        let step = face.winding.area_normal().normalize_or_zero() * self.tolerances.probe;
-        let cutters = self.cutters(face, None, |_, position| position == Position::Across);
+        let normal = face.winding.area_normal().normalize_or_zero();
+        let step = normal * self.tolerances.probe;
+        // What passes through the face reaches in front of it.
+        let in_front = Plane::through(face.winding[0] + normal * self.tolerances.epsilon, -normal);
+        let cutters = self
+            .cutters(face, None, in_front.as_slice(), |_, position| position == Position::Across);
         let pieces = cut_up(face, &cutters, |_, _| false);
         pieces.iter().any(|piece| {
             !self
@@ -111,6 +115,7 @@ impl<'a> Burial<'a> {
         &self,
         face: &Fragment,
         own: Option<ShellId>,
+        within: &[Plane],
         counts: impl Fn(ShellId, Position) -> bool,
     ) -> Vec<Cutter> {
         let Some(plane) = Plane::through(face.winding[0], face.winding.area_normal()) else {
@@ -119,35 +124,39 @@ impl<'a> Burial<'a> {
         let reach = self.tolerances.fringe;
         let slab = [plane.shifted(reach), plane.flipped().shifted(reach)];
         let mut cutters = Vec::new();
-        self.shells.triangles_near(&face.bounds.grown(reach), |&triangle @ [a, b, c], shell| {
-            let Some(theirs) = counts(shell, Position::of(plane.range_over(triangle), reach))
-                .then(|| Plane::through(a, (b - a).cross(c - a)))
-                .flatten()
-            else {
-                return;
-            };
-            // Faces that nearly coincide are cut just where one takes over from the other, or where
-            // a crack between them opens.
-            let facing = theirs.normal.dot(plane.normal);
-            let step = if Some(shell) < own && facing > 0.0 {
-                self.tolerances.same_surface
-            } else {
-                self.tolerances.epsilon
-            };
-            let (shifts, slack): (&[f64], _) = match facing.abs() > NEARLY_PARALLEL {
-                true => (&[step, -step], self.tolerances.coincident_cut),
-                false => (&[0.0], self.tolerances.epsilon),
-            };
-            for plane in shifts.iter().map(|&shift| theirs.shifted(shift)) {
-                if face.winding.position(&plane, slack) == Position::Across
-                    && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
-                {
-                    let (meeting, order) =
-                        (meeting.bounds().grown(reach), cutters.len().reverse_bits());
-                    cutters.push(Cutter { plane, slack, meeting, shell, order });
+        self.shells.triangles_within(
+            &face.bounds.grown(reach),
+            within,
+            |&triangle @ [a, b, c], shell| {
+                let Some(theirs) = counts(shell, Position::of(plane.range_over(triangle), reach))
+                    .then(|| Plane::through(a, (b - a).cross(c - a)))
+                    .flatten()
+                else {
+                    return;
+                };
+                // Faces that nearly coincide are cut just where one takes over from the other, or where
+                // a crack between them opens.
+                let facing = theirs.normal.dot(plane.normal);
+                let step = if Some(shell) < own && facing > 0.0 {
+                    self.tolerances.same_surface
+                } else {
+                    self.tolerances.epsilon
+                };
+                let (shifts, slack): (&[f64], _) = match facing.abs() > NEARLY_PARALLEL {
+                    true => (&[step, -step], self.tolerances.coincident_cut),
+                    false => (&[0.0], self.tolerances.epsilon),
+                };
+                for plane in shifts.iter().map(|&shift| theirs.shifted(shift)) {
+                    if face.winding.position(&plane, slack) == Position::Across
+                        && let Some(meeting) = Winding::from_iter(triangle).behind(slab, 0.0)
+                    {
+                        let (meeting, order) =
+                            (meeting.bounds().grown(reach), cutters.len().reverse_bits());
+                        cutters.push(Cutter { plane, slack, meeting, shell, order });
+                    }
                 }
-            }
-        });
+            },
+        );
         // Neighbouring cutters would each take a thin strip off one large piece, which is quadratic.
         // In a scattered order, each cut tends to halve a piece.
         cutters.sort_by_key(|cutter| (cutter.shell.scattered(), cutter.order));

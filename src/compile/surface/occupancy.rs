@@ -4,7 +4,7 @@ use glam::DVec3;
 use std::cell::Cell;
 
 use super::shells::Shells;
-use crate::compile::geometry::{Aabb, Bvh, Plane};
+use crate::compile::geometry::{Aabb, Bvh, HalfSpaces};
 use crate::compile::tolerance::Tolerances;
 use crate::format::ContentFlags;
 
@@ -18,7 +18,7 @@ const ACROSS: [DVec3; 3] = [
 /// The space behind some planes.
 #[derive(Clone)]
 pub struct Convex {
-    pub planes: Vec<Plane>,
+    pub planes: HalfSpaces,
     pub bounds: Aabb,
     pub contents: ContentFlags,
 }
@@ -89,10 +89,7 @@ impl Occupancy {
         let may_hold = |bounds: &Aabb| held.get() != self.all_kinds && bounds.contains(&region);
         self.index.search(may_hold, |number| {
             let Convex { planes, contents, .. } = &self.volumes.convex[number];
-            if planes
-                .iter()
-                .all(|plane| corners.clone().all(|corner| plane.signed_distance(corner) <= 0.0))
-            {
+            if planes.hold(corners.clone(), 0.0) {
                 held.set(held.get() | *contents);
             }
         });
@@ -112,8 +109,7 @@ impl Occupancy {
         let may_matter = |bounds: &Aabb| found.get() != self.all_kinds && bounds.overlaps(&region);
         self.index.search(may_matter, |number| {
             let Convex { planes, contents, .. } = &self.volumes.convex[number];
-            let is_within =
-                |reach: f64| planes.iter().all(|plane| plane.signed_distance(point) <= reach);
+            let is_within = |reach| planes.hold([point].into_iter(), reach);
             if is_within(epsilon) {
                 touched += 1;
                 if is_within(0.0) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::occupancy::Convex;
-use crate::compile::geometry::{Aabb, Plane, Position, Winding};
+use crate::compile::geometry::{Aabb, HalfSpaces, Plane, Position, Winding};
 use crate::compile::report::CompileError;
 use crate::compile::tolerance::{BRUSH_NOISE, REPEATED_SIDE, START_SQUARE, TWIN_SIDES};
 use crate::format::ContentFlags;
@@ -59,7 +59,7 @@ impl Polyhedron<'_> {
     pub fn volume(&self) -> Option<Convex> {
         (!self.contents.is_empty()).then(|| Convex {
             contents: self.contents,
-            planes: self.faces.iter().map(|face| face.plane).collect(),
+            planes: HalfSpaces::new(self.faces.iter().map(|face| face.plane).collect()),
             bounds: self.bounds,
         })
     }
@@ -157,12 +157,14 @@ fn try_build<'a>(
     let reach = sides.iter().map(|(plane, _)| plane.distance.abs()).fold(0.0, f64::max);
     let (start, noise) = (Aabb::at(DVec3::ZERO).grown(START_SQUARE * reach), BRUSH_NOISE * reach);
     // Planes along an axis cut exactly, so they go first, while the square is large.
-    let mut cutters: Vec<_> = sides.iter().map(|side| side.0).enumerate().collect();
-    cutters.sort_by_key(|(_, plane)| plane.axis().is_none());
+    let (axial, oblique): (Vec<_>, _) =
+        sides.iter().map(|side| side.0).partition(|plane| plane.axis().is_some());
+    let oblique = HalfSpaces::new(oblique);
     let mut faces: Vec<Face<'_>> = Vec::with_capacity(sides.len());
-    for (number, &(plane, side)) in sides.iter().enumerate() {
-        let others = cutters.iter().filter(|(other, _)| *other != number).map(|cutter| cutter.1);
-        let Some(winding) = Winding::covering(&plane, &start).behind(others, noise) else {
+    for &(plane, side) in &sides {
+        let others = axial.iter().copied().filter(|other| *other != plane);
+        let square = Winding::covering(&plane, &start).behind(others, noise);
+        let Some(winding) = square.and_then(|square| oblique.clip(square, &plane, noise)) else {
             continue;
         };
         // Of two planes too close to tell apart, each keeps the whole face.

@@ -6,7 +6,7 @@ use super::fragment::Fragment;
 use super::parts::Part;
 use super::polyhedron::OPAQUE;
 use super::soup::{Facet, Soup};
-use crate::compile::geometry::{Aabb, Bvh, Winding};
+use crate::compile::geometry::{Aabb, Bvh, Plane, PolygonIndex, Winding};
 use crate::compile::report::Summary;
 use crate::compile::tolerance::{JITTER, Tolerances};
 use crate::format::ContentFlags;
@@ -49,7 +49,7 @@ pub struct Shells {
     of_facet: FxHashMap<u32, ShellId>,
     triangles: Vec<([DVec3; 3], ShellId)>,
     /// Of the triangles, and of whole shells.
-    index: Bvh,
+    index: PolygonIndex,
     shell_index: Bvh,
     has_rooms: bool,
     pub has_cavities: bool,
@@ -100,7 +100,7 @@ impl Shells {
             shells,
             contents,
             of_facet: FxHashMap::default(),
-            index: Bvh::new(triangles.iter().map(|triangle| Aabb::of_points(triangle.0))),
+            index: PolygonIndex::new(triangles.len(), |number| &triangles[number].0),
             triangles,
             has_rooms: false,
             has_cavities: false,
@@ -230,9 +230,20 @@ impl Shells {
         self.of_facet.get(&facet.id.0).copied()
     }
 
-    pub fn triangles_near(&self, region: &Aabb, mut visit: impl FnMut(&[DVec3; 3], ShellId)) {
-        self.index.overlapping(region, |number| {
-            visit(&self.triangles[number].0, self.triangles[number].1)
+    pub fn triangles_near(&self, region: &Aabb, visit: impl FnMut(&[DVec3; 3], ShellId)) {
+        self.triangles_within(region, &[], visit);
+    }
+
+    /// Those that may reach into `region` behind all of `planes`.
+    pub fn triangles_within(
+        &self,
+        region: &Aabb,
+        planes: &[Plane],
+        mut visit: impl FnMut(&[DVec3; 3], ShellId),
+    ) {
+        self.index.search(region, planes, |number| {
+            visit(&self.triangles[number].0, self.triangles[number].1);
+            true
         });
     }
 

@@ -6,7 +6,7 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use crate::compile::geometry::{Aabb, Plane, Winding};
+use crate::compile::geometry::{Aabb, HalfSpaces, Plane, Winding};
 use crate::compile::surface::{Convex, Facet, FacetId, Sets, Soup};
 use crate::compile::tolerance::Tolerances;
 use crate::format::ContentFlags;
@@ -106,7 +106,11 @@ impl Backing {
         let bounds = Aabb::of_boxes(faces.iter().map(|face| face.0.bounds()));
         let walls = faces.into_iter().zip(&planes).zip(hidden).filter(|(_, is_hidden)| !is_hidden);
         self.walls.extend(walls.map(|(((winding, _), plane), _)| (winding, *plane)));
-        self.solids.push(Convex { planes, bounds, contents: ContentFlags::SOLID });
+        self.solids.push(Convex {
+            planes: HalfSpaces::new(planes),
+            bounds,
+            contents: ContentFlags::SOLID,
+        });
     }
 }
 

@@ -23,7 +23,9 @@
 //!    ([`compare_pieces`]).
 //! 3. A piece with no clear point may take the contents of either side ([`label_of_sliver`]).
 //! 4. A sharp corner can reach far past the end of its walls. See [`tips`].
+//! 5. Thousands of walls can meet in one corner. See [`crowded`].
 
+mod crowded;
 mod nearby;
 mod tips;
 
@@ -32,7 +34,7 @@ use smallvec::SmallVec;
 
 use super::leaf::{Label, Verdict};
 use super::model::Partitioner;
-use crate::compile::geometry::Cell;
+use crate::compile::geometry::{Aabb, Cell};
 use crate::format::ContentFlags;
 use nearby::{NearbyWalls, walls_within};
 use tips::{Tips, check_tips};
@@ -42,7 +44,8 @@ pub(super) fn examine(cell: &Cell, model: &Partitioner<'_>) -> Verdict {
     // The walls have hairline gaps where slivers were dropped, and a sharp tip can pass through one.
     let tips_agree = |&contents: &ContentFlags| !model.has_gaps || tips.agree_with(contents, model);
     if tips.has_core
-        && (tips.points.is_empty() || is_clear_of_walls(cell, tips.centre, model))
+        && (tips.points.is_empty()
+            || is_clear_of_walls(cell, tips.centre, model.tolerances.corner_reach, model))
         && let Some(contents) = Some(model.contents_at(tips.centre)).filter(tips_agree)
     {
         return Verdict::Uniform(Label::only(contents));
@@ -50,7 +53,14 @@ pub(super) fn examine(cell: &Cell, model: &Partitioner<'_>) -> Verdict {
     if let Some(contents) = model.throughout(cell) {
         return Verdict::Uniform(Label::only(contents));
     }
-    let nearby = NearbyWalls::find(cell, model);
+    let nearby = NearbyWalls::find(cell, crowded::CROWD, model);
+    if nearby.is_none()
+        && let Some(contents) = crowded::confirm_centre(cell, model)
+    {
+        return Verdict::Uniform(Label::only(contents));
+    }
+    let nearby = nearby.or_else(|| NearbyWalls::find(cell, usize::MAX, model));
+    let nearby = nearby.expect("there are not that many walls");
     if !nearby.any_enters(cell)
         && let Some(contents) = ask_at_clear_point(cell, &nearby, model).filter(tips_agree)
     {
@@ -92,21 +102,19 @@ fn compare_pieces(cell: &Cell, nearby: NearbyWalls<'_>, model: &Partitioner<'_>)
     Verdict::Uniform(so_far.expect("a cell that was cut has pieces"))
 }
 
-/// Whether no wall enters the cell, once that is scaled about its centre so that its farthest
-/// corner moves in by `corner_reach`.
-fn is_clear_of_walls(cell: &Cell, centre: DVec3, model: &Partitioner<'_>) -> bool {
+/// Whether no wall enters the cell, once that is scaled towards `target` so that its farthest
+/// corner moves by `reach`.
+fn is_clear_of_walls(cell: &Cell, target: DVec3, reach: f64, model: &Partitioner<'_>) -> bool {
     let farthest =
-        cell.points().map(|corner| corner.distance_squared(centre)).fold(0.0, f64::max).sqrt();
-    let shrinkage = model.tolerances.corner_reach / farthest;
+        cell.points().map(|corner| corner.distance_squared(target)).fold(0.0, f64::max).sqrt();
+    let shrinkage = reach / farthest;
     let planes =
-        cell.planes().iter().map(|plane| plane.shifted(shrinkage * plane.signed_distance(centre)));
+        cell.planes().iter().map(|plane| plane.shifted(shrinkage * plane.signed_distance(target)));
     let planes: SmallVec<[_; 24]> = planes.collect();
-    let mut is_clear = true;
-    walls_within(&planes, &cell.bounds(), model, |wall| {
-        is_clear = is_clear
-            && wall.winding.with_part_behind(planes.iter().rev().copied(), 0.0, |_| ()).is_none();
-    });
-    is_clear
+    let region = Aabb::of_points(cell.points().map(|corner| corner.lerp(target, shrinkage)));
+    walls_within(&planes, &region.grown(model.tolerances.noise), model, |wall| {
+        wall.winding.with_part_behind(planes.iter().rev().copied(), 0.0, |_| ()).is_none()
+    })
 }
 
 /// Asks the source at the centre, or else at the clearest of some points towards the corners.

@@ -34,15 +34,17 @@ impl<'a> NearbyWall<'a> {
 }
 
 impl<'a> NearbyWalls<'a> {
-    pub fn find(cell: &Cell, model: &'a Partitioner<'a>) -> Self {
+    /// None if there are more than `most`.
+    pub fn find(cell: &Cell, most: usize, model: &'a Partitioner<'a>) -> Option<Self> {
         let fringe = model.tolerances.fringe;
         let planes: SmallVec<[_; 24]> =
             cell.planes().iter().map(|plane| plane.shifted(fringe)).collect();
         let mut walls = Vec::new();
-        walls_within(&planes, &cell.bounds().grown(fringe), model, |wall| {
-            walls.extend(NearbyWall::of(wall, cell, fringe))
+        let is_whole = walls_within(&planes, &cell.bounds().grown(fringe), model, |wall| {
+            walls.extend(NearbyWall::of(wall, cell, fringe));
+            walls.len() <= most
         });
-        Self { walls, model }
+        is_whole.then_some(Self { walls, model })
     }
 
     /// Those that are also near a piece of the cell.
@@ -115,19 +117,17 @@ impl<'a> NearbyWalls<'a> {
     }
 }
 
-/// Visits the walls that may reach into `region` behind all of `planes`.
+/// Visits the walls that may reach into `region` behind all of `planes`, until `visit` is false.
+/// Returns whether it never was.
 pub fn walls_within<'a>(
     planes: &[Plane],
     region: &Aabb,
     model: &'a Partitioner<'_>,
-    mut visit: impl FnMut(&'a Fragment),
-) {
+    mut visit: impl FnMut(&'a Fragment) -> bool,
+) -> bool {
     // Testing against `region` covers the planes along an axis. Of the others, those from deepest
     // in the tree reject the most, so they go first.
     let oblique: SmallVec<[_; 24]> =
-        planes.iter().rev().filter(|plane| plane.axis().is_none()).collect();
-    let may_touch = |bounds: &Aabb| {
-        bounds.overlaps(region) && oblique.iter().all(|plane| plane.range_over_box(bounds).0 <= 0.0)
-    };
-    model.wall_index.search(may_touch, |number| visit(&model.walls[number]));
+        planes.iter().rev().filter(|plane| plane.axis().is_none()).copied().collect();
+    model.wall_index.search(region, &oblique, |number| visit(&model.walls[number]))
 }
