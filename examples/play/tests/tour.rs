@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 const TOUR: &str = "
     wait 0.5\n shot start.png
-    go 340 -64 28\n wait 1.5\n look 5.5 0\n shot door.png
+    go 340 -64 28\n wait 1.5\n look 5.5 -2.3\n shot door.png
     go 600 -64 28\n go 600 80 28\n go 752 80 28\n go 752 300 28
     go 576 350 -70\n wait 1\n shot pool.png
     go 740 350 100\n go 768 512 28\n wait 1.5\n shot lift.png
