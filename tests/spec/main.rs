@@ -2,6 +2,7 @@
 
 mod conformance;
 mod conformance2;
+mod frozen;
 mod manifest;
 #[path = "../support/records.rs"]
 mod records;
