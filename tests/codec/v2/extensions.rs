@@ -1,5 +1,7 @@
 use absp::Level;
+use absp::format::ModelId;
 use proptest::prelude::*;
+use zerocopy::{FromBytes, IntoBytes};
 
 use super::{level_of, valid_level};
 use crate::records::seeded::seeded;
@@ -71,4 +73,39 @@ fn extensions_survive_a_file_on_disk() {
         (3, Some(&b"first"[..]))
     );
     assert_eq!((opened, std::fs::read(&path).unwrap()), (level.clone(), level.to_bytes()));
+}
+
+/// As the specification outlines it. Here each triangle is a chart of its own, one texel wide.
+#[test]
+fn lightmaps_fit_in_extensions_and_keep_the_draw_calls() {
+    let plain = level_of(pool());
+    let corners: Vec<u32> = plain.triangles().iter().flat_map(|it| it.corners).collect();
+    // Backwards, so that no number is right by chance.
+    let places = (0..corners.len() as u32).rev();
+    let sources: Vec<u32> = corners.iter().rev().copied().collect();
+    let uvs: Vec<_> = places.clone().map(|place| [(place / 3) as f32 + 0.5, 0.5]).collect();
+    let texels: Vec<u8> = (0..plain.triangles().len() as u8).map(|number| 255 - number).collect();
+
+    let mut lit = plain.clone();
+    lit.set_extension("lit.texels", texels).unwrap();
+    lit.set_extension("lit.sources", sources.as_bytes()).unwrap();
+    lit.set_extension("lit.uvs", uvs.as_bytes()).unwrap();
+    lit.set_extension("lit.indices", places.collect::<Vec<_>>().as_bytes()).unwrap();
+    let mut file = vec![0_u32; lit.encoded_len() / 4];
+    lit.write_to(file.as_mut_bytes()).unwrap();
+
+    let level = Level::from_bytes(file.as_bytes()).unwrap();
+    assert_eq!(the_rest(&level), the_rest(&plain));
+    let lump = |name| level.extension(name).unwrap();
+    let [sources, indices] =
+        ["lit.sources", "lit.indices"].map(|name| <[u32]>::ref_from_bytes(lump(name)).unwrap());
+    let uvs = <[[f32; 2]]>::ref_from_bytes(lump("lit.uvs")).unwrap();
+    let models = (0..level.models().len() as u32).map(ModelId);
+    let drawn = models.flat_map(|model| level.draw_calls(model)).flat_map(|call| call.indices);
+    let found = drawn.map(|place| {
+        let own = indices[place as usize] as usize;
+        (sources[own], lump("lit.texels")[uvs[own][0] as usize])
+    });
+    let expected = (0..).zip(corners).map(|(place, corner)| (corner, 255 - place / 3));
+    assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
 }
