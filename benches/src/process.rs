@@ -17,7 +17,7 @@ pub struct Cost {
 pub fn run(command: &[&OsStr]) -> Result<Cost, String> {
     let start = Instant::now();
     let result = Command::new("time")
-        .args(["-f", "%U %S %M"])
+        .args(["--quiet", "-f", "%U %S %M"])
         .args(command)
         .env_clear()
         .output()
@@ -25,7 +25,10 @@ pub fn run(command: &[&OsStr]) -> Result<Cost, String> {
     let (seconds, messages) =
         (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
     if !result.status.success() {
-        return Err(format!("fails: {}", messages.lines().rev().nth(1).unwrap_or_default()));
+        let output = String::from_utf8_lossy(&result.stdout);
+        let mut lines = messages.lines().rev().skip(1).chain(output.lines().rev());
+        let words = lines.find(|line| !line.trim().is_empty()).unwrap_or_default();
+        return Err(format!("fails with {}: {words}", result.status));
     }
     let figures: Vec<f64> =
         messages.lines().last().unwrap().split(' ').map(|word| word.parse().unwrap()).collect();
