@@ -168,6 +168,18 @@ fn a_closed_part_stays_solid_when_open_faces_share_its_edges() {
 }
 
 #[test]
+fn every_copy_of_a_closed_part_stays_closed_on_open_faces() {
+    let one = cuboid([1.0, 1.0, 0.0], [2.0, 2.0, 1.0]);
+    for copies in 1..=4 {
+        for open in [terrain(4, |_, _| 0.0), flipped(terrain(4, |_, _| 1.0))] {
+            let scene = mesh_scene([one.repeat(copies), open].concat());
+            let summary = compile(&scene, &Options::default()).unwrap().summary;
+            assert_eq!((summary.closed_parts, summary.open_parts), (copies, 1));
+        }
+    }
+}
+
+#[test]
 fn a_heap_of_overlapping_parts_keeps_only_its_outside() {
     let mut random = Random(4);
     let mut rock = || {

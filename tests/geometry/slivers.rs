@@ -150,6 +150,11 @@ fn scenes_that_are_known_to_be_hard() {
 }
 
 #[test]
+fn copies_of_a_solid_get_no_backing_from_an_open_face_that_they_touch() {
+    audit_leaves("copied-blades");
+}
+
+#[test]
 fn copies_of_a_face_are_not_merged_into_one_outline() {
     audit_leaves("copied-faces");
 }

@@ -61,7 +61,7 @@ fn through_the_door_into_the_water_up_the_lift_and_back_by_the_teleporter() {
         "the planks of the shut door"
     );
     let ([red, _, blue], _) = middle("door");
-    assert!(red > 150.0 && blue < 80.0, "the brass pyramid beyond the open door");
+    assert!(red > 130.0 && red > 3.0 * blue, "the brass pyramid beyond the open door");
     let ([red, _, blue], _) = middle("pool");
     assert!(blue > red + 20.0, "under water");
     assert_eq!(middle("frozen"), ([0.0; 3], 1), "the baths are not in the gallery's PVS");

@@ -59,7 +59,7 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     let is_open = open_facets(&half_edges, &mut joined);
     for edge in edges(&half_edges).filter(|edge| edge.len() > 2) {
         let open = edge.iter().filter(|half| is_open[half.facet as usize]);
-        pairs_round_solid(open, soup).for_each(|(a, b)| sets.join(a, b));
+        pairs_round_solid(open, soup).into_iter().for_each(|(a, b)| sets.join(a, b));
     }
     (0..soup.facets.len() as u32)
         .filter(|&facet| !is_open[facet as usize])
@@ -86,7 +86,9 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
             _ => {
                 let of_part = edge.iter().map(|half| part_of_root[sets.root(half.facet)]);
                 of_part.flatten().for_each(|part| is_compound[part] = true);
-                pairs_round_solid(edge.iter(), soup).for_each(|(a, b)| wedges.join(a, b));
+                pairs_round_solid(edge.iter(), soup)
+                    .into_iter()
+                    .for_each(|(a, b)| wedges.join(a, b));
             }
         }
     }
@@ -125,12 +127,13 @@ fn join_open(half_edges: &[HalfEdge], sets: &mut Sets) {
     }
 }
 
-/// Sorts the facets of an edge by their angle round it, and pairs each two neighbours that have
-/// their backs to the wedge between them. That wedge is the inside of the part that they belong to.
+/// Sorts the facets of an edge by their angle round it, and pairs those that have their backs to the
+/// wedge between them, which is the inside of their part. Wedges nest as brackets do, so each copy
+/// of a solid gets a pair of its own.
 fn pairs_round_solid<'a>(
     halves: impl Iterator<Item = &'a HalfEdge>,
     soup: &Soup<'_>,
-) -> impl Iterator<Item = (u32, u32)> {
+) -> Vec<(u32, u32)> {
     let sort_key = |half: &'a HalfEdge| {
         let (along, normal) = (
             soup.point(half.ends.1) - soup.point(half.ends.0),
@@ -143,7 +146,7 @@ fn pairs_round_solid<'a>(
         let angle = ((turned.dot(y).atan2(turned.dot(x)) + 7.123_456).rem_euclid(TAU) * 1e5) as u32;
         // Of coincident faces that run opposite ways, the forward one sorts first, so that the two
         // are taken as touching solids and not as a solid with no volume. Of those that run the same
-        // way, the earliest sorts next to the wedge, and is the one that gets paired.
+        // way, the earliest sorts next to the wedge.
         Some((
             angle,
             !half.is_forward,
@@ -153,11 +156,19 @@ fn pairs_round_solid<'a>(
     };
     let mut round: Vec<_> = halves.filter_map(sort_key).collect();
     round.sort_unstable();
-    let neighbours =
-        (0..round.len()).map(move |index| (round[index].3, round[(index + 1) % round.len()].3));
-    neighbours
-        .filter(|(this, next)| !this.is_forward && next.is_forward)
-        .map(|(this, next)| (this.facet, next.facet))
+    let (mut pairs, mut opened, mut closed_early) = (Vec::new(), Vec::new(), Vec::new());
+    for (.., half) in round {
+        if !half.is_forward {
+            opened.push(half.facet);
+        } else if let Some(first) = opened.pop() {
+            pairs.push((first, half.facet));
+        } else {
+            closed_early.push(half.facet);
+        }
+    }
+    // These wedges lie across the angle where the order starts.
+    pairs.extend(opened.into_iter().rev().zip(closed_early));
+    pairs
 }
 
 /// Counts for each set, at the index of its root.
