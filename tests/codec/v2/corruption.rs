@@ -274,6 +274,19 @@ fn the_corruptions_break_every_rule_that_is_an_error() {
 }
 
 #[test]
+fn a_fault_is_found_wherever_it_is_in_a_long_lump() {
+    let mut raw = complete();
+    let first = raw.vertices[0];
+    raw.vertices.to_mut().resize(600, first);
+    let file = packed(&raw);
+    for pick in 0..600 {
+        let mut corrupter = Corrupter { file: SpecReader(&file), pick, broken: BTreeSet::new() };
+        corrupter.floats(Rule::VertexFinite, ("vertices", "position", 0), 1);
+        assert_eq!(corrupter.broken.len(), 1);
+    }
+}
+
+#[test]
 fn every_truncation_is_refused() {
     let bytes = packed(&complete());
     for length in 0..bytes.len() {
