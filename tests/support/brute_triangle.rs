@@ -124,8 +124,9 @@ impl BruteTriangle {
 
     /// Its share of the sphere round a point; positive from behind.
     pub fn winding(&self, point: V) -> f64 {
-        let [a, b, c] = self.corners.map(|corner| sub(corner, point));
-        let [la, lb, lc] = [a, b, c].map(norm);
+        let [a, b, c] = self.corners;
+        let [a, b, c] = [sub(a, point), sub(b, point), sub(c, point)];
+        let [la, lb, lc] = [norm(a), norm(b), norm(c)];
         let below = la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb;
         dot(a, cross(b, c)).atan2(below) / std::f64::consts::TAU
     }

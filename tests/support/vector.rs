@@ -21,7 +21,7 @@ pub fn dot(a: V, b: V) -> f64 {
 }
 
 pub fn cross(a: V, b: V) -> V {
-    [0, 1, 2].map(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 pub fn norm(a: V) -> f64 {
