@@ -167,6 +167,15 @@ fn the_tip_of_a_thin_wedge_does_not_stick_out_of_its_brush() {
 }
 
 #[test]
+fn a_sliver_under_several_solids_does_not_bridge_the_air_between_them() {
+    let scene = stored("bridging-sliver");
+    let [start, end] = [[-159.9999, 683.5828, 1e-4], [-7.9999, 62.35393, 1e-4]];
+    let hit = crate::build_level(&scene).world().cast_ray(start, end).unwrap();
+    // The side of the second pyramid crosses the ray at 32/33.
+    assert!((hit.fraction - 32.0 / 33.0).abs() < 1e-5 && hit.polygon.is_some(), "{hit:?}");
+}
+
+#[test]
 fn a_narrowing_crack_does_not_run_on_into_solid() {
     let scene = stored("narrowing-crack");
     assert_eq!(judge_ray(&scene, [[48.0, 31.800_48, -16.0], [48.0, -510.503_6, 0.0]]), Ok(()));

@@ -61,12 +61,16 @@ pub(super) fn examine(cell: &Cell, model: &Partitioner<'_>) -> Verdict {
     }
     let nearby = nearby.or_else(|| NearbyWalls::find(cell, usize::MAX, model));
     let nearby = nearby.expect("there are not that many walls");
-    if !nearby.any_enters(cell)
-        && let Some(contents) = ask_at_clear_point(cell, &nearby, model).filter(tips_agree)
-    {
-        return Verdict::Uniform(Label::only(contents));
+    let found = (!nearby.any_enters(cell)).then(|| ask_at_clear_point(cell, &nearby, model));
+    let Some(contents) = found.flatten().filter(tips_agree) else {
+        return compare_pieces(cell, nearby, model);
+    };
+    // Past a gap, a thin cell can run along faces to its tips, and through the air between them.
+    let is_in_doubt = model.has_gaps && !tips.has_core && nearby.best_splitter(cell).is_some();
+    match is_in_doubt.then(|| compare_pieces(cell, nearby, model)) {
+        Some(division @ Verdict::Divide(_)) => division,
+        _ => Verdict::Uniform(Label::only(contents)),
     }
-    compare_pieces(cell, nearby, model)
 }
 
 /// Divides by the walls nearby until none passes through a piece, and sees if the pieces differ.
