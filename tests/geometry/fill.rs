@@ -12,6 +12,7 @@ use crate::records::seeded::seeded;
 use crate::scenes::level_audit::drawn_area;
 use crate::scenes::random::Random;
 use crate::scenes::rooms::{block, detail, entity_at, hint, hull, pierced, random_rooms, room};
+use crate::scenes::scene_text;
 use crate::scenes::shapes::{cuboid, mesh_of};
 use crate::scenes::sight_audit::{brute, compile_and_audit_sight, path_faults};
 use crate::scenes::vector::{norm, sub, wide};
@@ -142,6 +143,14 @@ fn a_path_goes_round_detail_and_clip() {
     let brushes: Vec<_> = scene.brushes.iter().filter_map(brute).collect();
     assert_none_wrong(&path_faults(&leak_of(&scene).path, &brushes));
     assert!(!path_faults(&[[100.0, 64.0, 64.0], [-99.0, 64.0, 64.0]], &brushes).is_empty());
+}
+
+#[test]
+fn a_path_goes_across_a_thin_leaf_and_not_along_the_wall_beside_it() {
+    let mut scene = scene_text::read(include_str!("scenes/thin-leaf-on-a-wall.txt"));
+    scene.entities.push(entity_at("light", [185.99846, 154.00186, 122.0]));
+    let brushes: Vec<_> = scene.brushes.iter().filter_map(brute).collect();
+    assert_none_wrong(&path_faults(&leak_of(&scene).path, &brushes));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 
 use super::{Occupant, Outside};
 use crate::compile::enclosure::Leak;
+use crate::compile::geometry::{Plane, Winding};
 use crate::compile::v2::space::{Gate, Space};
 use crate::compile::v2::tree::Tree;
 use crate::format::ContentFlags;
@@ -40,42 +41,68 @@ pub fn trace_leak(outside: &Outside, world: &Tree, occupants: &[Occupant]) -> Le
 
 /// It runs through the centres of portals and leaves, which keeps it off the walls.
 fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<Vec<DVec3>> {
-    // For each leaf that is reached, the gate that it was reached by, if any.
-    let mut entries: Vec<Option<Option<Gate>>> = vec![None; space.leaves.len()];
-    let starts = space.leaves_near(origin).into_iter().flatten();
+    // For each leaf that is reached, the leaf before it, if any, and where the path leaves that.
+    let mut entries: Vec<Option<Option<(usize, DVec3)>>> = vec![None; space.leaves.len()];
+    let (mut queue, mut steps) = (BinaryHeap::new(), vec![None]);
     // A positive float sorts as its bits do.
-    let mut queue: BinaryHeap<_> =
-        starts.map(|leaf| Reverse((0.0_f64.to_bits(), leaf, None))).collect();
+    let starts = space.leaves_near(origin).into_iter().flatten();
+    queue.extend(starts.map(|leaf| Reverse((0.0_f64.to_bits(), leaf, 0))));
     let (mut last, end) = loop {
-        let Reverse((way, number, entry)) = queue.pop()?;
+        let Reverse((way, number, step)) = queue.pop()?;
         if entries[number].is_some() {
             continue;
         }
-        entries[number] = Some(entry);
+        entries[number] = Some(steps[step]);
         let leaf = &space.leaves[number];
         if let Some(end) = leaf.beyond.filter(|_| !leaf.is_thin) {
             break (number, end);
         }
-        for &exit in &leaf.exits {
-            let (next, winding) = (space.leaf_after(exit), space.winding(exit));
-            let mut step = leaf.centre.distance(winding.centre())
-                + winding.centre().distance(space.leaves[next].centre);
-            match (space.is_crack(winding), leaf.is_thin) {
-                (true, _) if !may_use_cracks => continue,
-                (false, false) => {}
-                _ => step *= CRACK_DETOUR,
+        for (next, opening) in openings(space, number) {
+            let (middle, is_crack) = (opening.centre(), space.is_crack(&opening));
+            if may_use_cracks || !is_crack {
+                let length =
+                    leaf.centre.distance(middle) + middle.distance(space.leaves[next].centre);
+                let detour = if is_crack || leaf.is_thin { CRACK_DETOUR } else { 1.0 };
+                let way = f64::from_bits(way) + length * detour;
+                queue.push(Reverse((way.to_bits(), next, steps.len())));
+                steps.push(Some((number, middle)));
             }
-            queue.push(Reverse(((f64::from_bits(way) + step).to_bits(), next, Some(exit))));
         }
     };
     let mut path = vec![end, space.leaves[last].centre];
-    while let Some(gate) = entries[last].flatten() {
-        last = space.leaf_before(gate);
-        path.extend([space.winding(gate).centre(), space.leaves[last].centre]);
+    while let Some((before, middle)) = entries[last].flatten() {
+        path.extend([middle, space.leaves[before].centre]);
+        last = before;
     }
     path.push(origin);
     path.reverse();
     Some(path)
+}
+
+/// The ways out of a leaf, each with the leaf that it leads to. A thin leaf may lie along a wall,
+/// so there are also ways straight across it, where its portals on both sides overlap.
+fn openings(space: &Space, from: usize) -> Vec<(usize, Winding)> {
+    let through = |&gate: &Gate| (gate, space.winding(gate).clone());
+    let mut pending: Vec<_> = space.leaves[from].exits.iter().map(through).collect();
+    let (mut found, mut crossed) = (Vec::new(), Vec::new());
+    while let Some((gate, opening)) = pending.pop() {
+        let next = space.leaf_after(gate);
+        if space.leaves[next].is_thin && !space.leaves[from].is_thin && !crossed.contains(&gate) {
+            crossed.push(gate);
+            let facing = opening.area_normal();
+            let sides =
+                opening.edges().filter_map(|(a, b)| Plane::through(a, (b - a).cross(facing)));
+            let sides: Vec<_> = sides.collect();
+            let overlap = |&exit: &Gate| {
+                let part = space.winding(exit).behind(sides.iter().copied(), 0.0)?;
+                let is_onward = space.plane(exit).normal.dot(space.plane(gate).normal) > 0.0;
+                (is_onward && !space.is_crack(&part)).then_some((exit, part))
+            };
+            pending.extend(space.leaves[next].exits.iter().filter_map(overlap));
+        }
+        found.push((next, opening));
+    }
+    found
 }
 
 /// Whether there is wall all round a point, in some plane across an axis. That holds in a room with
