@@ -2,7 +2,7 @@
 
 use absp::compile::{Options, Scene, compile_level};
 use absp::{ContentFlags, Level};
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::audit::{Questions, assert_none_wrong, wrong_answers, wrong_leaves};
 use super::reference::Reference;
@@ -70,8 +70,8 @@ pub fn surface_faults(level: &Level<'_>) -> Vec<String> {
     faults
 }
 
-/// Vertices that lie on an edge as nearly as an `f32` can, clear of its ends, where no triangle
-/// joins them to that edge.
+/// Vertices that lie on an edge as nearly as an `f32` can, clear of its ends, where no run of
+/// slivers along that edge joins them to it.
 fn t_junctions(triangles: &[[V; 3]]) -> Vec<(V, [V; 2])> {
     let key = |point: V| point.map(f64::to_bits);
     let mut points = triangles.as_flattened().to_vec();
@@ -80,23 +80,33 @@ fn t_junctions(triangles: &[[V; 3]]) -> Vec<(V, [V; 2])> {
     let size = points.as_flattened().iter().fold(0.0, |size, value| value.abs().max(size));
     let (on_edge, clear) = (size * f64::from(f32::EPSILON) / 2.0, size * 1e-5);
     let turns = |&[a, b, c]: &[V; 3]| [[a, b, c], [b, c, a], [c, a, b]];
-    let joined: HashSet<_> = triangles.iter().flat_map(turns).map(|t| t.map(key)).collect();
+    let mut across = HashMap::<_, Vec<V>>::new();
+    for [a, b, c] in triangles.iter().flat_map(turns) {
+        [[a, b], [b, a]].iter().for_each(|edge| across.entry(edge.map(key)).or_default().push(c));
+    }
 
     let mut found = Vec::new();
     for [from, to, _] in triangles.iter().flat_map(turns) {
         let (along, length) = (sub(to, from), norm(sub(to, from)));
         let first = points.partition_point(|p| p[0] < from[0].min(to[0]) - on_edge);
-        for &point in points[first..].iter().take_while(|p| p[0] <= from[0].max(to[0]) + on_edge) {
+        let is_beside = |point: V, from_ends: f64, aside: f64| {
             let distance = dot(sub(point, from), along) / length;
             let foot = add(from, mul(along, distance / length));
-            if (clear..length - clear).contains(&distance)
-                && norm(sub(point, foot)) <= on_edge
-                && !joined.contains(&[from, to, point].map(key))
-                && !joined.contains(&[to, from, point].map(key))
-            {
-                found.push((point, [from, to]));
+            (from_ends..length - from_ends).contains(&distance) && norm(sub(point, foot)) <= aside
+        };
+        let near = points[first..].iter().take_while(|p| p[0] <= from[0].max(to[0]) + on_edge);
+        let on_it: Vec<_> = near.filter(|&&point| is_beside(point, clear, on_edge)).collect();
+        let (mut joined, mut edges) = (vec![from, to], vec![[from, to]]);
+        while let Some([a, b]) = edges.pop().filter(|_| !on_it.is_empty()) {
+            for &corner in &across[&[a, b].map(key)] {
+                if !joined.contains(&corner) && is_beside(corner, 0.0, clear) {
+                    joined.push(corner);
+                    edges.extend([[a, corner], [corner, b]]);
+                }
             }
         }
+        let loose = on_it.into_iter().filter(|point| !joined.contains(point));
+        found.extend(loose.map(|&point| (point, [from, to])));
     }
     found
 }

@@ -43,9 +43,11 @@ pub fn triangulate(
         remove_spikes(&mut outline);
         let points: SmallVec<[_; 8]> = outline.iter().map(|&id| welded.point(id)).collect();
         if let [a, b, c] = outline[..] {
-            triangles.extend(
-                (altitude([points[0], points[1], points[2]], normal) > 0.0).then_some([a, b, c]),
-            );
+            // After the last cuts, the neighbours no longer close over a sliver that rounding has
+            // turned over. So it stays.
+            let height = altitude([points[0], points[1], points[2]], normal);
+            let is_kept = height > 0.0 || (height < 0.0 && round == MOST_ROUNDS);
+            triangles.extend(is_kept.then_some([a, b, c]));
             continue;
         }
         // The last cuts stay as they are, so they must pass over no point.
