@@ -5,7 +5,7 @@
 //! be stored for a leaf and a box may have any size. The method is the dual simplex: its corner
 //! never overshoots the answer, so stopping early can only stop the box early.
 
-use core::array;
+use core::{array, hint::select_unpredictable};
 
 use super::math::scale;
 use super::tolerance::{PARALLEL, TIE_BREAK};
@@ -58,15 +58,12 @@ pub(super) fn first_contact(
         normal: [0.0; 3],
     });
     for _ in 0..MAX_PIVOTS {
-        let Some((constraint, excess, normal)) = most_violated(constraints, half, corner, slack)
-        else {
+        let Some((slope, excess, normal)) = most_violated(constraints, half, corner, slack) else {
             break;
         };
-        let rates = tight.map(|tight| -dot4(constraint.slope, tight.edge));
-        let usable = (0..4).filter(|&index| rates[index] > PARALLEL);
+        let rates = tight.map(|tight| -dot4(slope, tight.edge));
         // With no edge that leads back inside the constraint, the box never reaches the cell.
-        let leaving = usable
-            .min_by(|&a, &b| (tight[a].cost * rates[b]).total_cmp(&(tight[b].cost * rates[a])))?;
+        let leaving = cheapest(&tight, rates)?;
         let (edge, cost) = (
             tight[leaving].edge.map(|step| step / rates[leaving]),
             tight[leaving].cost / rates[leaving],
@@ -86,37 +83,41 @@ pub(super) fn first_contact(
     Some(Contact { travel: corner[TRAVEL], offset: [corner[0], corner[1], corner[2]], normal })
 }
 
+/// Its slope, its excess and its normal. Here and in [`cheapest`] the processor could not foresee
+/// the winner, so it is picked without a branch.
 fn most_violated(
     constraints: &[Constraint],
     half: Vector,
     corner: Unknowns,
     slack: f64,
-) -> Option<(Constraint, f64, Vector)> {
-    let mut worst = None;
-    let mut most = slack;
-    for constraint in constraints {
-        let excess = dot4(constraint.slope, corner) - constraint.limit;
-        if excess > most {
-            (worst, most) = (
-                Some((
-                    *constraint,
-                    excess,
-                    [constraint.slope[0], constraint.slope[1], constraint.slope[2]],
-                )),
-                excess,
-            );
-        }
+) -> Option<(Unknowns, f64, Vector)> {
+    let (mut worst, mut most) = (usize::MAX, slack);
+    let mut weigh = |index: usize, excess: f64| {
+        worst = select_unpredictable(excess > most, index, worst);
+        most = if excess > most { excess } else { most };
+    };
+    for (index, constraint) in constraints.iter().enumerate() {
+        weigh(index, dot4(constraint.slope, corner) - constraint.limit);
     }
-    let bounds =
-        (0..3).map(|axis| (axis, corner[axis].signum(), half[axis])).chain([(TRAVEL, -1.0, 0.0)]);
-    for (axis, sign, limit) in bounds {
-        let excess = sign * corner[axis] - limit;
-        if excess > most {
-            (worst, most) =
-                (Some((Constraint { slope: along(axis, sign), limit }, excess, [0.0; 3])), excess);
-        }
+    // The sides of the box and the start are numbered after the planes.
+    (0..3).for_each(|axis| weigh(constraints.len() + axis, corner[axis].abs() - half[axis]));
+    weigh(constraints.len() + TRAVEL, -corner[TRAVEL]);
+    if let Some(&Constraint { slope: slope @ [x, y, z, _], .. }) = constraints.get(worst) {
+        return Some((slope, most, [x, y, z]));
     }
-    worst
+    let axis = worst - constraints.len();
+    Some((along(axis, corner.get(axis)?.signum()), most, [0.0; 3]))
+}
+
+/// The edge that mends a constraint at the least cost, given the rate at which each does.
+fn cheapest(tight: &[Tight; 4], rates: [f64; 4]) -> Option<usize> {
+    // A positive float sorts as its bits do.
+    let prices: [_; 4] = array::from_fn(|index| {
+        let price = (tight[index].cost / rates[index]).abs().to_bits();
+        select_unpredictable(rates[index] > PARALLEL, price, u64::MAX)
+    });
+    let cheaper = |a: usize, b: usize| select_unpredictable(prices[b] < prices[a], b, a);
+    Some(cheaper(cheaper(0, 1), cheaper(2, 3))).filter(|&index| prices[index] != u64::MAX)
 }
 
 fn along(axis: usize, length: f64) -> Unknowns {
