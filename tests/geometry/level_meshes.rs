@@ -11,10 +11,11 @@ use proptest::prelude::*;
 use crate::records::seeded::seeded;
 use crate::scenes::audit::Questions;
 use crate::scenes::level_audit::{compile_and_audit_level, drawn_area};
+use crate::scenes::plain_reader::PlainReader;
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::MASKS;
 use crate::scenes::shapes::{cuboid, flipped, mesh_of, quad, sphere, terrain};
-use crate::scenes::vector::{V, add, mul, narrow};
+use crate::scenes::vector::{V, add, cross, dot, lerp, mul, narrow, sub, unit};
 use crate::{build_level, mesh_scene};
 
 fn of(contents: ContentFlags, triangles: Vec<[V; 3]>) -> Mesh {
@@ -273,4 +274,32 @@ fn boxes_that_share_corners_bury_each_other_in_any_order_of_their_faces() {
         assert_eq!(crate::drawn_area(&crate::build(&scene)), 18.0);
         assert_eq!(crate::scenes::level_audit::drawn_area(&crate::build_level(&scene), 0), 18.0);
     }
+}
+
+/// Without caps over the surface, each ray meets 36 nodes.
+#[test]
+fn a_ray_that_passes_near_a_fine_mesh_meets_few_planes() {
+    let ball = sphere(4).into_iter().map(|corners| corners.map(|corner| mul(corner, 64.0)));
+    let file = build_level(&mesh_scene(ball)).to_bytes();
+    let tree = PlainReader::of_version_2(&file, 0, ContentFlags::SOLID.bits());
+    let (mut random, mut nodes) = (Random(1), 0);
+    for _ in 0..500 {
+        let nearest = mul(random.direction(), 68.0);
+        let along = mul(unit(cross(nearest, random.direction())), 100.0);
+        let mut pending = vec![(tree.root(), [sub(nearest, along), add(nearest, along)])];
+        while let Some((child, [from, to])) = pending.pop() {
+            if child >= 0 {
+                let ((normal, point), children) = tree.node(child);
+                let [here, there] = [from, to].map(|end| dot(normal, sub(end, point)));
+                let [near, far] = [here, there].map(|height| children[usize::from(height < 0.0)]);
+                let cut = lerp(from, to, here / (here - there));
+                match (here < 0.0) == (there < 0.0) {
+                    true => pending.push((near, [from, to])),
+                    false => pending.extend([(near, [from, cut]), (far, [cut, to])]),
+                }
+                nodes += 1;
+            }
+        }
+    }
+    assert!(nodes / 500 < 20, "{nodes}");
 }

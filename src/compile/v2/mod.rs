@@ -4,6 +4,7 @@
 //! sheets give [`polygons`], which the tree does not touch. The [`world`] also has its [`outside`]
 //! filled and its [`visibility`] found. [`records`] puts the models together.
 
+mod cap;
 mod hierarchy;
 mod outside;
 mod polygons;

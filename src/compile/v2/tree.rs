@@ -1,5 +1,6 @@
 //! The tree of one model's contents, or of the world's structure.
 
+use super::cap::cap;
 use crate::compile::geometry::{Cell, Plane};
 use crate::compile::partition::{
     Branch, Decision, Draft, DraftNode, Job, Label, Partitioner, Splitter, Step, StoredPlanes,
@@ -34,10 +35,12 @@ pub fn build(
 ) -> Result<Tree, CompileError> {
     let Surface { planes, tolerances, .. } = surface;
     let walls = merge_neighbours(walls, MOST_CORNERS, planes, tolerances);
+    // Brushes are too coarse to gain by caps, and the structure's tree must have few portals.
+    let may_cap = volumes.shells.iter().any(|shells| shells.len() > 0);
     let occupancy = || Occupancy::new(volumes, *tolerances);
     let model = Partitioner::new(surface, occupancy, &walls, planes).filling(void);
     let cell = model.whole_cell();
-    let draft = grow(Subtree { cell: cell.clone(), walls, depth: 0 }, &model, progress)
+    let draft = grow(Subtree { cell: cell.clone(), walls, depth: 0, may_cap }, &model, progress)
         .map_err(|_| CompileError::TooManyPieces)?;
     Ok(Tree { draft, cell })
 }
@@ -60,6 +63,7 @@ struct Subtree {
     cell: Cell,
     walls: Vec<Fragment>,
     depth: usize,
+    may_cap: bool,
 }
 
 impl Job for Subtree {
@@ -72,8 +76,12 @@ impl Job for Subtree {
     }
 
     fn step(self, model: &Partitioner<'_>) -> Step<Self> {
-        let Self { cell, mut walls, depth } = self;
-        let plane = match model.decide(&cell, &mut walls, depth, drop) {
+        let Self { cell, mut walls, depth, may_cap } = self;
+        let decision = match may_cap.then(|| cap(&cell, &walls, model)).flatten() {
+            Some(cap) => Decision::Split(Splitter::Free(cap), None),
+            None => model.decide(&cell, &mut walls, depth, drop),
+        };
+        let plane = match decision {
             Decision::Leaf(label) => return Step::Leaf(label),
             Decision::Split(splitter, _) => model.planes.plane(splitter),
         };
@@ -88,6 +96,7 @@ impl Job for Subtree {
                 cell,
                 walls,
                 depth: depth + 1,
+                may_cap,
             }),
         )
     }
