@@ -25,10 +25,11 @@
 //! # Ok::<(), absp::Fault>(())
 //! ```
 //!
-//! Each version has three layers:
+//! Each version has these layers:
 //!
 //! | Layer | Version 1 | Version 2 |
 //! |---|---|---|
+//! | The specification | [`manual::version_1`] | [`manual::version_2`] |
 //! | The records, field for field | [`format`](mod@format) | [`format::v2`] |
 //! | A file's records, unchecked | [`RawMap`] | [`RawLevel`] |
 //! | The same, validated | [`Map`] | [`Level`] |
@@ -67,6 +68,8 @@ pub mod format;
 pub mod import;
 mod keys;
 pub mod level;
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 #[cfg(feature = "query")]
 pub mod query;
 #[cfg(feature = "std")]

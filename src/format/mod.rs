@@ -2,7 +2,8 @@
 //!
 //! The records of version 1 are here, with those that the versions share; [`v2`] has the rest.
 //! Each record is declared once. Its parser and writer are derived from the declaration, and so
-//! are the tables in `spec/`, the Kaitai and C descriptions, and `absp dump`.
+//! are the tables in the [specifications](crate::manual), the Kaitai and C descriptions, and
+//! `absp dump`.
 //!
 //! A record holds whatever its bytes say. The range in a field's documentation is guaranteed only
 //! for records reached through a [`Map`](crate::Map) or a [`Level`](crate::Level).

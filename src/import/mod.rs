@@ -1,6 +1,7 @@
 //! Reads level sources into a [`Scene`]: `.map`, `.3ds`, `.obj`, `.gltf` and `.glb`.
 //!
-//! Coordinates are never moved or turned. `docs/sources.md` says what is read from each format.
+//! Coordinates are never moved or turned. [The manual](crate::manual::sources) says what is read
+//! from each format.
 //!
 //! ```
 //! use absp::import::{Format, Options, from_bytes};

@@ -14,8 +14,8 @@ use crate::{RawLevel, RawMap};
 
 /// Writes records as JSON, one to a line, under the names of their fields.
 ///
-/// The records need not be valid. `docs/commands.md` describes the form, which
-/// [`from_json`](super::from_json) reads back to the same bytes.
+/// The object has `magic`, `version`, and an array for each lump. The records need not be valid.
+/// [`from_json`](super::from_json) reads the form back to the same bytes.
 ///
 /// # Errors
 /// The writer's error.

@@ -1,4 +1,5 @@
-//! The records of version 2, and its table of lumps. `spec/absp-v2.md` says how they work together.
+//! The records of version 2, and its table of lumps. The
+//! [specification](crate::manual::version_2) says how they work together.
 //!
 //! [`Vertex`], [`Bounds`](super::Bounds), [`ContentFlags`](super::ContentFlags) and
 //! [`DirEntry`] are in the module above. The range in a field's documentation is guaranteed only
