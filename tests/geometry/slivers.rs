@@ -110,6 +110,15 @@ fn a_face_is_not_lost_beside_a_box_that_all_but_rests_on_it() {
 }
 
 #[test]
+fn a_face_does_not_give_way_to_one_that_only_laps_over_its_rim() {
+    let scene = stored("lapping-boxes");
+    let [start, end] = [[3.1807332, 2.0467534, 4.9676595], [-2.6584408, 1.0333562, -1.1317874]];
+    assert!(Tree::new(build(&scene)).cast_ray(start, end).unwrap().polygon.is_some());
+    assert!(crate::build_level(&scene).world().cast_ray(start, end).unwrap().polygon.is_some());
+    assert_no_holes(&scene, 2000, 1);
+}
+
+#[test]
 fn a_random_scene_comes_back_exactly_from_its_text() {
     let mut random = Random(3);
     for _ in 0..50 {

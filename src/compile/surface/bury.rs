@@ -222,11 +222,17 @@ impl<'a> Burial<'a> {
             })
         };
         let of = |shell: ShellId| rivals.iter().filter(move |rival| rival.0 == shell);
+        // A neighbour that only laps over the rim stands in for nothing.
+        let covers = |shell| {
+            let areas = of(shell).map(|rival| rival.2.area_normal().length());
+            areas.sum::<f64>() > piece.winding.area_normal().length() / 2.0
+        };
         let mut earlier =
             rivals.iter().filter(|rival| rival.0 < own && self.shells.get(rival.0).is_opaque);
         rivals.is_empty()
             || earlier.any(|rival| {
                 rival.1.signed_distance(rival.2.centre()).abs() < epsilon
+                    && covers(rival.0)
                     && !of(rival.0).any(is_buried)
             })
     }
