@@ -183,6 +183,16 @@ fn with_y_up_it_walks_on_sheets_in_metres() {
 }
 
 #[test]
+fn a_move_past_the_largest_float_ends_there_and_is_not_stuck() {
+    let level = build_level(&floor_with([]));
+    for motion in [[3e38, 0.0, 0.0], [0.0, 0.0, 3e38]] {
+        let mut player = Character::new([3e38; 3], HALF);
+        assert!(!player.walk(level.world(), motion).start_solid);
+        assert_eq!(player.position(), motion.map(|way| if way > 0.0 { f32::MAX } else { 3e38 }));
+    }
+}
+
+#[test]
 fn it_gets_out_of_solid_by_the_shortest_way() {
     let walls = [
         block([100.0, -99.0, 0.0], [101.0, 99.0, 99.0]),

@@ -137,7 +137,7 @@ impl<'a> Walker<'a> {
         if across == [0.0; 3] {
             return Slide::at(start);
         }
-        let end = narrow(add(widen(start), across));
+        let end = narrow(add(widen(start), across)).map(in_range);
         move_and_slide(&self.collider, [start, end, self.half], |normal| {
             match normal[self.up] > 0.0 && !self.is_ground(normal) {
                 true => unit(self.flattened(normal)),
@@ -173,7 +173,7 @@ impl<'a> Walker<'a> {
     }
 
     fn raised(&self, mut point: [f32; 3], height: f64) -> [f32; 3] {
-        point[self.up] = (f64::from(point[self.up]) + height) as f32;
+        point[self.up] = in_range((f64::from(point[self.up]) + height) as f32);
         point
     }
 
@@ -181,4 +181,9 @@ impl<'a> Walker<'a> {
         vector[self.up] = 0.0;
         vector
     }
+}
+
+/// A trace to infinity would count as starting in solid.
+fn in_range(coordinate: f32) -> f32 {
+    coordinate.clamp(f32::MIN, f32::MAX)
 }
