@@ -185,6 +185,12 @@ fn a_sliver_under_several_solids_does_not_bridge_the_air_between_them() {
 }
 
 #[test]
+fn the_surface_of_water_inside_solid_excuses_no_sliver_of_air() {
+    let scene = stored("sliver-over-water");
+    compile_and_audit_level(&scene, &MASKS, |reference| reference, LEAVES_ONLY, 189);
+}
+
+#[test]
 fn a_narrowing_crack_does_not_run_on_into_solid() {
     let scene = stored("narrowing-crack");
     assert_eq!(judge_ray(&scene, [[48.0, 31.800_48, -16.0], [48.0, -510.503_6, 0.0]]), Ok(()));

@@ -15,10 +15,6 @@ impl Label {
         Self(if a.bits() <= b.bits() { [a, b] } else { [b, a] })
     }
 
-    pub fn allows(self, contents: ContentFlags) -> bool {
-        self.0.contains(&contents)
-    }
-
     /// What to store if nothing else decides. Air comes before solid, as it stops no ray.
     pub const fn preferred(self) -> ContentFlags {
         self.0[0]
@@ -26,9 +22,14 @@ impl Label {
 
     /// The choices that both allow, if there are any.
     pub fn common(self, other: Self) -> Option<Self> {
-        let mut common = self.0.into_iter().filter(|&contents| other.allows(contents));
-        let first = common.next()?;
-        Some(Self([first, common.next().unwrap_or(first)]))
+        self.among(&other.0)
+    }
+
+    /// Those of its choices that are `allowed`, if any are.
+    pub fn among(self, allowed: &[ContentFlags]) -> Option<Self> {
+        let mut kept = self.0.into_iter().filter(|contents| allowed.contains(contents));
+        let first = kept.next()?;
+        Some(Self([first, kept.next().unwrap_or(first)]))
     }
 }
 

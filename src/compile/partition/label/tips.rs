@@ -63,14 +63,22 @@ pub(in crate::compile::partition) fn check_tips(
     for tip in tips.iter().copied().chain(sharp_edges.map(|(from, to)| from.midpoint(to))) {
         let probe = tip.move_towards(centre, half_reach);
         let needed = model.contents_at(probe);
-        // Beside a surface, either label is within the accuracy.
-        if label == Label::only(needed)
-            || nearby.contents_beside(probe).flatten().any(|side| side != needed)
-        {
+        if label == Label::only(needed) {
+            continue;
+        }
+        // Beside a surface, what is on either side of it is within the accuracy. The surface of
+        // water inside solid excuses no air.
+        let found: SmallVec<[_; 8]> =
+            nearby.contents_beside(probe).flatten().chain([needed]).collect();
+        if let Some(narrowed) = label.among(&found) {
+            label = narrowed;
+            continue;
+        }
+        let all_round = found.iter().fold(needed, |all, &side| all & side);
+        if found.iter().any(|&side| side != needed) && label.preferred().contains(all_round) {
             continue;
         }
         let remedy = match nearby.offset(probe) {
-            _ if label.allows(needed) => Some(Verdict::Uniform(Label::only(needed))),
             Some(offset) if offset.length() > half_reach => Plane::through(probe - offset, offset)
                 .and_then(|bevel| divide(cell, bevel.shifted(half_reach / 2.0), model)),
             _ if !label.preferred().contains(needed) => {
