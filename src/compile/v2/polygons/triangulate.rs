@@ -50,9 +50,12 @@ pub fn triangulate(
             triangles.extend(is_kept.then_some([a, b, c]));
             continue;
         }
-        // The last cuts stay as they are, so they must pass over no point.
+        // A cut along an edge of the triangle would take the same points again, for ever. The last
+        // cuts stay as they are, so they must pass over no point.
+        let was_corner = |index: usize| corners.iter().any(|corner| corner.0 == outline[index]);
         let may_cut = |from: usize, to: usize| {
-            round + 1 != rounds || welded.is_free(outline[from], outline[to])
+            (round == 0 || !was_corner(from) || !was_corner(to))
+                && (round + 1 != rounds || welded.is_free(outline[from], outline[to]))
         };
         for [a, b, c] in clip_ears(&points, normal, may_cut) {
             let corner =
