@@ -147,7 +147,7 @@ static_assert(sizeof(absp2_span) == 8, "size");
 static_assert(offsetof(absp2_span, start) == 0, "offset");
 static_assert(offsetof(absp2_span, count) == 4, "offset");
 
-/* A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It is drawn, or is a sheet, or both. */
+/* A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It may be drawn, a sheet, both or neither. */
 typedef struct absp2_polygon {
     /* Its triangles.
      * Range: a span of the triangles. */
@@ -194,7 +194,7 @@ static_assert(sizeof(absp2_material_flags) == 4, "size");
 /* It shows the sky.
  * Range: 0 or 1. */
 #define ABSP2_MATERIAL_FLAGS_SKY(record) (((record).bits >> 3) & 0x1u)
-/* Kept on reading, and never interpreted.
+/* No meaning yet. A reader keeps them, and may ignore any that they are given.
  * Range: 0 in new records; anything on reading. */
 #define ABSP2_MATERIAL_FLAGS_RESERVED(record) (((record).bits >> 4) & 0xfffffffu)
 
@@ -347,7 +347,7 @@ typedef struct absp2_entity {
      * Range: a span of the pairs. */
     absp2_span pairs;
     /* Its model.
-     * Range: the index of a model, or -1 for none. */
+     * Range: the index of a model that no other entity has, or -1 for none. */
     int32_t model;
 } absp2_entity;
 static_assert(sizeof(absp2_entity) == 12, "size");
@@ -372,7 +372,7 @@ typedef struct absp2_cluster {
     /* A box round the region.
      * Range: any box. */
     absp2_bounds bounds;
-    /* The polygons of the world that reach into it.
+    /* The polygons of the world that lie in it, or on its boundary and face into it.
      * Range: a span of the cluster polygons. */
     absp2_span polygons;
     /* The clusters that may be seen from it, as a compressed row of bits.
@@ -408,7 +408,7 @@ static_assert(sizeof(absp2_settings_flags) == 4, "size");
 /* Whether the world was found to be sealed, and its outside was made solid.
  * Range: 0 or 1. */
 #define ABSP2_SETTINGS_FLAGS_SEALED(record) (((record).bits >> 1) & 0x1u)
-/* Kept on reading, and never interpreted.
+/* No meaning yet. A reader keeps them, and may ignore any that they are given.
  * Range: 0 in new records; anything on reading. */
 #define ABSP2_SETTINGS_FLAGS_RESERVED(record) (((record).bits >> 2) & 0x3fffffffu)
 

@@ -187,7 +187,7 @@ types:
         type: u4
         doc: "How many records there are. Range: `start + count` is at most the number of records in the lump."
   polygon:
-    doc: "A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It is drawn, or is a sheet, or both."
+    doc: "A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It may be drawn, a sheet, both or neither."
     seq:
       - id: triangles
         type: span
@@ -224,7 +224,7 @@ types:
         doc: "It shows the sky. Range: 0 or 1."
       - id: reserved
         type: b28
-        doc: "Kept on reading, and never interpreted. Range: 0 in new records; anything on reading."
+        doc: "No meaning yet. A reader keeps them, and may ignore any that they are given. Range: 0 in new records; anything on reading."
   material:
     doc: "How a polygon looks. Each colour is red, green and blue in sRGB, then alpha, which is linear."
     seq:
@@ -371,7 +371,7 @@ types:
         doc: "Its keys and values, in the order of the source. A key may come more than once. Range: a span of the pairs."
       - id: model
         type: s4
-        doc: "Its model. Range: the index of a model, or -1 for none."
+        doc: "Its model. Range: the index of a model that no other entity has, or -1 for none."
   pair:
     doc: "A key of an entity, and its value."
     seq:
@@ -389,7 +389,7 @@ types:
         doc: "A box round the region. Range: any box."
       - id: polygons
         type: span
-        doc: "The polygons of the world that reach into it. Range: a span of the cluster polygons."
+        doc: "The polygons of the world that lie in it, or on its boundary and face into it. Range: a span of the cluster polygons."
       - id: visible
         type: blob
         doc: "The clusters that may be seen from it, as a compressed row of bits. Range: it expands to one bit for each cluster."
@@ -413,7 +413,7 @@ types:
         doc: "Whether the world was found to be sealed, and its outside was made solid. Range: 0 or 1."
       - id: reserved
         type: b30
-        doc: "Kept on reading, and never interpreted. Range: 0 in new records; anything on reading."
+        doc: "No meaning yet. A reader keeps them, and may ignore any that they are given. Range: 0 in new records; anything on reading."
   settings:
     doc: "What holds for the whole level. A file has exactly one."
     seq:

@@ -122,6 +122,8 @@ rules! {
     ClusterIndex = "cluster-index", Error;
     /// An entity's model is the index of a model, or -1.
     ModelIndex = "model-index", Error;
+    /// No model belongs to two entities.
+    SingleOwner = "single-owner", Error;
     /// Each cluster polygon is the index of a polygon of model 0.
     PolygonIndex = "polygon-index", Error;
     /// A node or a BVH node that is a child comes after its parent.

@@ -14,8 +14,7 @@ pub fn objects(level: &Level<'_>, up: UpAxis) -> Vec<Object> {
     let mut is_free = vec![true; level.models().len()];
     let mut owners = Vec::new();
     for entity in level.entities() {
-        // Should two entities share a model, it is exported once.
-        let model = entity.model().filter(|model| std::mem::take(&mut is_free[model.index()]));
+        let model = entity.model().inspect(|model| is_free[model.index()] = false);
         owners.push((Some(entity), model));
     }
     let unowned = (0..).zip(is_free).filter(|model| model.1);

@@ -123,6 +123,7 @@ class Level:
         floats = [[n.distance] for n in self.nodes] + [m.origin for m in self.models]
         floats += [b.min + b.max for b in boxes + self.bvh]
         world = run(self.models[0].polygons if self.models else (0, len(self.polygons)))
+        owned = [e.model for e in self.entities if 0 <= e.model < len(self.models)]
         return {
             "world": self.models,
             "one-settings": len(self.settings) == 1,
@@ -138,6 +139,7 @@ class Level:
             "plane-index": index((n.plane for n in self.nodes), self.planes, -6),
             "cluster-index": index((l.cluster for l in self.leaves), self.clusters),
             "model-index": index((e.model for e in self.entities), self.models),
+            "single-owner": len(set(owned)) == len(owned),
             "polygon-index": all(c.polygon in world for c in self.cluster_polygons),
         }
 

@@ -57,9 +57,9 @@ impl<'l> Renderer<'l> {
                         Style::Sky
                     }
                 }
-                Opacity::Opaque => Style::Opaque,
                 Opacity::CutOut => Style::CutOut,
                 Opacity::Blended => Style::Blended,
+                _ => Style::Opaque,
             };
             let brightness = if texture.is_some() { 1.0 } else { 0.6 };
             let tint = Vec4::from(material.diffuse.map(f32::from)) / 255.0

@@ -1,4 +1,4 @@
-use absp::format::v2::{self, Opacity};
+use absp::format::v2;
 use absp::format::{DirEntry, Header, MaterialId, ModelId};
 use absp::{Level, Map, Version};
 use binrw::{BinRead, BinResult, io::Cursor};
@@ -73,7 +73,7 @@ struct MaterialInfo {
 #[derive(Serialize)]
 struct AppearanceInfo {
     image: String,
-    opacity: &'static str,
+    opacity: String,
     two_sided: bool,
     sky: bool,
 }
@@ -143,11 +143,7 @@ fn of_level(level: &Level<'_>) -> LevelInfo {
         polygons: 0,
         appearance: Some(AppearanceInfo {
             image: material.image_text().into_owned(),
-            opacity: match material.flags.opacity() {
-                Opacity::Opaque => "opaque",
-                Opacity::CutOut => "cut-out",
-                Opacity::Blended => "blended",
-            },
+            opacity: material.flags.opacity().to_string(),
             two_sided: material.flags.is_two_sided(),
             sky: material.flags.is_sky(),
         }),

@@ -52,7 +52,7 @@ pub enum BvhChild {
 
 impl BvhNode {
     /// A node with the first four of `children`.
-    pub fn new(children: impl IntoIterator<Item = (BvhChild, Bounds)>) -> Self {
+    pub(crate) fn new(children: impl IntoIterator<Item = (BvhChild, Bounds)>) -> Self {
         let mut node = Self::default();
         for (slot, (child, Bounds { min, max })) in (0..4).zip(children) {
             [node.min_x[slot], node.min_y[slot], node.min_z[slot]] = min;

@@ -5,7 +5,7 @@ use super::range::{Blob, Span};
 
 /// Something for the game to make: a start, a light, a door.
 #[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
 pub struct Entity {
@@ -15,7 +15,7 @@ pub struct Entity {
     pub pairs: Span,
     /// Its model.
     ///
-    /// Range: the index of a model, or -1 for none.
+    /// Range: the index of a model that no other entity has, or -1 for none.
     pub model: i32,
 }
 

@@ -1,4 +1,5 @@
 use binrw::{BinRead, BinWrite};
+use core::fmt;
 use modular_bitfield::{bitfield, specifiers::B28};
 use zerocopy::{FromBytes, Immutable, KnownLayout};
 
@@ -59,7 +60,7 @@ pub struct MaterialFlags {
     ///
     /// Range: 0 or 1.
     sky: bool,
-    /// Kept on reading, and never interpreted.
+    /// No meaning yet. A reader keeps them, and may ignore any that they are given.
     ///
     /// Range: 0 in new records; anything on reading.
     #[skip]
@@ -68,6 +69,7 @@ pub struct MaterialFlags {
 
 /// What a material's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Opacity {
     /// Nothing.
     #[default]
@@ -76,6 +78,16 @@ pub enum Opacity {
     CutOut,
     /// It blends the material with what is behind: water, or glass.
     Blended,
+}
+
+impl fmt::Display for Opacity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Opaque => "opaque",
+            Self::CutOut => "cut-out",
+            Self::Blended => "blended",
+        })
+    }
 }
 
 impl MaterialFlags {

@@ -6,7 +6,7 @@ use crate::format::bounds::Bounds;
 
 /// A rigid piece of the level, stored where the editor shows it. Model 0 is the world.
 #[derive(BinRead, BinWrite, FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[derive(Clone, Copy, Debug, Default, ByteEq, ByteHash)]
+#[derive(Clone, Copy, Debug, ByteEq, ByteHash)]
 #[brw(little)]
 #[repr(C)]
 pub struct Model {

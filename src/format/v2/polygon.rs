@@ -6,9 +6,9 @@ use crate::format::content_flags::ContentFlags;
 use crate::format::index::MaterialId;
 
 /// A few triangles of a model that belong together: a flat face, or neighbours on a curved mesh. It
-/// is drawn, or is a sheet, or both.
+/// may be drawn, a sheet, both or neither.
 #[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
 pub struct Polygon {

@@ -6,7 +6,7 @@ use crate::up_axis::UpAxis;
 
 /// What holds for the whole level. A file has exactly one.
 #[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
 pub struct Settings {
@@ -35,7 +35,7 @@ pub struct SettingsFlags {
     ///
     /// Range: 0 or 1.
     sealed: bool,
-    /// Kept on reading, and never interpreted.
+    /// No meaning yet. A reader keeps them, and may ignore any that they are given.
     ///
     /// Range: 0 in new records; anything on reading.
     #[skip]

@@ -31,7 +31,7 @@ pub struct Node {
 
 /// What fills a convex region. Any number of regions may share one record.
 #[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
 pub struct Leaf {

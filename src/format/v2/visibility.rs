@@ -14,7 +14,7 @@ pub struct Cluster {
     ///
     /// Range: any box.
     pub bounds: Bounds,
-    /// The polygons of the world that reach into it.
+    /// The polygons of the world that lie in it, or on its boundary and face into it.
     ///
     /// Range: a span of the cluster polygons.
     pub polygons: Span,

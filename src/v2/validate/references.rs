@@ -1,10 +1,11 @@
 //! Indices from one record to another.
 
+use alloc::vec;
 use core::ops::Range;
 use zerocopy::transmute_ref;
 
 use super::report::{At, Flow, Report, at, failing};
-use crate::container::{Placement, Rule};
+use crate::container::{Allowed, Placement, Rule};
 use crate::format::Lump;
 use crate::format::v2::{Entity, Leaf, Node, Polygon, RawLevel, Triangle};
 
@@ -38,13 +39,18 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
         vertices.check(Rule::IndexRange, at, corner, report)?;
     }
     let models = Indices(-1..raw.models.len() as i64);
-    for (number, entity) in raw.entities.iter().enumerate() {
-        models.check(
-            Rule::ModelIndex,
-            at!(Entities[number], Entity.model),
-            entity.model,
-            report,
-        )?;
+    // With one owner each, asking every entity's model takes time that is linear in the file.
+    let mut is_owned = vec![false; raw.models.len()];
+    for (number, &Entity { model, .. }) in raw.entities.iter().enumerate() {
+        let at = at!(Entities[number], Entity.model);
+        match is_owned.get_mut(model as usize) {
+            None => models.check(Rule::ModelIndex, at, model, report)?,
+            Some(is_owned @ false) => *is_owned = true,
+            Some(true) => {
+                let allowed = Allowed::Condition("a model that no earlier entity has");
+                report.integer(Rule::SingleOwner, at, model.into(), allowed)?;
+            }
+        }
     }
     let world = raw.models.first().map_or(0..raw.polygons.len(), |world| world.polygons.range());
     let world = Indices(world.start as i64..world.end as i64);

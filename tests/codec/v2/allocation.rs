@@ -26,6 +26,16 @@ fn no_number_in_a_file_sizes_an_allocation() {
     }
 }
 
+#[test]
+fn a_stream_is_not_held_twice() {
+    let mut level = fixtures::tiny();
+    let vertices = level.vertices.to_mut();
+    vertices.resize(50_000, vertices[0]);
+    let file = packed(&level);
+    let used = measure(|| drop(Level::from_reader(Cursor::new(&file)).unwrap()));
+    assert!(used.bytes_max < file.len() as u64 + 32 * 1024, "{used:?} for {}", file.len());
+}
+
 #[cfg(feature = "query")]
 #[test]
 fn queries_allocate_nothing() {

@@ -56,6 +56,7 @@ fn each_constant_has_its_name() {
         ]
     );
     assert_eq!(C::game(16), None);
+    assert_eq!(format!("{:?}", C::LIQUID), "ContentFlags(water,slime,lava)");
 }
 
 #[test]

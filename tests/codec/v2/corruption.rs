@@ -188,6 +188,11 @@ impl Corrupter<'_> {
         self.field(Rule::ClusterIndex, ("leaves", ".cluster", 4), &[-2, count[11]]);
         self.field(Rule::MaterialIndex, ("polygons", ".material", 8), &[-3, count[3]]);
         self.field(Rule::ModelIndex, ("entities", ".model", 8), &[-2, count[8]]);
+        if let Some((number, ..)) = self.record("entities") {
+            let earlier = (0..number).map(|entity| self.file.model_of(entity));
+            let owned: Vec<_> = earlier.filter(|&model| model >= 0).collect();
+            self.field(Rule::SingleOwner, ("entities", ".model", 8), &owned);
+        }
         let of_world = self.file.int(self.file.record(8, 0) + 8);
         self.field(Rule::PolygonIndex, ("cluster_polygons", "", 0), &[-1, of_world]);
         for slot in 0..3 {

@@ -1,13 +1,13 @@
 //! Draw calls, buffers, materials and settings.
 
-use absp::format::v2::{MaterialFlags, Opacity};
+use absp::format::v2::{MaterialFlags, Opacity, Settings};
 use absp::format::{MaterialId, ModelId};
-use absp::{Level, UpAxis};
+use absp::{Bounds, Level, UpAxis};
 use std::ops::Range;
 
 use super::level_of;
 use crate::records::v2::builder::Builder;
-use crate::records::v2::fixtures::{AIR, SOLID, clusters, flat, oblique, pool, untidy};
+use crate::records::v2::fixtures::{AIR, SOLID, clusters, empty, flat, oblique, pool, untidy};
 
 fn calls(level: &Level<'_>, model: u32) -> Vec<(Option<u32>, Range<u32>)> {
     level
@@ -82,4 +82,18 @@ fn the_settings_say_which_way_is_up_and_whether_it_is_sealed() {
         .map(level_of)
         .map(|level| (level.up_axis(), level.is_sealed()));
     assert_eq!(settings, [(UpAxis::Z, false), (UpAxis::Y, false), (UpAxis::Z, true)]);
+    assert_eq!(Settings::new(UpAxis::Y).and_sealed(true).flags.into_bytes(), [3, 0, 0, 0]);
+}
+
+#[test]
+fn the_bounds_are_those_of_the_models_that_have_a_surface() {
+    assert_eq!(level_of(empty()).bounds(), None);
+    let mut level = Builder::default();
+    level.model(AIR);
+    for (x, z) in [([1.0, 2.0], 9.0), ([3.0, 4.0], 7.0)] {
+        level.polygon(&flat(x, [5.0, 6.0], z), None, SOLID);
+        level.model(AIR);
+    }
+    let all = Bounds { min: [1.0, 5.0, 7.0], max: [4.0, 6.0, 9.0] };
+    assert_eq!(level_of(level.0).bounds(), Some(all));
 }

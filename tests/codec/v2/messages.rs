@@ -1,5 +1,5 @@
-use absp::format::v2::{Pair, Span};
-use absp::{Allowed, Found, Level, RawLevel, Rule};
+use absp::format::v2::{Pair, Polygon, Span};
+use absp::{Allowed, ContentFlags, Found, Level, RawLevel, Rule};
 
 use crate::records::v2::broken::broken_files;
 use crate::records::v2::encode::packed;
@@ -66,6 +66,18 @@ fn a_polygon_in_another_models_hierarchy_is_not_covered() {
         faults_of(&raw),
         ["polygons[0]", "polygons[2]"].map(|path| (Rule::BvhCover, path.into()))
     );
+}
+
+#[test]
+fn a_polygon_in_no_hierarchy_is_not_covered_if_it_is_drawn_or_a_sheet() {
+    for polygon in [0, 1] {
+        let mut raw = complete();
+        raw.bvh.to_mut()[polygon].children = [0; 4];
+        assert_eq!(faults_of(&raw), [(Rule::BvhCover, format!("polygons[{polygon}]"))]);
+        let unlisted = &mut raw.polygons.to_mut()[polygon];
+        (unlisted.material, unlisted.sheet) = (Polygon::UNDRAWN, ContentFlags::NONE);
+        assert_eq!(faults_of(&raw), []);
+    }
 }
 
 #[test]

@@ -196,6 +196,7 @@ fn references() -> Vec<Case> {
         ),
         (Rule::ModelIndex, "", edited(|raw| raw.entities.to_mut()[1].model = 2)),
         (Rule::ModelIndex, "-negative", edited(|raw| raw.entities.to_mut()[0].model = -2)),
+        (Rule::SingleOwner, "", edited(|raw| raw.entities.to_mut()[1].model = 0)),
         (Rule::PolygonIndex, "", edited(|raw| raw.cluster_polygons.to_mut()[0] = 3)),
         (Rule::PolygonIndex, "-other-model", edited(|raw| raw.cluster_polygons.to_mut()[2] = 2)),
     ]

@@ -147,7 +147,9 @@ impl Choices<'_> {
         for _ in 0..self.below(4) {
             self.gap(&mut level);
             let pairs: Vec<_> = (0..self.below(4)).map(|_| (self.text(), self.text())).collect();
-            level.entity(self.index_or_none(level.0.models.len()), &pairs);
+            let model = self.index_or_none(level.0.models.len());
+            let is_owned = level.0.entities.iter().any(|entity| entity.model == model);
+            level.entity(if is_owned { -1 } else { model }, &pairs);
         }
         for _ in 0..clusters {
             let polygons = level.0.models[0].polygons.count as usize;
