@@ -3,7 +3,7 @@
 use core::ops::ControlFlow;
 
 use super::math::{length, narrow};
-use super::tolerance::CORNER_ROUNDING;
+use super::tolerance::{BOX_ALIGNMENT, CORNER_ROUNDING};
 use crate::format::{Bounds, PolygonId};
 use crate::vector::{Vector, cross, dot, sub};
 
@@ -24,6 +24,8 @@ pub(super) struct FaceSearch {
     /// The best of the polygons that the point only just misses or that face away, with how far
     /// it misses. Facing away counts as a further `reach`.
     runner_up: Option<(f64, PolygonId)>,
+    /// The first polygon within reach that is turned too far to count, but is not edge-on.
+    pub(super) aslant: Option<PolygonId>,
 }
 
 /// The point as seen along the axis nearest the normal.
@@ -45,7 +47,7 @@ impl FaceSearch {
         let axes = [u8::from((x >= y) & (x >= z)), 2 - u8::from((z > x) & (z > y))];
         let across = axes.map(|axis| point[axis as usize] as f32);
         let flat = Flat { axes, point: across, margin: 2.0 * reach as f32 };
-        Self { point, normal, least_alignment, reach, near, flat, runner_up: None }
+        Self { point, normal, least_alignment, reach, near, flat, runner_up: None, aslant: None }
     }
 
     /// Runs `search` with the point and the normal given in other axes.
@@ -56,7 +58,7 @@ impl FaceSearch {
     ) -> Outcome {
         let mut local = Self::new(point, normal, self.least_alignment, self.reach);
         let outcome = search(&mut local);
-        self.runner_up = local.runner_up;
+        (self.runner_up, self.aslant) = (local.runner_up, local.aslant);
         outcome
     }
 
@@ -96,7 +98,8 @@ impl FaceSearch {
         outline: impl DoubleEndedIterator<Item = Vector> + Clone,
     ) -> Outcome {
         let (size, alignment) = (length(facing), dot(facing, self.normal));
-        if distance.abs() > self.reach * size || alignment.abs() <= self.least_alignment * size {
+        let is_aligned = alignment.abs() > self.least_alignment * size;
+        if distance.abs() > self.reach * size || !(is_aligned || alignment > BOX_ALIGNMENT * size) {
             return Outcome::Continue(());
         }
         let mut outside = 0.0_f64;
@@ -112,6 +115,10 @@ impl FaceSearch {
                 outside = outside.max(beyond).max(f64::MIN_POSITIVE);
             }
             from = to;
+        }
+        if !is_aligned {
+            self.aslant = self.aslant.or((outside <= self.reach).then_some(id));
+            return Outcome::Continue(());
         }
         if outside == 0.0 && alignment > 0.0 {
             return Outcome::Break(id);

@@ -9,7 +9,8 @@ use crate::vector::Vector;
 pub struct Hit {
     /// How much of the way was free: 0 at the start, 1 at the end.
     pub fraction: f32,
-    /// The point reached by the ray, or by the centre of the box.
+    /// The point reached by the ray, or by the centre of the box. A ray's is on the surface, and
+    /// may count as inside: step out along the normal before you start another ray there.
     pub point: [f32; 3],
     /// The unit normal at the contact, pointing away from what was hit; zero if it blocks the start.
     pub normal: [f32; 3],

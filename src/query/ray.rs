@@ -5,12 +5,13 @@ use smallvec::SmallVec;
 use super::face_search::FaceSearch;
 use super::far;
 use super::hit::Hit;
-use super::math::{advance, all_finite, each_way, scale, unit};
+use super::math::{advance, all_finite, each_way, narrow, scale, unit};
+use super::point::leaf_at;
 use super::sheet::{Path, Sheet};
-use super::tolerance::{RAY_ALIGNMENT, RAY_TOUCH};
+use super::tolerance::{BESIDE_RIDGE, RAY_ALIGNMENT, RAY_TOUCH};
 use super::view::{Link, Plane, View};
-use crate::format::ContentFlags;
-use crate::vector::{Vector, dot, sub, widen};
+use crate::format::{ContentFlags, v2};
+use crate::vector::{Vector, cross, dot, sub, widen};
 
 /// Where a ray went from an open leaf into one that blocks.
 #[derive(Clone, Copy)]
@@ -59,8 +60,22 @@ fn cast_finite(view: &impl View, start: [f32; 3], end: [f32; 3]) -> Option<Hit> 
     let search = &mut FaceSearch::new(point, normal, RAY_ALIGNMENT, view.tolerance());
     let polygon = (view.offer_polygons_beside(&links, search).break_value())
         .or_else(|| view.offer_all_polygons(search).break_value())
-        .or_else(|| search.runner_up());
+        .or_else(|| search.runner_up())
+        .or_else(|| search.aslant.filter(|_| is_ridge(view, point, normal)));
     Some(Hit::new(view, fraction, [point, normal], polygon, view.contents(leaf)))
+}
+
+/// Whether what blocks falls away on both sides of a hit. A splitter through an edge can leave it a
+/// hairline bevel, which has no polygon and yet is no invisible wall.
+#[cold]
+fn is_ridge(view: &impl View, point: Vector, normal: Vector) -> bool {
+    let under = advance(point, normal, -view.tolerance());
+    v2::Plane::AXES[..3].iter().any(|&axis| {
+        [BESIDE_RIDGE, -BESIDE_RIDGE].into_iter().all(|steps| {
+            let beside = advance(under, cross(normal, axis), steps * view.tolerance());
+            !view.blocks(leaf_at(view, narrow(beside)))
+        })
+    })
 }
 
 pub(super) fn line_of_sight(view: &impl View, from: [f32; 3], to: [f32; 3]) -> bool {

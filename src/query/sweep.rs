@@ -198,6 +198,7 @@ impl Sweep {
         pending.push(Visit { link: view.root(), span, constraints: 0, straddled: None });
         let mut nearest = None;
         let mut horizon = self.distance.next_up();
+        let mut may_start_inside = false;
         while let Some(mut visit) = pending.pop() {
             visit.span[1] = visit.span[1].min(horizon);
             constraints.truncate(visit.constraints);
@@ -218,9 +219,12 @@ impl Sweep {
                     visit = near;
                     continue;
                 }
-                if view.blocks(visit.link)
-                    && let Some(contact) =
-                        first_contact(&constraints, self.half, horizon, self.shrink * SOLVER_SLACK)
+                if !view.blocks(visit.link) {
+                    break;
+                }
+                may_start_inside |= visit.span[0] == 0.0;
+                if let Some(contact) =
+                    first_contact(&constraints, self.half, horizon, self.shrink * SOLVER_SLACK)
                 {
                     if self.is_at_start(&contact) {
                         return Some((contact, Obstacle::Leaf(visit.link)));
@@ -231,6 +235,12 @@ impl Sweep {
                 }
                 break;
             }
+        }
+        // The solver rounds differently for a box that moves, and a sweep must start in solid
+        // whenever the still box overlaps it.
+        if may_start_inside && self.distance > 0.0 {
+            let still = Self { heading: [0.0; 3], distance: 0.0, ..*self };
+            return still.nearest_leaf(view, touched).or(nearest);
         }
         nearest
     }

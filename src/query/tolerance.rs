@@ -61,6 +61,9 @@ pub(super) const CORNER_ROUNDING: f64 = f32::EPSILON as f64 / TOLERANCE;
 /// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
 pub(super) const RAY_ALIGNMENT: f64 = 0.9;
 pub(super) const BOX_ALIGNMENT: f64 = 1e-3;
+/// This many tolerances from a ridge, a face that is turned past [`RAY_ALIGNMENT`] has fallen by
+/// more than one.
+pub(super) const BESIDE_RIDGE: f64 = 8.0;
 
 const _: () = {
     // Or the solver would give back what shrinking a cell took away.

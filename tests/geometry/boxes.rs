@@ -4,6 +4,7 @@ use absp::compile::{Brush, Scene, Side};
 use absp::import;
 use absp::query::Tree;
 
+use crate::records::fixtures::{EMPTY, SOLID, map_of, node, undrawn};
 use crate::records::outside::folder;
 use crate::scenes::random::Random;
 use crate::scenes::reference::Reference;
@@ -78,6 +79,16 @@ fn a_box_crosses_seams_with_no_hit() {
         }
         assert!((position[2] - resting(position[0].into())[2]).abs() < 0.05);
     }
+}
+
+#[test]
+fn a_needle_that_overlaps_only_at_its_far_end_starts_in_solid() {
+    // The plane is 15 units higher at one end of the box than at its centre.
+    let slope = undrawn([[0.0; 3], [1.0, -1.5e-11, 0.0], [0.0, -2.0, -2.0]]);
+    let tree = Tree::new(map_of(vec![node(0, SOLID, EMPTY)], vec![slope]));
+    let (start, half) = ([0.0, 0.0, 5.0], [1e12, 0.0, 2.0]);
+    assert!(tree.overlaps_box(start, half));
+    assert!(tree.sweep_box(start, [0.0, 0.0, 4.0], half).is_some_and(|hit| hit.start_solid));
 }
 
 #[test]

@@ -300,3 +300,24 @@ fn a_door_that_slides_past_leaves_it_alone_and_one_that_swings_shoves_it() {
     assert_eq!(shove(&level, &mut player, 45, |door| door.turned_by([0.0, 0.0, sin, cos])), 45);
     assert!(feet(&player)[1] > 60.0 && feet(&player)[2] == 0.0, "{player:?}");
 }
+
+#[test]
+fn a_rider_is_never_left_on_the_far_side_of_its_own_model() {
+    let floor = block([-64.0, -64.0, 0.0], [64.0, 64.0, 8.0]);
+    let back = block([-64.0, -64.0, 0.0], [-56.0, 64.0, 108.0]);
+    let wall = block([-20.0, -99.0, 9.0], [0.0, 99.0, 200.0]);
+    let ceiling = block([-99.0, -99.0, 70.0], [99.0, 99.0, 80.0]);
+    let mut scene = floor_with([wall, ceiling]);
+    scene.entities.push(entity_of("func_train", vec![floor, back]));
+    let level = build_level(&scene);
+    let cabin = [level.place(ModelId(1)).unwrap()];
+    let all = level.world().with_models(&cabin);
+    let gets_by = |motion| {
+        standing(all, [-37.0, 0.0, 8.0]).make_way(all, &cabin[0], &cabin[0].moved_by(motion))
+    };
+    assert!(gets_by([2.0, 0.0, 0.0]) && gets_by([0.0, 0.0, 4.0]));
+    for far in [10.0, 30.0, 45.0, 60.0, 90.0] {
+        assert!(!gets_by([far, 0.0, 0.0]), "{far} along");
+        assert!(!gets_by([0.0, 0.0, far]), "{far} up");
+    }
+}

@@ -204,3 +204,21 @@ fn a_ray_leaves_the_water_of_the_world_and_of_a_model_as_one() {
         [(40.0, 30.0, 0), (50.0, 40.0, 1), (60.0, 50.0, 1), (40.0, 30.0, 0)]
     );
 }
+
+#[test]
+fn a_ray_leaves_a_chain_of_waters_only_at_its_end() {
+    let mut scene = room([-200.0; 3], [200.0; 3]);
+    let water = |low| volume(ContentFlags::WATER, [-50.0, -50.0, low], [50.0, 50.0, low + 25.0]);
+    scene.brushes.extend([0.0, 40.0, 80.0].map(water));
+    scene.entities.push(entity_of("func_water", [20.0, 60.0].map(water).into()));
+    scene.entities.push(entity_of("func_water", vec![water(20.0)]));
+    let level = build_level(&scene);
+    let surface = |model, raised: &[f32]| {
+        let stored = level.place(ModelId(model)).unwrap();
+        let placed: Vec<_> = raised.iter().map(|&up| stored.moved_by([0.0, 0.0, up])).collect();
+        let water = level.world().with_mask(ContentFlags::LIQUID).with_models(&placed);
+        water.find_exit([0.0, 0.0, 10.0], [0.0, 0.0, 150.0]).unwrap().point[2]
+    };
+    assert_eq!(surface(1, &[0.0]), 105.0);
+    assert_eq!(surface(2, &[0.0, 40.0, 80.0, 100.0]), 145.0, "copies of one model");
+}

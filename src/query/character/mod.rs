@@ -97,7 +97,7 @@ impl Character {
 
     /// Goes along with a model that moves `from` one placement `to` another: it is carried if it
     /// stands on the model, and pushed if it is in the way. `collider` has all else that blocks, and
-    /// may have that model too, at either place.
+    /// may have that model too, at either place, but no other copy of it. A push climbs no step.
     ///
     /// Returns false if it would be crushed. It has then not moved, and is free of the model if that
     /// stays where it was. A game stops or reverses the model, or hurts the character.
@@ -125,11 +125,8 @@ impl Character {
             let reach = largest(sub(widen(goal), widen(here))) + skin(here, half);
             let Some(free) = nearest_free(mover, reached, half, reach) else { break };
             if free == reached {
-                if !is_riding
-                    && mover
-                        .sweep_box(carried, reached, half)
-                        .is_some_and(|hit| is_through(&hit, reached, half))
-                {
+                let in_between = mover.sweep_box(carried, reached, half);
+                if in_between.is_some_and(|hit| is_through(&hit, reached, half)) {
                     break;
                 }
                 let rise = sub(widen(reached), widen(here));

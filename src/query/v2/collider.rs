@@ -13,6 +13,10 @@ use crate::query::view::View;
 use crate::query::{point, ray, sweep};
 use crate::vector::widen;
 
+/// How often [`Collider::find_exit`] follows a ray back into a model that it has left. The limit
+/// keeps its time linear in the level.
+const MOST_REENTRIES: usize = 64;
+
 /// One model of a [`Level`], any [others](Self::with_models) that are placed beside it, and a mask
 /// of the contents that block. It is free to make and to copy.
 ///
@@ -93,7 +97,7 @@ impl<'l> Collider<'l> {
     /// all, and a [`Hit`] names its model.
     ///
     /// A placed model is asked only when the query comes to its bounds. One that this level lacks is
-    /// passed over.
+    /// passed over. A model may be placed many times, but no answer says which copy was met.
     pub fn with_models(self, models: &'l [Placement]) -> Self {
         Self { placed: models, ..self }
     }
@@ -131,6 +135,9 @@ impl<'l> Collider<'l> {
     /// Where a ray that starts in the mask's contents first leaves them, such as at the surface of
     /// water. The normal points out of them. None if it does not start in them, or never leaves.
     ///
+    /// Where models overlap, it follows the ray from one into the next: once for each placed model,
+    /// and up to 64 times more.
+    ///
     /// ```
     /// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
     /// # let level = absp::Level::from_bytes(bytes)?;
@@ -142,10 +149,11 @@ impl<'l> Collider<'l> {
     pub fn find_exit(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
         let mut exit = self.exit_of_one(start, end)?;
         // The ray may leave one model's contents and be in another's.
-        for _ in 0..2 * self.placed.len() {
+        let rounds = if self.placed.is_empty() { 0 } else { MOST_REENTRIES + self.placed.len() };
+        for _ in 0..rounds {
             let step = TOLERANCE * largest(widen(exit.point)).max(self.fixed.extent()) / 4.0;
             let beyond = narrow(advance(widen(exit.point), widen(exit.normal), step));
-            if self.models_touching(beyond, [0.0; 3]).all(|model| model == exit.model) {
+            if !self.blocks(beyond) {
                 break;
             }
             let next = self.exit_of_one(beyond, end)?;
