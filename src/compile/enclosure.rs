@@ -22,7 +22,8 @@ pub enum Enclosure {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Leak {
-    /// An entity that the outside reaches, as an index into the scene's entities.
+    /// An entity that the outside reaches, by its number in the level. There the world comes first,
+    /// so this is 1 for the first of the scene's.
     pub entity: usize,
     /// The last point of the path that has wall all round it. The hole is here, or earlier on the path.
     pub exit: [f32; 3],

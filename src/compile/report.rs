@@ -70,6 +70,7 @@ pub enum CompileError {
     #[error(
         "{open} open and {closed} other triangles would need over 4.5 GB of memory in version {version}"
     )]
+    #[non_exhaustive]
     TooComplex {
         /// The version that was asked for. Version 2 needs far less, and less again with
         /// [`all_sheets`](super::Options::all_sheets).

@@ -105,7 +105,8 @@ fn a_leak_names_its_entity_and_its_hole_and_leaves_the_level_unfilled() {
     let mut scene = cube_with_hole([2.0, 2.0]);
     scene.entities.insert(0, entity_at("light", [64.0, 64.0, -8.0]));
     let (leak, leaky) = (leak_of(&scene), compiled(&scene, false));
-    assert_eq!((leak.entity, leak.path[0]), (1, [8.0; 3]));
+    assert_eq!((leak.entity, leak.path[0]), (2, [8.0; 3]));
+    assert_eq!(leaky.level.entity(leak.entity).unwrap().vector("origin"), Some([8.0; 3]));
     assert!(norm(sub(wide(leak.exit), [-16.0, 49.0, 49.0])) < 4.0, "{leak:?}");
     let [warning] = &leaky.warnings[..] else { panic!("{:?}", leaky.warnings) };
     assert!(
@@ -235,9 +236,9 @@ fn a_sealed_closet_does_not_hide_the_leak_of_a_room_whose_entity_is_on_the_floor
     scene.brushes.extend(hull([400.0; 3], [432.0; 3]));
     scene.entities =
         vec![entity_at("light", [416.0; 3]), entity_at("item_health", [64.0, 64.0, 0.0])];
-    assert_eq!(leak_of(&scene).entity, 1);
+    assert_eq!(leak_of(&scene).entity, 2);
     scene.entities[1] = entity_at("info_player_start", [64.0, 64.0, 144.0]);
-    assert_eq!(leak_of(&scene).entity, 1, "nor is a start on a roof buried");
+    assert_eq!(leak_of(&scene).entity, 2, "nor is a start on a roof buried");
 }
 
 #[test]
@@ -285,7 +286,7 @@ fn a_crack_within_the_tolerance_is_no_leak_and_a_wider_one_is() {
         }
     }
     for hole in [[0.01, 0.01], [0.01, 96.0]] {
-        assert_eq!(leak_of(&cube_with_hole(hole)).entity, 0);
+        assert_eq!(leak_of(&cube_with_hole(hole)).entity, 1);
     }
 }
 

@@ -121,16 +121,22 @@ fn what_is_cut_out_or_blended_by_its_image_buries_nothing() {
 }
 
 #[test]
-fn cards_that_overlap_along_one_line_stay_as_they_are() {
+fn cards_that_overlap_along_one_line_stay_as_they_are_with_a_warning() {
     let card = |k: u32| {
         quad(
             [[0.0, 0.0], [50.0, 0.0], [50.0, 1.0], [0.0, 1.0]]
                 .map(|[x, up]| [x + f64::from(k) / 8.0, up * f64::from(k), up * 8.0]),
         )
     };
-    let level =
-        compile_level(&mesh_scene((0..500).flat_map(card)), &Options::default()).unwrap().level;
-    assert_eq!(level.triangles().len(), 1000);
+    let hedge = |cards| {
+        let scene = mesh_scene((0..cards).flat_map(card));
+        let compiled = compile_level(&scene, &Options::default()).unwrap();
+        let warnings = compiled.warnings.iter();
+        let about_cracks = warnings.filter(|warning| warning.message.contains("T-junctions"));
+        (compiled.level.triangles().len(), about_cracks.count())
+    };
+    assert_eq!(hedge(500), (1000, 1));
+    assert!(matches!(hedge(5), (11.., 0)), "a few are mended, in silence");
 }
 
 #[test]
@@ -208,10 +214,10 @@ fn a_room_on_wide_ground_or_far_from_the_origin_is_the_same_room() {
 #[test]
 fn version_1_refuses_an_open_mesh_that_it_has_no_room_for() {
     let refusal = compile(&mesh_scene(terrain(475, |_, _| 0.0)), &Options::default()).unwrap_err();
-    assert_eq!(
-        refusal,
-        CompileError::TooComplex { version: Version::V1, open: 451_250, closed: 0 }
-    );
+    let CompileError::TooComplex { version, open, closed, .. } = refusal else {
+        panic!("{refusal}")
+    };
+    assert_eq!((version, open, closed), (Version::V1, 451_250, 0));
 }
 
 proptest! {

@@ -102,6 +102,20 @@ fn a_hit_names_a_polygon_whose_short_edge_rounding_has_turned() {
 }
 
 #[test]
+fn a_hit_on_the_hairline_bevel_of_an_edge_names_a_face_beside_it() {
+    let tree = Tree::new(build(&stored("bevelled-edge")));
+    let hit = tree.cast_ray([-39.267605, 12.806401, -2.9651408], [-4.841995, 9.424184, 27.988392]);
+    assert!(hit.unwrap().polygon.is_some());
+}
+
+#[test]
+fn solids_on_one_base_stay_closed_when_an_open_face_runs_into_them_from_an_edge() {
+    let scene = stored("shared-base");
+    let reference = Reference::of_scene(&scene).excusing_knife_edges();
+    compile_and_audit(&scene, &reference, QUESTIONS, 0..4);
+}
+
+#[test]
 fn a_face_is_not_lost_beside_a_box_that_all_but_rests_on_it() {
     let scene = stored("resting-box");
     let [start, end] = [[4.1000156, 6.9125943, 6.8034635], [2.783362, 0.14915979, 1.0620978]];
@@ -188,6 +202,13 @@ fn a_sliver_under_several_solids_does_not_bridge_the_air_between_them() {
 fn the_surface_of_water_inside_solid_excuses_no_sliver_of_air() {
     let scene = stored("sliver-over-water");
     compile_and_audit_level(&scene, &MASKS, |reference| reference, LEAVES_ONLY, 189);
+}
+
+#[test]
+fn a_sliver_does_not_carry_one_kind_on_along_the_surface_of_another() {
+    for (name, seed) in [("wedge-along-water", 82), ("sliver-past-lava", 410)] {
+        compile_and_audit_level(&stored(name), &MASKS, |reference| reference, LEAVES_ONLY, seed);
+    }
 }
 
 #[test]

@@ -229,7 +229,7 @@ fn closed_and_open(triangles: &[[V; 3]]) -> (Vec<Vec<[V; 3]>>, Vec<[V; 3]>) {
 
     // A patch with an edge that nothing runs back along cannot be in a closed part.
     loop {
-        let owners: Vec<_> = (0..patches.len()).flat_map(|i| vec![i; patches[i].len()]).collect();
+        let owners = owners(&patches);
         let mut is_loose = vec![false; patches.len()];
         for edge in edges(&patches.concat()) {
             if edge.iter().all(|side| side.1 == edge[0].1) {
@@ -261,14 +261,37 @@ fn closed_and_open(triangles: &[[V; 3]]) -> (Vec<Vec<[V; 3]>>, Vec<[V; 3]>) {
 /// the closed choice of least volume, if any has a volume, and the rest. So a box with two lids
 /// ends at the inner one.
 fn smallest_closed_subset(patches: &[Vec<[V; 3]>]) -> Option<[Vec<[V; 3]>; 2]> {
-    assert!(patches.len() <= 16, "{} patches are too many to try every choice", patches.len());
-    let chosen = |bits: u32| -> Vec<_> {
-        (0..patches.len()).filter(|i| bits >> i & 1 == 1).flat_map(|i| patches[i].clone()).collect()
+    let chosen = |choice: &[bool], side: bool| -> Vec<_> {
+        (0..patches.len()).filter(|&i| choice[i] == side).flat_map(|i| patches[i].clone()).collect()
     };
     let [low, high] = bounds(patches.iter().flatten().flatten().copied());
     let rounding = 1e-12 * norm(sub(high, low)).powi(3);
-    let closed = (1..1 << patches.len()).filter(|&bits| is_closed(&chosen(bits)));
     let sizes =
-        closed.map(|bits| (volume(&chosen(bits)).abs(), bits)).filter(|size| size.0 > rounding);
-    sizes.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bits)| [chosen(bits), chosen(!bits)])
+        closed_choices(patches).into_iter().map(|it| (volume(&chosen(&it, true)).abs(), it));
+    let (_, least) = sizes.filter(|size| size.0 > rounding).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some([chosen(&least, true), chosen(&least, false)])
+}
+
+/// Takes and leaves each patch in turn. A choice ends at the first edge that it has left open for good.
+fn closed_choices(patches: &[Vec<[V; 3]>]) -> Vec<Vec<bool>> {
+    let (owners, edges) = (owners(patches), edges(&patches.concat()));
+    let mut choices = vec![Vec::new()];
+    for patch in 0..patches.len() {
+        let and = |side| choices.iter().map(move |choice| [choice, &[side][..]].concat());
+        choices = and(false).chain(and(true)).collect();
+        for edge in &edges {
+            if edge.iter().map(|side| owners[side.0]).max() == Some(patch) {
+                choices.retain(|choice| {
+                    let taken = edge.iter().filter(|side| choice[owners[side.0]]);
+                    taken.map(|side| side.1).sum::<i32>() == 0
+                });
+            }
+        }
+    }
+    choices
+}
+
+/// The patch of each triangle.
+fn owners(patches: &[Vec<[V; 3]>]) -> Vec<usize> {
+    (0..patches.len()).flat_map(|i| vec![i; patches[i].len()]).collect()
 }

@@ -39,7 +39,8 @@ impl Aabb {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        // A branch for each axis would often be mispredicted.
+        (self.min - other.max).max(other.min - self.max).max_element() <= 0.0
     }
 
     pub fn contains(&self, other: &Self) -> bool {

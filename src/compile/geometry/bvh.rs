@@ -11,17 +11,25 @@ const PARALLEL_SIZE: usize = 2048;
 ///
 /// Every node halves its items, so the shape follows from their number and the depth is at most 32.
 pub struct Bvh {
-    /// The box round each node's items, parents first.
-    nodes: Vec<Aabb>,
+    /// Parents first, so a search needs no stack: it goes on to the next node, or past a subtree.
+    nodes: Vec<Node>,
     items: Vec<(Aabb, u32)>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    bounds: Aabb,
+    /// How many nodes its subtree has, with itself.
+    size: u32,
+    first_item: u32,
 }
 
 impl Bvh {
     pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
         let mut items: Vec<_> = boxes.into_iter().zip(0..).collect();
         let leaves = items.len().div_ceil(LEAF_SIZE).next_power_of_two();
-        let mut nodes = vec![Aabb::EMPTY; 2 * leaves - 1];
-        arrange(&mut nodes, &mut items);
+        let mut nodes = vec![Node { bounds: Aabb::EMPTY, size: 1, first_item: 0 }; 2 * leaves - 1];
+        arrange(&mut nodes, &mut items, 0);
         Self { nodes, items }
     }
 
@@ -42,21 +50,18 @@ impl Bvh {
         enters: impl Fn(usize) -> bool,
         mut visit: impl FnMut(usize),
     ) {
-        let mut pending = SmallVec::<[_; 32]>::new();
-        pending.push((0, self.nodes.len(), &self.items[..]));
-        while let Some((node, count, items)) = pending.pop() {
-            if items.is_empty() || !accepts(&self.nodes[node]) || !enters(node) {
+        let mut number = 0;
+        while let Some(node) = self.nodes.get(number) {
+            if !accepts(&node.bounds) || !enters(number) {
+                number += node.size as usize;
                 continue;
             }
-            if count == 1 {
-                items
-                    .iter()
-                    .filter(|(bounds, _)| accepts(bounds))
-                    .for_each(|item| visit(item.1 as usize));
-            } else {
-                let (half, (low, high)) = (count / 2, items.split_at(items.len() / 2));
-                pending.push((node + 1 + half, half, high));
-                pending.push((node + 1, half, low));
+            number += 1;
+            if node.size == 1 {
+                let next = self.nodes.get(number);
+                let end = next.map_or(self.items.len(), |next| next.first_item as usize);
+                let items = self.items[node.first_item as usize..end].iter();
+                items.filter(|item| accepts(&item.0)).for_each(|item| visit(item.1 as usize));
             }
         }
     }
@@ -67,10 +72,12 @@ impl Bvh {
         while row.len() < 16 {
             let (node, count) = row.pop_front().filter(|&(_, count)| count > 1)?;
             let children = [node + 1, node + 1 + count / 2].map(|child| (child, count / 2));
-            row.extend(children.into_iter().filter(|child| self.nodes[child.0].overlaps(region)));
+            row.extend(
+                children.into_iter().filter(|child| self.nodes[child.0].bounds.overlaps(region)),
+            );
         }
         Some(
-            row.iter().map(|&(node, _)| self.nodes[node].centre()).sum::<DVec3>()
+            row.iter().map(|&(node, _)| self.nodes[node].bounds.centre()).sum::<DVec3>()
                 / row.len() as f64,
         )
     }
@@ -105,9 +112,10 @@ fn summarise<T>(
     };
 }
 
-fn arrange(nodes: &mut [Aabb], items: &mut [(Aabb, u32)]) -> Aabb {
+fn arrange(nodes: &mut [Node], items: &mut [(Aabb, u32)], first_item: u32) -> Aabb {
     let (top, below) = nodes.split_at_mut(1);
-    top[0] = if below.is_empty() {
+    let size = 1 + below.len() as u32;
+    let bounds = if below.is_empty() {
         Aabb::of_boxes(items.iter().map(|item| item.0))
     } else {
         let count = items.len();
@@ -116,11 +124,12 @@ fn arrange(nodes: &mut [Aabb], items: &mut [(Aabb, u32)]) -> Aabb {
         let key = |item: &(Aabb, u32)| item.0.min[axis] + item.0.max[axis];
         items.select_nth_unstable_by(count / 2, |a, b| key(a).total_cmp(&key(b)));
         let (nodes, items) = (below.split_at_mut(below.len() / 2), items.split_at_mut(count / 2));
-        let (low, high) = match count > PARALLEL_SIZE {
-            true => rayon::join(|| arrange(nodes.0, items.0), || arrange(nodes.1, items.1)),
-            false => (arrange(nodes.0, items.0), arrange(nodes.1, items.1)),
-        };
+        let mut low = || arrange(nodes.0, items.0, first_item);
+        let mut high = || arrange(nodes.1, items.1, first_item + (count / 2) as u32);
+        let (low, high) =
+            if count > PARALLEL_SIZE { rayon::join(low, high) } else { (low(), high()) };
         low.union(high)
     };
-    top[0]
+    top[0] = Node { bounds, size, first_item };
+    bounds
 }

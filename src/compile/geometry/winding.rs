@@ -11,9 +11,9 @@ pub struct Winding(SmallVec<[DVec3; 4]>);
 /// Where a polygon is in relation to a plane.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Position {
+    On,
     Front,
     Back,
-    On,
     Across,
 }
 
@@ -21,11 +21,12 @@ impl Position {
     /// From the least and greatest signed distance. A polygon that crosses by `slack` or less does not cross.
     #[inline]
     pub fn of((low, high): (f64, f64), slack: f64) -> Self {
-        match (high > slack, low < -slack) {
-            (true, false) => Self::Front,
-            (false, true) => Self::Back,
-            (false, false) => Self::On,
-            (true, true) => Self::Across,
+        // This compiles to no branch, where a match on the pair would be mispredicted.
+        match u8::from(high > slack) | u8::from(low < -slack) << 1 {
+            0 => Self::On,
+            1 => Self::Front,
+            2 => Self::Back,
+            _ => Self::Across,
         }
     }
 }
@@ -56,6 +57,11 @@ impl Winding {
     pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
         let points: &[DVec3] = self;
         (0..points.len()).map(|index| (points[index], *points.get(index + 1).unwrap_or(&points[0])))
+    }
+
+    /// The planes through its edges, which face outwards. `normal` is the way that it faces.
+    pub fn sides(&self, normal: DVec3) -> impl Iterator<Item = Plane> + '_ {
+        self.edges().filter_map(move |(from, to)| Plane::through(from, (to - from).cross(normal)))
     }
 
     pub fn moved(&self, offset: DVec3) -> Self {

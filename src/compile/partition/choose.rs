@@ -115,15 +115,13 @@ impl<'a> Search<'a> {
 
     fn try_plane(&mut self, plane: &Plane, choice: Choice) {
         let (sample, weight) = self.sample(OBLIQUE_SAMPLE);
-        let mut counts = Counts::default();
+        let mut sums = [0.0; 4];
         for (_, fragment) in sample {
-            match fragment.position(plane, self.tolerances.epsilon) {
-                Position::Front => counts.front += weight,
-                Position::Back => counts.back += weight,
-                Position::Across => counts.across += weight,
-                Position::On => {}
-            }
+            sums[fragment.position(plane, self.tolerances.epsilon) as usize] += weight;
         }
+        let [front, back, across] =
+            [Position::Front, Position::Back, Position::Across].map(|side| sums[side as usize]);
+        let counts = Counts { front, back, across };
         let (low, high) = plane.range_over_box(self.bounds);
         let behind = if high > low { (-low / (high - low)).clamp(0.0, 1.0) } else { 0.5 };
         let section = self.section(plane.normal.abs().max_position());

@@ -20,6 +20,11 @@ impl Label {
         self.0[0]
     }
 
+    /// Every kind that either choice has.
+    pub fn kinds(self) -> ContentFlags {
+        self.0[0] | self.0[1]
+    }
+
     /// The choices that both allow, if there are any.
     pub fn common(self, other: Self) -> Option<Self> {
         self.among(&other.0)

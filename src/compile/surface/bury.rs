@@ -201,13 +201,11 @@ impl<'a> Burial<'a> {
             else {
                 return;
             };
-            let sides = [(a, b), (b, c), (c, a)]
-                .into_iter()
-                .filter_map(|(from, to)| Plane::through(from, (to - from).cross(plane.normal)));
+            let triangle = Winding::from_iter([a, b, c]);
             let slab = [plane.shifted(fringe), plane.flipped().shifted(fringe)];
             let covered = piece
                 .winding
-                .behind(sides.chain(slab), 0.0)
+                .behind(triangle.sides(plane.normal).chain(slab), 0.0)
                 .filter(|part| part.width() > sliver.min(piece.winding.width() / 4.0));
             rivals.extend(covered.map(|part| (shell, plane, part)));
         });

@@ -37,8 +37,14 @@ impl Fragment {
         Self::new(winding, self.plane, self.attributes)
     }
 
-    #[inline]
+    /// Inlined, so that a loop over fragments asks once whether the plane is along an axis.
+    #[inline(always)]
     pub fn position(&self, plane: &Plane, slack: f64) -> Position {
+        if let Some(axis) = plane.axis() {
+            let [a, b] = [self.bounds.min[axis], self.bounds.max[axis]]
+                .map(|end| end * plane.normal[axis] - plane.distance);
+            return Position::of(if plane.normal[axis] > 0.0 { (a, b) } else { (b, a) }, slack);
+        }
         match plane.range_over_box(&self.bounds) {
             (low, _) if low > slack => Position::Front,
             (_, high) if high < -slack => Position::Back,

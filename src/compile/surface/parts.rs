@@ -57,8 +57,11 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     join_open(&half_edges, &mut joined);
     // A whole that is open may still hold closed parts: a crate, say, on a floor of tiles.
     let is_open = open_facets(&half_edges, &mut joined);
+    let has_rim = facets_with_rim(&half_edges, &mut sets);
     for edge in edges(&half_edges).filter(|edge| edge.len() > 2) {
-        let open = edge.iter().filter(|half| is_open[half.facet as usize]);
+        let open = edge
+            .iter()
+            .filter(|half| is_open[half.facet as usize] && !has_rim[half.facet as usize]);
         pairs_round_solid(open, soup).into_iter().for_each(|(a, b)| sets.join(a, b));
     }
     (0..soup.facets.len() as u32)
@@ -114,6 +117,17 @@ fn edges(half_edges: &[HalfEdge]) -> impl Iterator<Item = &[HalfEdge]> {
 fn open_facets(half_edges: &[HalfEdge], sets: &mut Sets) -> Vec<bool> {
     let counts = count_open_edges(half_edges, sets);
     (0..counts.len() as u32).map(|facet| counts[sets.root(facet)] > 0).collect()
+}
+
+/// Whether each facet is in a set with an edge that nothing runs back along. Such a set can close
+/// no solid, and would only take the place of a face that does.
+fn facets_with_rim(half_edges: &[HalfEdge], sets: &mut Sets) -> Vec<bool> {
+    let is_rim = |edge: &&[HalfEdge]| edge.iter().all(|half| half.is_forward == edge[0].is_forward);
+    let mut has_rim = vec![false; sets.len()];
+    for half in edges(half_edges).filter(is_rim).flatten() {
+        has_rim[sets.root(half.facet)] = true;
+    }
+    (0..sets.len() as u32).map(|facet| has_rim[sets.root(facet)]).collect()
 }
 
 /// Joins the open sets that share an edge.

@@ -63,7 +63,7 @@ pub(super) fn compile(
 
     let (mut models, mut summary, mut warnings) = (Vec::new(), Summary::default(), Vec::new());
     if scene.is_read_for_version_1 {
-        let message = "the source was read for version 1, and so without its entities; set the `version` of the importer's options";
+        let message = "the source was read for version 1, and so without entities, contents or whole materials; set the `version` of the importer's options";
         warnings.push(Warning::new(Place::Unknown, message));
     }
     for outcome in [Ok(world)].into_iter().chain(others) {
@@ -129,6 +129,10 @@ fn build_unfilled(
 
 impl Outcome {
     fn finish(&mut self, surface: Surface<'_>, tree: Tree, mesh: IndexedMesh) {
+        if mesh.has_t_junctions {
+            let message = "so many sheets overlap along one line that the T-junctions of all the model's sheets were left open, and thin cracks may show";
+            self.warnings.push(Warning::new(Place::Unknown, message));
+        }
         let [min, max] = [surface.bounds.min, surface.bounds.max]
             .map(|corner| surface.tolerances.rounded(corner).into());
         let bounds = mesh.vertices.iter().map(|vertex| Bounds::at(vertex.position));

@@ -40,7 +40,8 @@ pub fn build(
     let occupancy = || Occupancy::new(volumes, *tolerances);
     let model = Partitioner::new(surface, occupancy, &walls, planes).filling(void);
     let cell = model.whole_cell();
-    let draft = grow(Subtree { cell: cell.clone(), walls, depth: 0, may_cap }, &model, progress)
+    let root = Subtree { cell: cell.clone(), walls, depth: 0 };
+    let draft = grow(root, &Context { model, may_cap }, progress)
         .map_err(|_| CompileError::TooManyPieces)?;
     Ok(Tree { draft, cell })
 }
@@ -63,20 +64,24 @@ struct Subtree {
     cell: Cell,
     walls: Vec<Fragment>,
     depth: usize,
+}
+
+struct Context<'a> {
+    model: Partitioner<'a>,
     may_cap: bool,
 }
 
 impl Job for Subtree {
     type Node = Plane;
-    type Context<'a> = Partitioner<'a>;
+    type Context<'a> = Context<'a>;
     const MAX_NODES: usize = MOST_PIECES;
 
     fn len(&self) -> usize {
         self.walls.len()
     }
 
-    fn step(self, model: &Partitioner<'_>) -> Step<Self> {
-        let Self { cell, mut walls, depth, may_cap } = self;
+    fn step(self, Context { model, may_cap }: &Context<'_>) -> Step<Self> {
+        let Self { cell, mut walls, depth } = self;
         let decision = match may_cap.then(|| cap(&cell, &walls, model)).flatten() {
             Some(cap) => Decision::Split(Splitter::Free(cap), None),
             None => model.decide(&cell, &mut walls, depth, drop),
@@ -96,7 +101,6 @@ impl Job for Subtree {
                 cell,
                 walls,
                 depth: depth + 1,
-                may_cap,
             }),
         )
     }

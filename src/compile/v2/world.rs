@@ -133,12 +133,13 @@ impl Task<'_> {
     }
 
     fn warn_of(&mut self, leak: &Leak) {
-        let entity = &self.scene.entities[leak.entity];
+        let number = leak.entity - 1;
+        let entity = &self.scene.entities[number];
         let class = crate::encoding::decode(entity.value("classname").unwrap_or(b"entity"));
         let [origin, exit] = [leak.path[0], leak.exit].map(|[x, y, z]| format!("{x} {y} {z}"));
         let message = format!(
             "the level leaks: the {class} at {origin} has a way to the outside, which gets out near {exit}"
         );
-        self.warnings.push(Warning::new(entity.place.or_numbered("entity", leak.entity), message));
+        self.warnings.push(Warning::new(entity.place.or_numbered("entity", number), message));
     }
 }

@@ -40,8 +40,7 @@ impl Outside {
             Enclosure::Sealed => (Finding::Sealed, None),
             Enclosure::Leaks(leak) => {
                 let pointfile = pointfile.map(|path| path.display().to_string());
-                // The level has its `worldspawn` before the scene's entities.
-                (Finding::Leaks, Some(Leak { entity: leak.entity + 1, exit: leak.exit, pointfile }))
+                (Finding::Leaks, Some(Leak { entity: leak.entity, exit: leak.exit, pointfile }))
             }
             Enclosure::NoStructure => (Finding::NoStructure, None),
             Enclosure::NoEntity => (Finding::NoEntity, None),

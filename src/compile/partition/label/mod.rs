@@ -128,9 +128,8 @@ fn ask_at_clear_point(
     nearby: &NearbyWalls<'_>,
     model: &Partitioner<'_>,
 ) -> Option<ContentFlags> {
-    let clearance = |point: DVec3| (nearby.clearance(point), point);
     let centre = cell.centre();
-    let mut best = clearance(centre);
+    let mut best = (nearby.clearance(centre), centre);
     if best.0 <= model.tolerances.fringe {
         // The cell of a thin solid runs on past its sharp edge, and is clearest there, in the air.
         if !thin_contents(model.contents_at(centre), centre, nearby).is_empty() {
@@ -138,9 +137,9 @@ fn ask_at_clear_point(
         }
         let others =
             cell.points().flat_map(|corner| [corner.midpoint(centre), corner.lerp(centre, 0.01)]);
-        best = others
-            .map(clearance)
-            .fold(best, |best, next| if next.0 > best.0 { next } else { best });
+        for point in others {
+            best = nearby.clearance_above(best.0, point).map_or(best, |more| (more, point));
+        }
     }
     (best.0 > model.tolerances.clearance).then(|| model.contents_at(best.1))
 }

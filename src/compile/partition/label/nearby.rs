@@ -82,39 +82,77 @@ impl<'a> NearbyWalls<'a> {
         best.1
     }
 
-    /// Each wall's plane, and its point nearest to `point`.
-    fn nearest_points(&self, point: DVec3) -> impl Iterator<Item = (&'a Plane, DVec3)> {
-        self.walls.iter().map(move |NearbyWall { wall, .. }| {
-            let plane = self.model.planes.get(wall.plane);
-            (plane, wall.winding.nearest(plane.normal, point))
-        })
+    /// A wall's plane, and its point nearest to `point`.
+    fn nearest(&self, wall: &Fragment, point: DVec3) -> (&'a Plane, DVec3) {
+        let plane = self.model.planes.get(wall.plane);
+        (plane, wall.winding.nearest(plane.normal, point))
+    }
+
+    /// The same for the first few walls that are within `reach` of `point`.
+    fn within(&self, reach: f64, point: DVec3) -> impl Iterator<Item = (&'a Plane, DVec3)> {
+        let region = Aabb::at(point).grown(2.0 * reach);
+        (self.walls.iter().filter(move |near| near.wall.bounds.overlaps(&region)))
+            .map(move |near| self.nearest(near.wall, point))
+            .filter(move |(_, nearest)| nearest.distance(point) <= reach)
+            .take(MOST_PROBED)
+    }
+
+    /// The shortest way from each wall to `point`.
+    fn offsets(&self, point: DVec3) -> impl Iterator<Item = DVec3> {
+        self.walls.iter().map(move |near| point - self.nearest(near.wall, point).1)
     }
 
     /// The shortest way from a wall to `point`.
     pub fn offset(&self, point: DVec3) -> Option<DVec3> {
-        let offsets = self.nearest_points(point).map(|(_, nearest)| point - nearest);
-        offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+        shortest(self.offsets(point))
+    }
+
+    /// The shortest way to `point` from a wall beyond `reach`, if there is a surface within
+    /// `reach` and some of `kinds` are not found beside it.
+    pub fn offset_past_other_kinds(
+        &self,
+        point: DVec3,
+        kinds: ContentFlags,
+        reach: f64,
+    ) -> Option<DVec3> {
+        let (mut lacked, mut is_surface) = (kinds, false);
+        for (plane, nearest) in self.within(reach, point) {
+            let [front, back] = self.contents_across(plane, nearest);
+            lacked = Some(lacked - front - back).filter(|kinds| !kinds.is_empty())?;
+            is_surface |= front != back;
+        }
+        is_surface.then(|| shortest(self.offsets(point).filter(|way| way.length() > reach)))?
     }
 
     pub fn clearance(&self, point: DVec3) -> f64 {
         self.offset(point).map_or(f64::INFINITY, DVec3::length)
     }
 
+    /// The same, if it is more than `least`. One wall is often enough to say that it is not.
+    pub fn clearance_above(&self, least: f64, point: DVec3) -> Option<f64> {
+        let mut distances = self.offsets(point).map(DVec3::length);
+        distances.try_fold(f64::INFINITY, |so_far, next| (next > least).then(|| so_far.min(next)))
+    }
+
     /// The planes of the walls that are within a probe's step of `point`.
     pub fn planes_touching(&self, point: DVec3) -> impl Iterator<Item = &'a Plane> {
-        let reach = self.model.tolerances.probe;
-        let touching =
-            self.nearest_points(point).filter(move |(_, nearest)| nearest.distance(point) <= reach);
-        touching.take(MOST_PROBED).map(|(plane, _)| plane)
+        self.within(self.model.tolerances.probe, point).map(|(plane, _)| plane)
     }
 
     /// For each wall that touches `point`, the contents just in front of it and just behind it.
     /// They can be the same, as a wall may lie inside glass, clip or another part of a mesh.
     pub fn contents_beside(&self, point: DVec3) -> impl Iterator<Item = [ContentFlags; 2]> {
-        let steps =
-            self.planes_touching(point).map(|plane| plane.normal * self.model.tolerances.probe);
-        steps.map(move |step| [point + step, point - step].map(|side| self.model.contents_at(side)))
+        self.planes_touching(point).map(move |plane| self.contents_across(plane, point))
     }
+
+    fn contents_across(&self, wall: &Plane, point: DVec3) -> [ContentFlags; 2] {
+        let step = wall.normal * self.model.tolerances.probe;
+        [point + step, point - step].map(|side| self.model.contents_at(side))
+    }
+}
+
+fn shortest(offsets: impl Iterator<Item = DVec3>) -> Option<DVec3> {
+    offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
 }
 
 /// Visits the walls that may reach into `region` behind all of `planes`, until `visit` is false.

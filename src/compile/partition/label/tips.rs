@@ -17,6 +17,7 @@
 
 use glam::DVec3;
 use smallvec::SmallVec;
+use std::hint::select_unpredictable;
 
 use super::nearby::NearbyWalls;
 use crate::compile::geometry::{Cell, Plane};
@@ -35,7 +36,7 @@ pub struct Tips {
 impl Tips {
     pub fn of(cell: &Cell, tolerances: &Tolerances) -> Self {
         let centre = cell.centre();
-        let radius = nearest_plane(cell, centre).1;
+        let radius = nearest_plane(cell.planes(), centre).1;
         let has_core = radius > tolerances.fringe;
         let is_tip =
             |&corner: &DVec3| !has_core || !is_near_core(corner, cell, centre, radius, tolerances);
@@ -60,16 +61,23 @@ pub(in crate::compile::partition) fn check_tips(
     let Tips { points: tips, centre, .. } = Tips::of(cell, &model.tolerances);
     let half_reach = model.tolerances.corner_reach / 2.0;
     let sharp_edges = cell.edges().filter(|(from, to)| tips.contains(from) && tips.contains(to));
-    for tip in tips.iter().copied().chain(sharp_edges.map(|(from, to)| from.midpoint(to))) {
-        let probe = tip.move_towards(centre, half_reach);
-        let needed = model.contents_at(probe);
+    let probes = tips.iter().copied().chain(sharp_edges.map(|(from, to)| from.midpoint(to)));
+    let probes = probes.map(|tip| tip.move_towards(centre, half_reach));
+    let probes: SmallVec<[_; 32]> = probes.map(|probe| (probe, model.contents_at(probe))).collect();
+    for &(probe, needed) in &probes {
         if label == Label::only(needed) {
             continue;
         }
         // Beside a surface, what is on either side of it is within the accuracy. The surface of
         // water inside solid excuses no air.
-        let found: SmallVec<[_; 8]> =
-            nearby.contents_beside(probe).flatten().chain([needed]).collect();
+        let mut found = SmallVec::<[_; 8]>::from_slice(&[needed]);
+        // Each wall takes two searches of the source, and the first usually settles it.
+        for sides in nearby.contents_beside(probe) {
+            found.extend(sides);
+            if label.among(&found) == Some(label) {
+                break;
+            }
+        }
         if let Some(narrowed) = label.among(&found) {
             label = narrowed;
             continue;
@@ -78,21 +86,31 @@ pub(in crate::compile::partition) fn check_tips(
         if found.iter().any(|&side| side != needed) && label.preferred().contains(all_round) {
             continue;
         }
-        let remedy = match nearby.offset(probe) {
-            Some(offset) if offset.length() > half_reach => Plane::through(probe - offset, offset)
-                .and_then(|bevel| divide(cell, bevel.shifted(half_reach / 2.0), model)),
-            _ if !label.preferred().contains(needed) => {
-                fill_crack(cell, probe, needed, nearby, model)
+        if let Some(offset) = nearby.offset(probe).filter(|offset| offset.length() > half_reach) {
+            if let Some(division) = bevel(cell, probe, offset, model) {
+                return division;
             }
-            _ => None,
-        };
-        match remedy {
-            Some(Verdict::Uniform(better)) => label = better,
-            Some(division) => return division,
-            None => {}
+        } else if !label.preferred().contains(needed) {
+            match fill_crack(cell, probe, needed, nearby, model) {
+                Some(Verdict::Uniform(filled)) => label = filled,
+                Some(division) => return division,
+                None => {}
+            }
         }
     }
-    Verdict::Uniform(label)
+    // A wall excuses only its own kinds: solid may not run on along the surface of water.
+    let cut_off_excess = |&(probe, needed): &(DVec3, ContentFlags)| {
+        let excess = Some(label.kinds() - needed).filter(|kinds| !kinds.is_empty())?;
+        let offset = nearby.offset_past_other_kinds(probe, excess, half_reach)?;
+        bevel(cell, probe, offset, model)
+    };
+    probes.iter().find_map(cut_off_excess).unwrap_or(Verdict::Uniform(label))
+}
+
+/// Cuts off the part round `probe`, just past the wall that is `offset` from it.
+fn bevel(cell: &Cell, probe: DVec3, offset: DVec3, model: &Partitioner<'_>) -> Option<Verdict> {
+    let plane = Plane::through(probe - offset, offset)?;
+    divide(cell, plane.shifted(model.tolerances.corner_reach / 4.0), model)
 }
 
 /// Fills a crack as far as it is within `crack_filling` of one of its walls. Cutting it off where
@@ -124,12 +142,14 @@ fn divide(cell: &Cell, plane: Plane, model: &Partitioner<'_>) -> Option<Verdict>
 }
 
 /// The normal of the plane that `point` is least far behind, and how far that is.
-fn nearest_plane(cell: &Cell, point: DVec3) -> (DVec3, f64) {
-    let depths = cell.planes().iter().map(|plane| (plane.normal, -plane.signed_distance(point)));
-    depths.fold(
-        (DVec3::ZERO, f64::INFINITY),
-        |least, next| if next.1 < least.1 { next } else { least },
-    )
+fn nearest_plane(planes: &[Plane], point: DVec3) -> (DVec3, f64) {
+    let (mut normal, mut least) = (&DVec3::ZERO, f64::INFINITY);
+    for plane in planes {
+        let depth = -plane.signed_distance(point);
+        normal = select_unpredictable(depth < least, &plane.normal, normal);
+        least = if depth < least { depth } else { least };
+    }
+    (*normal, least)
 }
 
 /// Whether a corner is within `corner_reach` of the core. The centre is `radius` from the nearest plane.
@@ -146,9 +166,12 @@ fn is_near_core(
         return true;
     }
     // Otherwise look for a shorter way, by stepping off the nearest plane a few times.
+    // A plane further from the corner than this has no point within reach in its fringe.
+    let in_reach = |plane: &&Plane| -plane.signed_distance(corner) < reach + fringe;
+    let planes: SmallVec<[_; 8]> = cell.planes().iter().filter(in_reach).copied().collect();
     let mut point = corner;
     for _ in 0..8 {
-        match nearest_plane(cell, point) {
+        match nearest_plane(&planes, point) {
             (_, depth) if depth >= fringe => return point.distance(corner) <= reach,
             (outward, depth) => point -= outward * (2.0 * fringe - depth),
         }

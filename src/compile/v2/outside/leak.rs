@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 
 use super::{Occupant, Outside};
 use crate::compile::enclosure::Leak;
-use crate::compile::geometry::{Plane, Winding};
+use crate::compile::geometry::Winding;
 use crate::compile::v2::space::{Gate, Space};
 use crate::compile::v2::tree::Tree;
 use crate::format::ContentFlags;
@@ -33,7 +33,7 @@ pub fn trace_leak(outside: &Outside, world: &Tree, occupants: &[Occupant]) -> Le
         .unwrap_or_else(|| (occupants[0].entity, vec![occupants[0].origin]));
     let stored = |point: DVec3| (point.as_vec3() + 0.0).into();
     Leak {
-        entity,
+        entity: entity + 1,
         exit: stored(find_exit(structure, &path)),
         path: path.into_iter().map(stored).collect(),
     }
@@ -41,18 +41,21 @@ pub fn trace_leak(outside: &Outside, world: &Tree, occupants: &[Occupant]) -> Le
 
 /// It runs through the centres of portals and leaves, which keeps it off the walls.
 fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<Vec<DVec3>> {
-    // For each leaf that is reached, the leaf before it, if any, and where the path leaves that.
-    let mut entries: Vec<Option<Option<(usize, DVec3)>>> = vec![None; space.leaves.len()];
-    let (mut queue, mut steps) = (BinaryHeap::new(), vec![None]);
+    let mut ways = vec![f64::INFINITY; space.leaves.len()];
+    // For each leaf, the one before it on the best way so far, and where the path leaves that.
+    let mut entries: Vec<Option<(usize, DVec3)>> = vec![None; space.leaves.len()];
     // A positive float sorts as its bits do.
-    let starts = space.leaves_near(origin).into_iter().flatten();
-    queue.extend(starts.map(|leaf| Reverse((0.0_f64.to_bits(), leaf, 0))));
+    let waiting = |way: f64, leaf: usize| Reverse((way.to_bits(), leaf));
+    let mut queue = BinaryHeap::new();
+    for leaf in space.leaves_near(origin).into_iter().flatten() {
+        ways[leaf] = 0.0;
+        queue.push(waiting(0.0, leaf));
+    }
     let (mut last, end) = loop {
-        let Reverse((way, number, step)) = queue.pop()?;
-        if entries[number].is_some() {
+        let Reverse((way, number)) = queue.pop()?;
+        if way != ways[number].to_bits() {
             continue;
         }
-        entries[number] = Some(steps[step]);
         let leaf = &space.leaves[number];
         if let Some(end) = leaf.beyond.filter(|_| !leaf.is_thin) {
             break (number, end);
@@ -63,14 +66,16 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
                 let length =
                     leaf.centre.distance(middle) + middle.distance(space.leaves[next].centre);
                 let detour = if is_crack || leaf.is_thin { CRACK_DETOUR } else { 1.0 };
-                let way = f64::from_bits(way) + length * detour;
-                queue.push(Reverse((way.to_bits(), next, steps.len())));
-                steps.push(Some((number, middle)));
+                let way = ways[number] + length * detour;
+                if way < ways[next] {
+                    (ways[next], entries[next]) = (way, Some((number, middle)));
+                    queue.push(waiting(way, next));
+                }
             }
         }
     };
     let mut path = vec![end, space.leaves[last].centre];
-    while let Some((before, middle)) = entries[last].flatten() {
+    while let Some((before, middle)) = entries[last] {
         path.extend([middle, space.leaves[before].centre]);
         last = before;
     }
@@ -89,10 +94,7 @@ fn openings(space: &Space, from: usize) -> Vec<(usize, Winding)> {
         let next = space.leaf_after(gate);
         if space.leaves[next].is_thin && !space.leaves[from].is_thin && !crossed.contains(&gate) {
             crossed.push(gate);
-            let facing = opening.area_normal();
-            let sides =
-                opening.edges().filter_map(|(a, b)| Plane::through(a, (b - a).cross(facing)));
-            let sides: Vec<_> = sides.collect();
+            let sides: Vec<_> = opening.sides(opening.area_normal()).collect();
             let overlap = |&exit: &Gate| {
                 let part = space.winding(exit).behind(sides.iter().copied(), 0.0)?;
                 let is_onward = space.plane(exit).normal.dot(space.plane(gate).normal) > 0.0;

@@ -36,6 +36,8 @@ pub struct IndexedMesh {
     pub polygons: Vec<Polygon>,
     /// Each cluster that a polygon is to be listed in, in the order of the polygons.
     pub listings: Vec<(ClusterId, PolygonId)>,
+    /// Those of the sheets were too many to close.
+    pub has_t_junctions: bool,
 }
 
 pub type ClusterList = SmallVec<[ClusterId; 4]>;
@@ -70,7 +72,7 @@ pub fn build(
     faces: Faces,
     find_clusters: Option<FindClusters<'_>>,
 ) -> IndexedMesh {
-    let (faces, welded, mut triangles) = triangulate_all(surface, faces);
+    let (faces, welded, mut triangles, has_t_junctions) = triangulate_all(surface, faces);
     if surface.summary.brushes > 0 {
         triangles = decimate::decimate(triangles, &faces, &welded, surface);
     }
@@ -131,14 +133,14 @@ pub fn build(
             sheet: face_of(own).sheet,
         });
     }
-    IndexedMesh { vertices: shared.into_vertices(), ..mesh }
+    IndexedMesh { vertices: shared.into_vertices(), has_t_junctions, ..mesh }
 }
 
-/// The triangles are in the order of their faces.
+/// The triangles are in the order of their faces. Also says whether the sheets keep T-junctions.
 fn triangulate_all(
     surface: &Surface<'_>,
     Faces { visuals, sheets, .. }: Faces,
-) -> (Vec<Face>, Welded, Vec<FaceTriangle>) {
+) -> (Vec<Face>, Welded, Vec<FaceTriangle>, bool) {
     let Surface { planes, soup, tolerances, .. } = surface;
     let visuals = merge_neighbours(visuals, MOST_CORNERS, planes, tolerances);
     let mut welder = Welder::new(*tolerances);
@@ -181,9 +183,8 @@ fn triangulate_all(
         };
         faces.par_iter().zip(&outlines).enumerate().flat_map_iter(cut).collect()
     };
-    let mut triangles = cut_all(MOST_ROUNDS);
-    if added.load(Relaxed) > most_added {
-        triangles = cut_all(0);
-    }
-    (faces, welded, triangles)
+    let mended = cut_all(MOST_ROUNDS);
+    let is_too_many = added.load(Relaxed) > most_added;
+    let triangles = if is_too_many { cut_all(0) } else { mended };
+    (faces, welded, triangles, is_too_many)
 }

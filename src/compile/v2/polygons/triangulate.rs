@@ -43,19 +43,21 @@ pub fn triangulate(
         remove_spikes(&mut outline);
         let points: SmallVec<[_; 8]> = outline.iter().map(|&id| welded.point(id)).collect();
         if let [a, b, c] = outline[..] {
-            // After the last cuts, the neighbours no longer close over a sliver that rounding has
+            // With a smaller radius, the neighbours no longer close over a sliver that rounding has
             // turned over. So it stays.
             let height = altitude([points[0], points[1], points[2]], normal);
-            let is_kept = height > 0.0 || (height < 0.0 && round == MOST_ROUNDS);
+            let is_kept = height > 0.0 || (height < 0.0 && round > LAST_AT_FULL_RADIUS);
             triangles.extend(is_kept.then_some([a, b, c]));
             continue;
         }
-        // A cut along an edge of the triangle would take the same points again, for ever. The last
-        // cuts stay as they are, so they must pass over no point.
         let was_corner = |index: usize| corners.iter().any(|corner| corner.0 == outline[index]);
         let may_cut = |from: usize, to: usize| {
-            (round == 0 || !was_corner(from) || !was_corner(to))
-                && (round + 1 != rounds || welded.is_free(outline[from], outline[to]))
+            // The last cuts stay as they are, so they must pass over no point.
+            if round + 1 == rounds {
+                return welded.is_free(outline[from], outline[to]);
+            }
+            // A cut along an edge of the triangle would take the same points again.
+            round == 0 || !was_corner(from) || !was_corner(to)
         };
         for [a, b, c] in clip_ears(&points, normal, may_cut) {
             let corner =
