@@ -1,6 +1,7 @@
 //! What an artist or the user says that the parts of a mesh are: collision only, water, and so on.
 
 use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Options;
 use super::class::Class;
@@ -9,6 +10,7 @@ use super::names::{has_suffix, lower_case, matches_pattern};
 use super::side_files::SideFiles;
 use super::surface::{Surface, TextureKind};
 use super::text::quote;
+use crate::encoding::decode;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId, Version};
 use crate::scene::{Body, Mesh, Place, Scene, Substance, Triangle, Warning};
@@ -30,6 +32,15 @@ pub struct Mark {
     pub by: Authority,
     kind: TextureKind,
     added: ContentFlags,
+    /// Its place among the [`Bearer`]s.
+    bearer: usize,
+}
+
+/// Something that has a mark.
+struct Bearer {
+    name: String,
+    /// Its mark, once that has decided what something is.
+    in_force: Option<Mark>,
 }
 
 /// Of two marks, that of the greater counts.
@@ -64,6 +75,7 @@ pub struct Marks<'a> {
     of_materials: Vec<Option<Mark>>,
     /// For each rule of `treat`.
     is_matched: Vec<bool>,
+    bearers: Vec<Bearer>,
 }
 
 impl<'a> Marks<'a> {
@@ -75,49 +87,69 @@ impl<'a> Marks<'a> {
             materials: Materials::new(options.version),
             of_materials: Vec::new(),
             is_matched,
+            bearers: Vec::new(),
         }
+    }
+
+    fn mark(&mut self, name: &[u8], by: Authority, kinds: (TextureKind, ContentFlags)) -> Mark {
+        self.bearers.push(Bearer { name: decode(name).into(), in_force: None });
+        Mark { by, kind: kinds.0, added: kinds.1, bearer: self.bearers.len() - 1 }
+    }
+
+    /// Notes that a mark has decided what something is.
+    fn enforce(&mut self, mark: Mark) {
+        self.bearers[mark.bearer].in_force = Some(mark);
+    }
+
+    /// Notes that a node is left out whole, for its suffix.
+    pub fn leave_out(&mut self, name: &[u8]) {
+        let kinds = (TextureKind::Nothing, ContentFlags::NONE);
+        let mark = self.mark(name, Authority::Suffix, kinds);
+        self.enforce(mark);
     }
 
     /// The mark of something that goes by any of `names`. Version 1 takes only the options.
     pub fn of_names(&mut self, names: &[&[u8]]) -> Option<Mark> {
-        let names: Vec<_> =
-            names.iter().filter(|name| !name.is_empty()).map(|name| lower_case(name)).collect();
-        let matches = |pattern: &str| names.iter().any(|name| matches_pattern(pattern, name));
-        let mut kind = None;
-        for (rule, is_matched) in
-            self.options.treat.iter().zip(&mut self.is_matched).filter(|pair| matches(&pair.0.0))
-        {
-            (kind, *is_matched) = (Some(rule.1), true);
+        let names = names.iter().filter(|name| !name.is_empty());
+        let names: Vec<_> = names.map(|&name| (name, lower_case(name))).collect();
+        let matching = |pattern: &str| {
+            names.iter().find(|name| matches_pattern(pattern, &name.1)).map(|name| name.0)
+        };
+        let mut treated = None;
+        for ((pattern, kind), is_matched) in self.options.treat.iter().zip(&mut self.is_matched) {
+            if let Some(name) = matching(pattern) {
+                (treated, *is_matched) = (Some((name, *kind)), true);
+            }
         }
-        let added =
-            self.options.add_contents.iter().rfind(|rule| matches(&rule.0)).map(|rule| rule.1);
-        if kind.is_some() || added.is_some() {
-            return Some(Mark {
-                by: Authority::Options,
-                kind: kind.unwrap_or(TextureKind::Solid),
-                added: added.unwrap_or_default(),
-            });
+        let mut additions = self.options.add_contents.iter().rev();
+        let added = additions.find_map(|(pattern, added)| Some((matching(pattern)?, *added)));
+        if let Some((name, kind)) = treated.or(added.map(|(name, _)| (name, TextureKind::Solid))) {
+            let added = added.map_or(ContentFlags::NONE, |(_, added)| added);
+            return Some(self.mark(name, Authority::Options, (kind, added)));
         }
-        let suffix =
-            names.iter().find_map(|name| SUFFIXES.iter().find(|suffix| has_suffix(name, suffix.0)));
-        let suffix = suffix.filter(|_| self.options.version != Version::V1)?;
-        Some(Mark { by: Authority::Suffix, kind: suffix.1, added: ContentFlags::NONE })
+        let suffixed = names.iter().find_map(|(name, lower)| {
+            Some((name, SUFFIXES.iter().find(|suffix| has_suffix(lower, suffix.0))?.1))
+        });
+        let (name, kind) = suffixed.filter(|_| self.options.version != Version::V1)?;
+        Some(self.mark(name, Authority::Suffix, (kind, ContentFlags::NONE)))
     }
 
-    /// The mark that the source states in words.
+    /// The mark that the source states in words. What has no `name` goes by its `path`.
     pub fn stated(
-        &self,
+        &mut self,
         words: Option<&str>,
-        place: &Place,
+        name: &[u8],
+        path: &str,
         warnings: &mut Vec<Warning>,
     ) -> Option<Mark> {
         let words = words.filter(|_| self.options.version != Version::V1)?;
         let parsed = TextureKind::parse(words).inspect_err(|error| {
             let message =
                 format!("\"treat\" is {}, and is ignored; {error}", quote(words.as_bytes()));
-            warnings.push(Warning::new(place.clone(), message));
+            warnings.push(Warning::new(Place::Named(path.into()), message));
         });
-        parsed.ok().map(|(kind, added)| Mark { by: Authority::Extras, kind, added })
+        let name = if name.is_empty() { path.as_bytes() } else { name };
+        Some(self.mark(name, Authority::Extras, parsed.ok()?))
     }
 
     pub fn add_material(
@@ -151,9 +183,11 @@ impl<'a> Marks<'a> {
         for (number, mut triangle) in std::mem::take(&mut mesh.triangles).into_iter().enumerate() {
             let of_material =
                 triangle.material.and_then(|id| *self.of_materials.get(id.index())?);
-            let Some(makeup) = self.makeup(Mark::stronger(own(number), of_material), class) else {
-                continue;
-            };
+            let mark = Mark::stronger(own(number), of_material);
+            if let Some(mark) = mark {
+                self.enforce(mark);
+            }
+            let Some(makeup) = self.makeup(mark, class) else { continue };
             triangle.material = self.look(triangle.material, makeup);
             let group = *numbers.entry(makeup).or_insert_with(|| {
                 groups.push((makeup, Vec::new()));
@@ -209,6 +243,21 @@ impl<'a> Marks<'a> {
             }
             _ => material,
         }
+    }
+
+    /// The names whose marks made something other than solid and drawn, by what they made it.
+    pub fn special(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let mut special = BTreeMap::<_, BTreeSet<_>>::new();
+        for Bearer { name, in_force } in &self.bearers {
+            let surface = in_force.map(|mark| {
+                let surface = Surface::of(mark.kind, "");
+                Surface { contents: surface.contents | mark.added, ..surface }
+            });
+            if let Some(label) = surface.and_then(|surface| surface.label()) {
+                special.entry(label).or_default().insert(name.clone());
+            }
+        }
+        special
     }
 
     /// Gives the scene its materials. Returns it with the patterns that matched nothing.

@@ -33,8 +33,8 @@ use std::path::{Path, PathBuf};
 pub use map::{Dialect, Game};
 pub use surface::TextureKind;
 
-use crate::scene::{MAX_TRIANGLES, Place, Scene, Warning};
-use crate::{ContentFlags, UpAxis, Version, files};
+use crate::scene::{Entity, MAX_TRIANGLES, Place, Scene, Warning};
+use crate::{ContentFlags, UpAxis, Version, files, keys};
 
 use marks::Marks;
 use side_files::SideFiles;
@@ -127,6 +127,10 @@ pub struct Imported {
     pub format: Format,
     /// More about a `.map`.
     pub map: Option<MapSummary>,
+    /// In a source of meshes, what [`MapSummary::special_textures`] is in a `.map`: the names of the
+    /// nodes, objects and materials whose marks are other than solid and drawn. An entity's class
+    /// comes before a mark, as it does before a texture.
+    pub marked: BTreeMap<String, BTreeSet<String>>,
     /// The patterns in [`Options::treat`] that match nothing.
     pub unmatched_patterns: Vec<String>,
     /// The libraries, buffers, WADs and scripts that were read with it.
@@ -150,8 +154,6 @@ pub struct MapSummary {
     pub point_entities: usize,
     /// The brushes and patches that are clip, whether or not they were left out.
     pub clip_brushes: usize,
-    /// The patterns in [`Options::treat`] that match no texture.
-    pub unmatched_textures: Vec<String>,
     /// The patterns in [`Options::include_classes`] that match no entity with a brush or a patch.
     pub unmatched_classes: Vec<String>,
     /// The textures that were taken as other than solid and drawn, by what they were taken as: their
@@ -203,28 +205,46 @@ pub fn from_bytes(
     files::check_size(bytes.len() as u64)
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
     let (mut warnings, side_files) = (Vec::new(), SideFiles::new(options.folder.as_deref()));
-    let of_meshes = |read: Reader, warnings: &mut _| {
+    let mut marked = BTreeMap::new();
+    let mut of_meshes = |read: Reader, warnings: &mut _| {
         let mut marks = Marks::new(options, &side_files);
-        read(bytes, &mut marks, warnings).map(|scene| (marks.finish(scene), None))
+        let scene = read(bytes, &mut marks, warnings)?;
+        marked = marks.special();
+        Ok((marks.finish(scene), None))
     };
     let ((mut scene, unmatched_patterns), map) = match format {
         Format::Map => {
-            let (scene, summary) = map::read(bytes, options, &side_files, &mut warnings)?;
-            ((scene, summary.unmatched_textures.clone()), Some(summary))
+            let (scene, unmatched, summary) =
+                map::read(bytes, options, &side_files, &mut warnings)?;
+            ((scene, unmatched), Some(summary))
         }
         Format::Tds => of_meshes(tds::read, &mut warnings)?,
         Format::Obj => of_meshes(obj::read, &mut warnings)?,
         Format::Gltf => of_meshes(gltf::read, &mut warnings)?,
     };
+    warnings.extend(scene.entities.iter().filter_map(bad_origin));
     scene.up = format.up_axis();
-    scene.is_read_for_version_1 = format == Format::Map && options.version == Version::V1;
+    scene.is_read_for_version_1 = options.version == Version::V1;
     Ok(Imported {
         scene,
         warnings,
         format,
         map,
+        marked,
         unmatched_patterns,
         side_files: side_files.into_paths(),
+    })
+}
+
+/// Such an entity has no place, so it cannot show what is inside a level.
+fn bad_origin(entity: &Entity) -> Option<Warning> {
+    let value = entity.value("origin").filter(|value| !value.is_empty())?;
+    keys::numbers::<f32, 3>(value).is_none().then(|| {
+        let message = format!(
+            "\"origin\" is {}, which gives no place; expected three numbers with spaces between them",
+            text::quote(value)
+        );
+        Warning::new(entity.place.clone(), message)
     })
 }
 

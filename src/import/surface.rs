@@ -58,18 +58,25 @@ const NAMES: [(&str, TextureKind); 14] = [
 ];
 
 impl TextureKind {
-    /// Reads the name of a kind, and any further contents after a comma, as in `solid,ladder`.
+    /// Reads the name of a kind, with any further contents, as in `solid,ladder`.
+    ///
+    /// A ladder, a trigger and the game's own kinds say nothing of drawing. So wherever they stand,
+    /// the first other word is the kind, and with no such word the texture is only a marker.
     ///
     /// # Errors
     /// When a word is unknown. The message lists those that are known.
     pub fn parse(text: &str) -> Result<(Self, ContentFlags), ImportError> {
-        let (first, rest) = text.split_once(',').unwrap_or((text, "none"));
-        // The game's own kinds say nothing of drawing, so a texture that is only those is a marker.
-        let (kind, added) =
-            match NAMES.iter().find(|known| known.0.eq_ignore_ascii_case(first.trim())) {
-                Some(&(_, kind)) => (kind, rest),
-                None => (Self::Nothing, text),
-            };
+        let mut words: Vec<_> = text.split(',').collect();
+        let named = words.iter().enumerate().filter_map(|(place, word)| {
+            let known = NAMES.iter().find(|known| known.0.eq_ignore_ascii_case(word.trim()))?;
+            Some((place, known.1))
+        });
+        let main = named.min_by_key(|(_, kind)| matches!(kind, Self::Ladder | Self::Trigger));
+        let kind = main.map_or(Self::Nothing, |(place, kind)| {
+            words.remove(place);
+            kind
+        });
+        let added = if words.is_empty() { "none".into() } else { words.join(",") };
         added.parse().map(|added| (kind, added)).map_err(|_| {
             let names = NAMES.map(|known| known.0).join(", ");
             let message = format!(

@@ -8,6 +8,9 @@ pub type Pair = (Vec<u8>, Vec<u8>);
 
 /// Something for the game to make: a start, a light, a door. Only version 2 stores it.
 ///
+/// Only the importers act on a class. In a scene that you build, give a trigger's brushes their
+/// [`contents`](Brush::contents), and a model its [`origin`](Model::origin).
+///
 /// ```
 /// use absp::compile::{Brush, Entity, Model};
 ///

@@ -36,7 +36,8 @@ pub struct Scene {
     pub brushes: Vec<Brush>,
     /// Triangle meshes. Parts that share edges are one part, even across meshes.
     pub meshes: Vec<Mesh>,
-    /// What faces refer to. Those that no drawn polygon uses are left out of the map.
+    /// What faces refer to. Those that no drawn polygon uses are left out of the map, so the
+    /// ids in a compiled file are not those of the scene.
     pub materials: Vec<Material>,
     /// More about some of the materials. One that is not here is named after its texture, and is
     /// blended if its diffuse alpha is below 255.

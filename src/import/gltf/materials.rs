@@ -41,9 +41,9 @@ pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) 
             colours: Colours { diffuse, opacity: Some(alpha), ..Colours::default() },
             flags: MaterialFlags::of(opacity).and_two_sided(material.double_sided == true),
         };
-        let place = Place::Named(format!("materials[{index}]"));
-        let stated = marks.stated(material.extras.value("treat"), &place, warnings);
-        marks.add_material(source, stated, place, warnings);
+        let path = format!("materials[{index}]");
+        let stated = marks.stated(material.extras.value("treat"), source.name, &path, warnings);
+        marks.add_material(source, stated, Place::Named(path), warnings);
     }
 }
 

@@ -78,7 +78,7 @@ pub(super) fn read(
     materials::add_all(&root, marks, warnings);
     let data = Data::new(&root, binary, marks.side_files);
     let (placements, mut scene) = (nodes::placements(&root)?, Scene::default());
-    let roles = roles::assign(&placements, &root, marks, &mut scene.entities, warnings);
+    let roles = roles::assign(&placements, &root, marks, &mut scene, warnings);
     let placed = || {
         placements
             .iter()
@@ -125,9 +125,7 @@ pub(super) fn read(
     if let Some(top) =
         nodes::default_scene(&root).ok().flatten().filter(|_| marks.options.version != Version::V1)
     {
-        scene.world_pairs.extend(
-            roles::pairs_of(&top.extras).filter(|pair| !pair.0.eq_ignore_ascii_case(b"classname")),
-        );
+        roles::add_to_world(&top.extras, &mut scene);
     }
     Ok(scene)
 }

@@ -1,13 +1,16 @@
 //! What each node is to the game: an entity, the owner of a model, or part of one.
 
+use glam::{DVec3, DVec4};
+
 use super::extras::Extras;
-use super::nodes::Placement;
-use super::schema::Root;
-use crate::format::Version;
+use super::nodes::{Placement, local};
+use super::schema::{Mesh, Node, Root};
+use crate::format::{TOLERANCE, Version};
 use crate::import::class::{Class, is_part_of_world};
 use crate::import::marks::{Authority, Mark, Marks};
 use crate::import::names::{has_suffix, lower_case};
-use crate::scene::{Entity, Pair, Place, Warning};
+use crate::keys::numbers;
+use crate::scene::{Entity, Pair, Place, Scene, Warning};
 
 #[derive(Clone, Copy)]
 pub struct Role {
@@ -24,54 +27,96 @@ pub fn assign(
     placements: &[Placement<'_>],
     root: &Root,
     marks: &mut Marks<'_>,
-    entities: &mut Vec<Entity>,
+    scene: &mut Scene,
     warnings: &mut Vec<Warning>,
 ) -> Vec<Option<Role>> {
-    let of_mesh = |(number, mesh): (usize, &super::schema::Mesh)| {
-        let stated = marks.stated(
-            mesh.extras.value("treat"),
-            &Place::Named(format!("meshes[{number}]")),
-            warnings,
-        );
+    let keeps_entities = marks.options.version != Version::V1;
+    let of_mesh = |(number, mesh): (usize, &Mesh)| {
+        let path = format!("meshes[{number}]");
+        if keeps_entities && mesh.extras.value("classname").is_some() {
+            let message = "\"classname\" is ignored on a mesh; put it on the node (the object)";
+            warnings.push(Warning::new(Place::Named(path.clone()), message));
+        }
+        let stated =
+            marks.stated(mesh.extras.value("treat"), mesh.name.as_bytes(), &path, warnings);
         Mark::stronger(stated, marks.of_names(&[mesh.name.as_bytes()]))
     };
     let of_meshes: Vec<_> = root.meshes.iter().enumerate().map(of_mesh).collect();
-    let keeps_entities = marks.options.version != Version::V1;
     let top = Role { owner: None, class: Class::World, mark: None, handed_down: None };
     let mut roles = Vec::<Option<Role>>::new();
     for placement in placements {
         let mut role = placement.parent.map_or(Some(top), |parent| roles[parent]);
         let name = placement.node.map_or(&[][..], |node| node.name.as_bytes());
-        role = role.filter(|_| !(keeps_entities && has_suffix(&lower_case(name), "noimp")));
+        if keeps_entities && has_suffix(&lower_case(name), "noimp") {
+            marks.leave_out(name);
+            role = None;
+        }
         if let Some(role) = &mut role {
-            let (place, extras) =
-                (Place::Named(placement.path.clone()), placement.node.map(|node| &node.extras));
-            let value = |key| extras?.value(key);
+            let words = placement.node.and_then(|node| node.extras.value("treat"));
             let own = Mark::stronger(
-                marks.stated(value("treat"), &place, warnings),
+                marks.stated(words, name, &placement.path, warnings),
                 marks.of_names(&[name]),
             );
             let of_mesh = placement.mesh.and_then(|mesh| of_meshes[mesh]);
             role.mark = Mark::stronger(Mark::stronger(own, of_mesh), role.handed_down);
             role.handed_down =
                 Mark::stronger(own.filter(|mark| mark.by != Authority::Suffix), role.handed_down);
-            if let Some(extras) = extras.filter(|_| keeps_entities) {
-                if let Some(class) =
-                    value("classname").filter(|class| !class.is_empty()).map(str::to_lowercase)
-                {
-                    role.class = Class::of(&class, value("skin").map(str::as_bytes));
-                    role.owner = (!is_part_of_world(&class)).then_some(entities.len());
-                }
-                entities.push(Entity {
-                    pairs: keys(name, placement, extras),
-                    place,
-                    ..Entity::default()
-                });
+            if let Some(node) = placement.node.filter(|_| keeps_entities) {
+                add_entity(node, placement, role, scene, warnings);
             }
         }
         roles.push(role);
     }
     roles
+}
+
+fn add_entity(
+    node: &Node,
+    placement: &Placement<'_>,
+    role: &mut Role,
+    scene: &mut Scene,
+    warnings: &mut Vec<Warning>,
+) {
+    let class = node.extras.value("classname").unwrap_or_default().to_lowercase();
+    if !class.is_empty() {
+        role.class = Class::of(&class, node.extras.value("skin").map(str::as_bytes));
+        role.owner = (!is_part_of_world(&class)).then_some(scene.entities.len());
+    }
+    if class == "worldspawn" {
+        return add_to_world(&node.extras, scene);
+    }
+    let place = Place::Named(placement.path.clone());
+    if node.mesh.is_none() && node.children.is_empty() {
+        let doubts = doubts_about_empty(node, placement, Class::of(&class, None));
+        warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
+    }
+    let pairs = keys(node.name.as_bytes(), placement, &node.extras);
+    scene.entities.push(Entity { pairs, place, ..Entity::default() });
+}
+
+/// The ways in which a node with no geometry is not what an editor shows.
+fn doubts_about_empty(
+    node: &Node,
+    placement: &Placement<'_>,
+    class: Class,
+) -> impl Iterator<Item = &'static str> {
+    let (shown, scale) =
+        (placement.world.translation, local(node).to_scale_rotation_translation().0);
+    let stated = node.extras.value("origin").and_then(|value| numbers::<f64, 3>(value.as_bytes()));
+    let is_near = |a: DVec3, b: DVec3| a.distance(b) <= TOLERANCE * b.length().max(1.0);
+    let is_moved = stated.is_some_and(|stated| !is_near(stated.into(), shown));
+    let is_sized = matches!(class, Class::Volume(_)) && !is_near(scale.abs(), DVec3::ONE);
+    let doubts = [
+        (is_moved, "its custom property \"origin\" puts it somewhere else than the node is"),
+        (is_sized, "it has no mesh, so it has no volume whatever its scale"),
+    ];
+    doubts.into_iter().filter_map(|(holds, message)| holds.then_some(message))
+}
+
+/// The world has its own class, and is one entity however many nodes claim to be it.
+pub fn add_to_world(extras: &Extras, scene: &mut Scene) {
+    let pairs = pairs_of(extras).filter(|pair| !pair.0.eq_ignore_ascii_case(b"classname"));
+    scene.world_pairs.extend(pairs);
 }
 
 /// The extras come last, so that they count over the node's own.
@@ -86,7 +131,7 @@ fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
             .into_bytes()
     };
     // A sheared node has only a rough rotation, and one that is scaled to nothing has none.
-    let rotation = glam::DVec4::from(rotation).normalize_or(glam::DVec4::W);
+    let rotation = DVec4::from(rotation).normalize_or(DVec4::W);
     let own = [
         ("name", name.to_vec()),
         ("origin", words(&origin.to_array())),
@@ -98,6 +143,6 @@ fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
     own.chain(pairs_of(extras)).collect()
 }
 
-pub fn pairs_of(extras: &Extras) -> impl Iterator<Item = Pair> {
+fn pairs_of(extras: &Extras) -> impl Iterator<Item = Pair> {
     extras.0.iter().map(|(key, value)| (key.as_bytes().into(), value.as_bytes().into()))
 }

@@ -26,12 +26,13 @@ use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
 use geometry::Builder;
 use textures::Textures;
 
+/// Also gives the patterns of [`Options::treat`] that match no texture.
 pub(super) fn read(
     bytes: &[u8],
     options: &Options,
     side_files: &SideFiles<'_>,
     warnings: &mut Vec<Warning>,
-) -> Result<(Scene, MapSummary), ImportError> {
+) -> Result<(Scene, Vec<String>, MapSummary), ImportError> {
     let text = text::normalise(bytes);
     let document = parser::parse(&text, warnings)?;
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
@@ -44,14 +45,12 @@ pub(super) fn read(
         omitted: 0,
         point_entities: 0,
         clip_brushes: 0,
-        unmatched_textures: options.treat.iter().map(|rule| rule.0.clone()).collect(),
         unmatched_classes: options.include_classes.clone(),
         special_textures: BTreeMap::new(),
     };
 
-    summary
-        .unmatched_textures
-        .retain(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
+    let mut unmatched: Vec<_> = options.treat.iter().map(|rule| rule.0.clone()).collect();
+    unmatched.retain(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
 
     let mut builder = Builder::new(
         Textures::new(&document.names, &names, game, catalog, options),
@@ -118,7 +117,7 @@ pub(super) fn read(
     textures.catalog.read.into_iter().for_each(|path| side_files.note(path));
     warnings.extend(missing);
     (scene.brushes, scene.meshes) = (world.brushes, world.meshes);
-    Ok((materials.into_scene(scene), summary))
+    Ok((materials.into_scene(scene), unmatched, summary))
 }
 
 /// A key or a value is the bytes between its quotes, backslashes and all. A line break in one is

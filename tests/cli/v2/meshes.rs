@@ -29,3 +29,31 @@ fn the_options_for_meshes() {
     );
     assert_has(&json_of(&desk, "query garden.absp point -4 -1 4"), json!({"contents": ["water"]}));
 }
+
+#[test]
+fn the_summary_names_what_was_marked() {
+    let desk = desk();
+    desk.put("garden.gltf", include_bytes!("../../../examples/garden.gltf"));
+    let steps = [1, 2, 3, 4].map(|step| format!("Step-nocol.00{step}"));
+    assert_eq!(
+        json_of(&desk, "compile garden.gltf --format 2")["source"]["textures"],
+        json!({"invisible": ["Ramp-colonly"], "passable": steps, "water": ["Water"]})
+    );
+}
+
+#[test]
+fn the_up_axis_can_be_given() {
+    let desk = desk();
+    desk.put("floor.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n");
+    for (option, up) in [("", "y"), ("--up Z", "z")] {
+        let report = json_of(&desk, &format!("compile floor.obj --format 2 {option}"));
+        assert_eq!((&report["source"]["up"], &report["notes"]), (&json!(up), &json!([])));
+        assert_has(&json_of(&desk, "info floor.absp"), json!({"up": up}));
+        let hit = json_of(&desk, "query floor.absp ray 1 1 1 1 1 -1");
+        assert_has(&hit, json!({"normal": [0.0, 0.0, 1.0]}));
+    }
+    assert_eq!(
+        json_of(&desk, "compile floor.obj --up z --strict")["notes"],
+        json!(["--up has no effect, as version 1 does not record it"])
+    );
+}

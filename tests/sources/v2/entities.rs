@@ -162,8 +162,37 @@ fn an_included_class_keeps_its_keys_and_gives_its_brushes_to_the_world() {
 
 #[test]
 fn a_scene_that_was_read_for_version_1_gets_a_warning() {
-    let scene = crate::read(world(&cube(0, "wall")) + &ballast(), Format::Map).scene;
-    let compiled = absp::compile::compile_level(&scene, &Default::default()).unwrap();
-    assert_eq!(classes(&compiled.level), ["worldspawn"]);
-    assert!(compiled.warnings[0].message.starts_with("the source was read for version 1"));
+    for (source, format) in [
+        (&*(world(&cube(0, "wall")) + &ballast()), Format::Map),
+        (include_str!("../../../examples/garden.gltf"), Format::Gltf),
+        ("o floor-nocol\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", Format::Obj),
+    ] {
+        let scene = crate::read(source, format).scene;
+        let compiled = absp::compile::compile_level(&scene, &Default::default()).unwrap();
+        assert_eq!(classes(&compiled.level), ["worldspawn"]);
+        assert!(compiled.warnings[0].message.starts_with("the source was read for version 1"));
+    }
+}
+
+#[test]
+fn an_origin_that_is_no_vector_is_a_warning_and_is_kept() {
+    for (origin, is_sound) in [
+        ("32,32,24", false),
+        ("32 32", false),
+        ("1 2 3 4", false),
+        ("1 2 nan", false),
+        (" 32  32 -2.5e1 ", true),
+        ("", true),
+    ] {
+        for brushes in [String::new(), cube(128, "wall")] {
+            let source =
+                world(&cube(0, "wall")) + &entity("func_door", &[("origin", origin)], &brushes);
+            let imported = from_bytes(source.as_bytes(), Format::Map, &options()).unwrap();
+            let line = 1 + world(&cube(0, "wall")).lines().count();
+            let expected = format!("line {line}: \"origin\" is \"{origin}\", which gives no place");
+            let warned = imported.warnings.iter().map(|w| w.to_string().starts_with(&expected));
+            assert_eq!(Vec::from_iter(warned), vec![true; usize::from(!is_sound)], "{origin}");
+            assert_eq!(imported.scene.entities[0].pairs[1].1, origin.as_bytes());
+        }
+    }
 }

@@ -167,3 +167,35 @@ fn a_mask_in_a_library_is_cut_out_and_the_suffix_alpha_blends() {
         assert_eq!(level.materials().next().unwrap().flags.opacity(), opacity);
     }
 }
+
+#[test]
+fn a_ladder_a_trigger_or_a_kind_of_the_game_may_stand_anywhere_in_a_list() {
+    for (kind, extra) in [("solid", "ladder"), ("window", "game0"), ("invisible", "trigger")] {
+        let expected = (TextureKind::parse(kind).unwrap().0, extra.parse().unwrap());
+        assert_eq!(TextureKind::parse(&format!("{kind},{extra}")), Ok(expected));
+        assert_eq!(TextureKind::parse(&format!("{extra}, {kind}")), Ok(expected));
+    }
+    let game = ContentFlags::game(0).unwrap();
+    assert_eq!(TextureKind::parse("game0,ladder"), Ok((TextureKind::Ladder, game)));
+    assert_eq!(TextureKind::parse("game0"), Ok((TextureKind::Nothing, game)));
+    for bad in ["", "solid,", ",solid", "solid,invisible", "ladder,ice"] {
+        assert!(TextureKind::parse(bad).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn the_marks_that_counted_are_listed() {
+    let listed = |imported: Imported| json!(imported.marked);
+    let named = |name: &'static str| move |root: &mut Value| root["nodes"][1]["name"] = json!(name);
+    assert_eq!(listed(gltf(named("Rock"), &options())), json!({}));
+    assert_eq!(listed(gltf(named("Rock-col"), &options())), json!({}));
+    assert_eq!(listed(gltf(named("Bin_noimp"), &options())), json!({"nothing": ["Bin_noimp"]}));
+    assert_eq!(listed(obj("o Rock_navmesh", &options())), json!({"nothing": ["Rock_navmesh"]}));
+    let overruled = |root: &mut Value| {
+        root["nodes"][1]["name"] = json!("Pond-colonly");
+        root["materials"][0]["extras"] = json!({"treat": "water"});
+    };
+    assert_eq!(listed(gltf(overruled, &options())), json!({"water": ["materials[0]"]}));
+    let by_option = gltf(overruled, &treating(&[("pond*", "lava")]));
+    assert_eq!(listed(by_option), json!({"lava": ["Pond-colonly"]}));
+}

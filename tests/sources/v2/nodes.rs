@@ -130,3 +130,43 @@ fn version_1_has_every_mesh_in_its_world() {
     let imported = crate::read(source.to_string(), Format::Gltf);
     assert!(imported.scene.entities.is_empty() && crate::Level::of(&imported).is_solid(INSIDE));
 }
+
+#[test]
+fn a_node_that_is_not_what_the_editor_shows_gets_a_warning() {
+    let warnings = |node: Value, of_mesh: Value, options: &import::Options| {
+        let source = document(|root| {
+            root["nodes"].as_array_mut().unwrap().push(node);
+            root["scenes"][0]["nodes"] = json!([0, 2]);
+            root["meshes"][0]["extras"] = of_mesh;
+        });
+        let imported = import::from_bytes(source.to_string().as_bytes(), Format::Gltf, options);
+        imported.unwrap().warnings.iter().map(ToString::to_string).collect::<Vec<_>>()
+    };
+    let start = |origin| json!({"translation": [7, 1, 7], "extras": {"origin": origin}});
+    let trigger = |size| json!({"scale": [1, size, 1], "extras": {"classname": "trigger_once"}});
+    let door = json!({"classname": "func_door"});
+    for (node, of_mesh, expected) in [
+        (start("0 1 4"), json!({}), "nodes[2]: its custom property \"origin\" puts it"),
+        (start("7,1,7"), json!({}), "nodes[2]: \"origin\" is \"7,1,7\", which gives no place"),
+        (trigger(3), json!({}), "nodes[2]: it has no mesh, so it has no volume"),
+        (json!({}), door, "meshes[0]: \"classname\" is ignored on a mesh"),
+    ] {
+        let found = warnings(node.clone(), of_mesh.clone(), &options());
+        assert!(matches!(&found[..], [only] if only.starts_with(expected)), "{found:?}");
+        assert_eq!(warnings(node, of_mesh, &import::Options::default()), [""; 0]);
+    }
+    let hinged = json!({"mesh": 0, "extras": {"classname": "func_door", "origin": "1 0 0"}});
+    for node in [start("7 1 7"), trigger(1), hinged] {
+        assert_eq!(warnings(node, json!({}), &options()), [""; 0]);
+    }
+}
+
+#[test]
+fn a_node_that_is_called_worldspawn_is_the_world() {
+    let level = level_of(|root| {
+        root["nodes"][0]["extras"] = json!({"classname": "worldspawn", "message": "Hall"});
+    });
+    assert_eq!(keys(&level, 0), ["classname=worldspawn", "message=Hall"]);
+    assert_eq!(level.entities_of_class("worldspawn").count(), 1);
+    assert_eq!(contents(&level, 0, INSIDE), ContentFlags::SOLID);
+}

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use super::Built;
 use super::treatment::{self, Treatment};
+use crate::export::Up;
 
 /// Build the tree of a .map, .3ds, .obj, .gltf or .glb, and store it
 #[derive(clap::Args)]
@@ -45,6 +46,9 @@ pub struct Args {
     /// Keep the outside of a sealed level, and give no warning if it is open
     #[arg(long, help_heading = "Version 2 options")]
     pub no_fill: bool,
+    /// The axis that is up in the source; nothing is turned [default: z for .map and .3ds, else y]
+    #[arg(long, ignore_case = true, help_heading = "Version 2 options")]
+    pub up: Option<Up>,
     /// Make closed meshes sheets too, which block from both sides and have no inside
     #[arg(long, help_heading = "Version 2 options")]
     sheets: bool,
@@ -154,6 +158,9 @@ impl Args {
         if self.vis.is_some() && built.enclosure != Some(Enclosure::Sealed) {
             idle("--vis", reason);
         }
+        if self.up.is_some() && self.format == Version::V1 {
+            idle("--up", "version 1 does not record it");
+        }
         if self.sheets && (built.enclosure.is_none() || built.summary.triangles == 0) {
             idle("--sheets", if built.enclosure.is_some() { "there is no mesh" } else { reason });
         }
@@ -170,7 +177,7 @@ impl Args {
         {
             idle(
                 &format!("{} in --treat {}", rule.added, rule.pattern),
-                "version 1 has only solid and empty",
+                "version 1 takes only one kind for each name",
             );
         }
         let Some(map) = &imported.map else {

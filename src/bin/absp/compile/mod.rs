@@ -30,8 +30,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let input = &args.input;
     let path = &args.output.clone().unwrap_or_else(|| input.with_extension("absp"));
     let output = Output::of_level(path, input)?;
-    let imported = import::from_path(input, &args.for_importer())
+    let mut imported = import::from_path(input, &args.for_importer())
         .map_err(|error| Failure::in_file(input, error))?;
+    imported.scene.up = args.up.map_or(imported.scene.up, Into::into);
     output.spare(&imported.side_files, "a file that the source needs")?;
     let compiled = build(&imported.scene, args.format, &args.for_compiler());
     let of_compiler = match &compiled {

@@ -85,7 +85,7 @@ impl Report {
         let map = imported.map.as_ref();
         let source = Source {
             format: imported.format.to_string(),
-            up: imported.format.up_axis().to_string(),
+            up: imported.scene.up.to_string(),
             dialects: map.iter().flat_map(|map| &map.dialects).map(ToString::to_string).collect(),
             game: map.map(|map| map.game.to_string()),
             brushes,
@@ -98,7 +98,7 @@ impl Report {
             tolerance,
             left_out: map.map(|map| map.left_out.clone()).unwrap_or_default(),
             omitted: map.map_or(0, |map| map.omitted),
-            textures: map.map(|map| map.special_textures.clone()).unwrap_or_default(),
+            textures: map.map_or(&imported.marked, |map| &map.special_textures).clone(),
         };
         let (version, bytes) = match stored {
             Stored::V1(map) => (1, map.encoded_len()),
