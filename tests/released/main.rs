@@ -1,7 +1,7 @@
-//! Holds every build to the files that release 0.1.0 wrote, and to its answers about them.
+//! Holds every build to the files that releases wrote, and to their answers about them.
 //!
-//! Each `files/NAME.absp` is stored with that release's output for `info --json`, `dump --json` and
-//! `query --json < NAME.queries.txt`. They are evidence: never write them again with a later build.
+//! Each `files/NAME.absp` is stored with its release's output for `COMMAND --json`, where `query`
+//! read `NAME.queries.txt`. They are evidence: never write them again with a later build.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,8 +9,14 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Deserializer, Value, json};
 
-/// Compiled from `quake.map`, `quake3.map`, `tetra.3ds` and `prism.obj` in `fuzz/seeds`.
-const NAMES: [&str; 4] = ["brushes", "patch", "closed", "open"];
+/// By release 0.1.0, from `quake.map`, `quake3.map`, `tetra.3ds` and `prism.obj` in `fuzz/seeds`.
+const VERSION_1: [&str; 4] = ["brushes", "patch", "closed", "open"];
+/// By release 0.1.1, from `entities.map` and `prism.obj` there, and from three rooms with a PVS.
+const VERSION_2: [&str; 3] = ["models", "sheets", "sealed"];
+
+fn names() -> impl Iterator<Item = &'static str> {
+    VERSION_1.into_iter().chain(VERSION_2)
+}
 
 fn stored(name: &str, ending: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/released/files/{name}.{ending}"))
@@ -58,21 +64,28 @@ fn assert_unchanged(command: &str, name: &str, input: Stdio, ending: &str) {
 
 #[test]
 fn info_says_what_it_said() {
-    for name in NAMES {
+    for name in names() {
         assert_unchanged("info", name, Stdio::null(), "info.json");
     }
 }
 
 #[test]
 fn dump_says_what_it_said() {
-    for name in NAMES {
+    for name in names() {
         assert_unchanged("dump", name, Stdio::null(), "dump.json");
     }
 }
 
 #[test]
+fn entities_says_what_it_said() {
+    for name in VERSION_2 {
+        assert_unchanged("entities", name, Stdio::null(), "entities.json");
+    }
+}
+
+#[test]
 fn queries_get_the_answers_that_they_got() {
-    for name in NAMES {
+    for name in names() {
         let queries = File::open(stored(name, "queries.txt")).unwrap();
         assert_unchanged("query", name, queries.into(), "answers.jsonl");
     }
