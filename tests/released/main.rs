@@ -1,7 +1,11 @@
-//! Holds every build to the files that releases wrote, and to their answers about them.
+//! Holds every build to the examples that releases showed, to the files that they wrote, and to
+//! their answers about those.
 //!
 //! Each `files/NAME.absp` is stored with its release's output for `COMMAND --json`, where `query`
 //! read `NAME.queries.txt`. They are evidence: never write them again with a later build.
+
+#[rustfmt::skip]
+mod examples_0_1_1;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
