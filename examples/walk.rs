@@ -3,7 +3,7 @@
 //! `cargo run --features import --example walk`
 
 use absp::import::{self, Format};
-use absp::{Version, compile, query::Character};
+use absp::{compile, query::Character};
 use std::error::Error;
 
 /// In units and ticks.
@@ -12,8 +12,7 @@ const GRAVITY: f32 = 0.25;
 
 fn main() -> Result<(), Box<dyn Error>> {
     // A game would load a stored file here, and would not need the compiler.
-    let mut options = import::Options::default();
-    options.version = Version::V2;
+    let options = import::Options::default();
     let source = import::from_bytes(include_bytes!("courtyard.map"), Format::Map, &options)?;
     let level = compile::compile_level(&source.scene, &compile::Options::default())?.level;
 

@@ -9,13 +9,13 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// A name or a path as it is compared: in lower case, and with `/` between folders.
-#[cfg(any(feature = "import", feature = "export"))]
+#[cfg(feature = "textures")]
 pub fn lower_case(name: &[u8]) -> String {
     decode(name).to_lowercase().replace('\\', "/")
 }
 
 /// Takes off a byte order mark, and turns UTF-16 into UTF-8. Other bytes stay.
-#[cfg(any(feature = "import", feature = "export", feature = "text"))]
+#[cfg(any(feature = "textures", feature = "text"))]
 pub fn unmarked(bytes: &[u8]) -> Vec<u8> {
     use std::io::Read;
 

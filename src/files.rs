@@ -22,25 +22,34 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 
-/// Finds a file that a source names. It must be an ordinary file on a local path: a source cannot
-/// make us reach a network, or wait on a pipe or a device.
-pub fn find_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<PathBuf> {
-    let name = crate::encoding::decode(name).replace('\\', "/");
+/// Whether a path with `/` between its folders names no URL or network share.
+pub fn is_local(name: &str) -> bool {
     let has_scheme =
         name.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
-    if has_scheme || name.starts_with("//") {
+    !has_scheme && !name.starts_with("//")
+}
+
+/// A source from Windows may spell a name in any case. The exact spelling comes first.
+pub fn child_ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+    let alike = names.filter(|found| found.eq_ignore_ascii_case(name));
+    alike.min_by_key(|found| (found != name, found.clone())).map(|found| folder.join(found))
+}
+
+/// Finds a file that a source names. It must be an ordinary file on a local path: a source cannot
+/// make us reach a network, or wait on a pipe or a device.
+#[cfg(feature = "import")]
+pub fn find_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<PathBuf> {
+    let name = crate::encoding::decode(name).replace('\\', "/");
+    if !is_local(&name) {
         return Err(io::Error::other("only local paths are read"));
     }
     let folder = folder.ok_or_else(|| io::Error::other("no folder was given for side files"))?;
     let mut path = folder.join(&name);
     if !path.exists() {
-        // Exporters write the paths of their own machine, and on Windows case does not matter.
+        // Exporters write the paths of their own machine.
         let bare = name.rsplit('/').next().unwrap_or_default();
-        let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
-        let beside = entries
-            .filter(|entry| entry.file_name().eq_ignore_ascii_case(bare))
-            .map(|entry| entry.path());
-        path = beside.min().unwrap_or(path);
+        path = child_ignoring_case(folder, bare).unwrap_or(path);
     }
     match fs::metadata(&path)?.is_file() {
         true => Ok(path),

@@ -21,3 +21,9 @@ pub(crate) fn numbers<T: FromStr + Into<f64> + Copy + Default, const N: usize>(
     }
     words.next().is_none().then_some(numbers)
 }
+
+/// Whether a value is a number other than 0.
+#[cfg(feature = "compile")]
+pub(crate) fn is_on(value: &[u8]) -> bool {
+    numbers(value).is_some_and(|[flag]: [f64; 1]| flag != 0.0)
+}

@@ -42,6 +42,7 @@
 //! | `std` (default) | Streams and paths. Without it the crate is `no_std` + `alloc` |
 //! | `query` (default) | Module `query`: points, rays, boxes and visibility; for version 1, drawing order and vertex buffers |
 //! | `compile` | Module `compile`: a scene of brushes, meshes and entities to a map or a level |
+//! | `textures` | Module `textures`: finds and decodes the image files of a level's materials |
 //! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |
 //! | `export` | Module `export`: a map or a level to `.glb`, `.obj` or a picture |
 //! | `text` | Module `text`: an annotated dump, and JSON |
@@ -61,7 +62,7 @@ mod container;
 mod encoding;
 #[cfg(feature = "export")]
 pub mod export;
-#[cfg(any(feature = "import", feature = "export"))]
+#[cfg(feature = "textures")]
 mod files;
 pub mod format;
 #[cfg(feature = "import")]
@@ -80,8 +81,8 @@ mod scene;
 mod srgb;
 #[cfg(feature = "text")]
 pub mod text;
-#[cfg(any(feature = "import", feature = "export"))]
-mod textures;
+#[cfg(feature = "textures")]
+pub mod textures;
 mod up_axis;
 mod v1;
 mod v2;

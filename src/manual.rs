@@ -24,5 +24,6 @@ pub mod version_2 {}
 /// [marks]: crate::manual
 /// [images]: crate::manual
 /// [fill]: crate::manual
+/// [structure]: crate::manual
 #[doc = include_str!("../docs/sources.md")]
 pub mod sources {}

@@ -27,13 +27,21 @@ impl Replacement {
         let Some(target) = Self::target(path)? else {
             return File::options().append(true).open(path).map(Destination::Stream).map(Self);
         };
-        let (old, folder) = (fs::metadata(&target).ok(), target.parent().unwrap_or(&target));
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
+        let (old, folder) = (writable(&target)?, target.parent().unwrap_or(&target));
         let temporary =
             tempfile::Builder::new().make_in(folder, |name| create_like(old.as_ref(), name))?;
         Ok(Self(Destination::Temporary(temporary, target)))
+    }
+
+    /// Finds out whether [`begin`](Self::begin) would succeed for a file, and leaves no trace.
+    ///
+    /// # Errors
+    /// As for that.
+    #[cfg(feature = "cli")]
+    pub fn probe(path: &Path) -> io::Result<()> {
+        let Some(target) = Self::target(path)? else { return Ok(()) };
+        writable(&target)?;
+        tempfile::tempfile_in(target.parent().unwrap_or(&target).join(".")).map(drop)
     }
 
     /// The file that a path leads to, which need not exist yet; none if it is a stream. A symbolic
@@ -63,6 +71,15 @@ impl Replacement {
         Err(io::Error::other("too many symbolic links"))
     }
 
+    /// The file to remove, should the program be ended before this is committed or dropped.
+    #[cfg(feature = "cli")]
+    pub fn temporary_path(&self) -> Option<&Path> {
+        match &self.0 {
+            Destination::Temporary(temporary, _) => Some(temporary.path()),
+            Destination::Stream(_) => None,
+        }
+    }
+
     /// What to write to.
     pub fn file(&mut self) -> &mut File {
         match &mut self.0 {
@@ -80,6 +97,16 @@ impl Replacement {
             temporary.as_file().sync_all()?;
         }
         temporary.persist(&target).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// What is at the path now, if anything.
+fn writable(target: &Path) -> io::Result<Option<Metadata>> {
+    match fs::metadata(target) {
+        Ok(old) if old.permissions().readonly() => {
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
+        }
+        old => Ok(old.ok()),
     }
 }
 

@@ -44,10 +44,8 @@ pub fn read_every_way(bytes: &[u8]) -> Option<Map<'_>> {
 /// For each version: no message holds a control character, and a scene compiles to a file with no
 /// error, or is refused for having no geometry.
 pub fn import_and_compile(bytes: &[u8], format: Format, options: &import::Options) {
-    let mut options = options.clone();
+    let Some(scene) = small_scene(bytes, format, options) else { return };
     for version in [Version::V1, Version::V2] {
-        options.version = version;
-        let Some(scene) = small_scene(bytes, format, &options) else { continue };
         let file = match version {
             Version::V1 => compile::compile(&scene, &compile::Options::default())
                 .map(|compiled| compiled.map.to_bytes()),

@@ -2,7 +2,8 @@
 
 /// Whether a level's structure keeps the outside away from its point entities.
 ///
-/// The structure is the opaque brushes of the world that are not [detail](super::Brush::is_detail).
+/// The structure is the brushes of the world that are opaque or a [barrier](super::Barrier), and are
+/// not [detail](super::Brush::is_detail).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Enclosure {

@@ -2,11 +2,10 @@
 //! [`compile_level`] one of version 2.
 //!
 //! ```
-//! use absp::compile::{Brush, Options, Scene, compile};
-//! use absp::format::Material;
+//! use absp::compile::{Brush, Material, Options, Scene, compile};
 //!
 //! let mut scene = Scene::default();
-//! let stone = scene.add_material(Material::new("stone")?);
+//! let stone = scene.add_material(Material::new("stone"));
 //! scene.brushes.push(Brush::cuboid([-64.0, -64.0, -16.0], [64.0, 64.0, 0.0], Some(stone)));
 //!
 //! let map = compile(&scene, &Options::default())?.map;
@@ -22,6 +21,7 @@ mod enclosure;
 mod geometry;
 mod partition;
 mod report;
+mod starts;
 mod surface;
 mod tolerance;
 mod v1;
@@ -32,11 +32,11 @@ use std::num::NonZeroUsize;
 pub use enclosure::{Enclosure, Leak};
 pub use report::{CompileError, Summary};
 #[cfg(feature = "import")]
-pub(crate) use surface::centre_of_brush;
+pub(crate) use surface::bounds_of_brush;
 
 pub use crate::scene::{
-    Appearance, Body, Brush, Entity, Mesh, Model, Pair, Place, Scene, Side, Substance, Texturing,
-    Triangle, Warning,
+    Barrier, Body, Brush, Entity, Material, Mesh, Model, Pair, Place, Scene, Side, Substance,
+    Texturing, Triangle, Warning,
 };
 
 use crate::{Level, Map, scene::MAX_COORDINATE};
@@ -99,7 +99,8 @@ pub struct CompiledLevel {
     pub enclosure: Enclosure,
 }
 
-/// Builds a map of version 1 from the world of a scene. A bad brush or face is a warning, and the rest is compiled.
+/// Builds a map of version 1 from the world of a scene, and leaves out what that version cannot hold.
+/// A bad brush or face is a warning, and the rest is compiled.
 ///
 /// # Errors
 /// When nothing usable is left, a limit is passed, or an option is out of range.

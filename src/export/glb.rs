@@ -1,20 +1,27 @@
 use binrw::{BinWrite, io::NoSeek};
 use glam::Vec3;
+use image::ImageFormat;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use std::io::{self, Cursor, Write};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::mem::offset_of;
+use tempfile::SpooledTempFile;
 
 use super::drawing::{Appearance, Drawing, normalised, with_y_up};
-use super::images::{Image, Images, write_png};
+use super::png::write_png;
 use super::primitives::{Primitive, primitives};
+use super::signature::GENERATOR;
 use crate::format::{Vertex, v2::Opacity};
+use crate::textures::{Image, Images};
 use crate::{UpAxis, encoding::decode, srgb};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+/// The JSON comes first and has the length of each image, so they wait in a file once they pass this.
+const MAX_IMAGE_BYTES_IN_MEMORY: usize = 64 << 20;
 
 #[derive(BinWrite)]
 #[bw(little, magic = b"glTF")]
@@ -56,18 +63,19 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
         }
         nodes.push(node);
     }
-    let mut materials = Vec::new();
+    let (mut materials, mut spool) = (Vec::new(), SpooledTempFile::new(MAX_IMAGE_BYTES_IN_MEMORY));
     for appearance in level.materials() {
-        let image =
-            images.get(appearance.image).map(|image| buffer.add_image(image, appearance.image));
+        let image = images
+            .get(appearance.image)
+            .map(|image| buffer.add_image(image, appearance.image, &mut spool));
         materials.push(material(&appearance, image.transpose()?));
     }
     let scene = json!({"nodes": Vec::from_iter(0..nodes.len())});
-    let mut root = json!({"asset": {"version": "2.0", "generator": "absp"}, "scene": 0, "scenes": [scene], "nodes": nodes});
+    let mut root = json!({"asset": {"version": "2.0", "generator": GENERATOR}, "scene": 0, "scenes": [scene], "nodes": nodes});
     let Buffer { binary, views, accessors, images, .. } = buffer;
     let textures = (0..images.len()).map(|source| json!({"source": source})).collect();
-    let buffers =
-        Vec::from_iter((!views.is_empty()).then(|| json!({"byteLength": binary.position()})));
+    let length = binary.position() + spool.stream_position()?;
+    let buffers = Vec::from_iter((length > 0).then(|| json!({"byteLength": length})));
     let arrays = [
         ("meshes", meshes),
         ("materials", materials),
@@ -82,10 +90,11 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
     }
     let mut json = root.to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
-    write_chunks(&[(*b"JSON", &json), (*b"BIN\0", binary.get_ref())], out)
+    spool.rewind()?;
+    write_chunks(&json, binary.get_ref().chain(spool), length, out)
 }
 
-/// The binary chunk, and what the JSON says of it.
+/// The geometry of the binary chunk, and what the JSON says of the whole chunk.
 #[derive(Default)]
 struct Buffer {
     binary: Cursor<Vec<u8>>,
@@ -128,19 +137,22 @@ impl Buffer {
         Ok(primitive)
     }
 
-    /// Returns the number of the image, which is also that of its texture.
-    fn add_image(&mut self, image: &Image, name: &[u8]) -> io::Result<usize> {
+    /// Returns the number of the image, which is also that of its texture. `spool` follows all of
+    /// the geometry in the chunk.
+    fn add_image(
+        &mut self,
+        image: &Image,
+        name: &[u8],
+        spool: &mut SpooledTempFile,
+    ) -> io::Result<usize> {
         let next = self.images.len();
         let number = *self.image_numbers.entry(image).or_insert(next);
         if number == next {
-            let start = self.binary.position();
-            let kind = match &image.jpeg {
-                Some(file) => self.binary.write_all(file).map(|()| "image/jpeg"),
-                None => write_png(&image.rgba, image.size, png::ColorType::Rgba, &mut self.binary)
-                    .map(|()| "image/png"),
-            }?;
-            let length = self.binary.position() - start;
-            self.binary.write_all(&[0; 3][..(length.next_multiple_of(4) - length) as usize])?;
+            let before = spool.stream_position()?;
+            let kind = write_image(image, spool)?;
+            let (start, length) =
+                (self.binary.position() + before, spool.stream_position()? - before);
+            spool.write_all(&[0; 3][..(length.next_multiple_of(4) - length) as usize])?;
             self.images.push(
                 json!({"name": decode(name), "mimeType": kind, "bufferView": self.views.len()}),
             );
@@ -172,18 +184,33 @@ fn material(material: &Appearance<'_>, texture: Option<usize>) -> Value {
     json
 }
 
-fn write_chunks(chunks: &[([u8; 4], &[u8])], out: impl Write) -> io::Result<()> {
-    let chunks = || chunks.iter().filter(|(_, data)| !data.is_empty());
-    let length = 12 + chunks().map(|(_, data)| 8 + data.len()).sum::<usize>();
-    let length = u32::try_from(length)
+/// Returns its MIME type. A file of a kind that glTF allows is copied as it is.
+fn write_image(image: &Image, out: &mut impl Write) -> io::Result<&'static str> {
+    if let Some(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image.format() {
+        return io::copy(&mut File::open(image.path())?, out).map(|_| format.to_mime_type());
+    }
+    let rgba = image.decode().map_err(io::Error::other)?;
+    write_png(&rgba, image.size(), png::ColorType::Rgba, out).map(|()| "image/png")
+}
+
+fn write_chunks(
+    json: &[u8],
+    mut binary: impl Read,
+    binary_length: u64,
+    out: impl Write,
+) -> io::Result<()> {
+    let chunks = [
+        (*b"JSON", &mut { json } as &mut dyn Read, json.len() as u64),
+        (*b"BIN\0", &mut binary, binary_length),
+    ];
+    let chunks: Vec<_> = chunks.into_iter().filter(|chunk| chunk.2 > 0).collect();
+    let length = u32::try_from(12 + chunks.iter().map(|chunk| 8 + chunk.2).sum::<u64>())
         .map_err(|_| io::Error::other("the model passes the 4 GiB of a .glb"))?;
     let mut out = NoSeek::new(out);
     GlbHeader { version: 2, length }.write(&mut out).map_err(io::Error::other)?;
-    for &(kind, data) in chunks() {
-        ChunkHeader { length: data.len() as u32, kind }
-            .write(&mut out)
-            .map_err(io::Error::other)?;
-        out.write_all(data)?;
+    for (kind, data, length) in chunks {
+        ChunkHeader { length: length as u32, kind }.write(&mut out).map_err(io::Error::other)?;
+        io::copy(data, &mut out)?;
     }
     out.flush()
 }

@@ -21,16 +21,18 @@
 mod drawing;
 mod flat_faces;
 mod glb;
-mod images;
 mod nodes;
 mod obj;
 mod picture;
+mod png;
 mod primitives;
+mod signature;
 mod stitch;
 mod v1;
 mod v2;
 
-pub use images::{ImageError, ImageSearch, Images};
+pub use crate::textures::{ImageError, ImageSearch, Images};
 pub use picture::{Picture, RenderError, View};
+pub use signature::FileKind;
 pub use v1::{write_glb, write_glb_with_images, write_mtl, write_obj};
 pub use v2::{Options, write_level_glb, write_level_mtl, write_level_obj};

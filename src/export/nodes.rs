@@ -1,13 +1,13 @@
 //! A level's entities and models, as the nodes of a scene.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::drawing::{Object, with_y_up};
 use crate::format::ModelId;
-use crate::level::EntityRef;
-use crate::{Level, UpAxis, keys};
+use crate::level::{EntityRef, Facing};
+use crate::{Level, UpAxis};
 
 /// The world comes first. No two have one name.
 pub fn objects(level: &Level<'_>, up: UpAxis) -> Vec<Object> {
@@ -73,14 +73,9 @@ fn place_model(object: &mut Object, level: &Level<'_>, id: ModelId, up: UpAxis) 
 /// The node's -Z points the way that the entity faces, as that of a camera does.
 fn place_point(object: &mut Object, entity: EntityRef<'_>, up: UpAxis) {
     object.origin = entity.vector("origin").unwrap_or_default();
-    let angles =
-        entity.vector("angles").or_else(|| entity.number("angle").map(|yaw| [0.0, yaw, 0.0]));
-    let of_angles = angles.map(|[pitch, yaw, _]| {
-        Quat::from_rotation_y((yaw - 90.0).to_radians())
-            * Quat::from_rotation_x(-pitch.to_radians())
-    });
-    let own = entity.value("rotation").and_then(keys::numbers).filter(|_| up == UpAxis::Y);
-    let rotation =
-        own.map(Vec4::from_array).or(of_angles.map(Vec4::from)).and_then(Vec4::try_normalize);
-    object.node.extend(rotation.map(|rotation| ("rotation".into(), json!(rotation.to_array()))));
+    if let Some(Facing { forward, right, up: top }) = Facing::of(entity, up) {
+        let [x, y, ahead] = [right, top, forward].map(|axis| Vec3::from(with_y_up(axis, up)));
+        let rotation = Quat::from_rotation_axes(x, y, -ahead).normalize();
+        object.node.insert("rotation".into(), json!(rotation.to_array().map(|part| part + 0.0)));
+    }
 }

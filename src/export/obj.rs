@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use super::drawing::{Appearance, Drawing, normalised};
 use super::primitives::primitives;
+use super::signature::HEADING;
 use crate::UpAxis;
 
 /// What would end a name, start a comment or continue a line.
@@ -18,7 +19,7 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
         ));
     }
     let mut out = BufWriter::new(out);
-    writeln!(out, "mtllib {library}")?;
+    writeln!(out, "{HEADING}mtllib {library}")?;
     let names = material_names(&level.materials());
     // Positions are shared between materials, so that readers see one connected surface.
     let mut positions = FxHashMap::default();
@@ -67,6 +68,7 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
 pub fn write_library(level: &impl Drawing, out: impl Write) -> io::Result<()> {
     let materials = level.materials();
     let mut out = BufWriter::new(out);
+    out.write_all(HEADING.as_bytes())?;
     for (material, name) in materials.iter().zip(material_names(&materials)) {
         writeln!(out, "newmtl {name}")?;
         for (keyword, colour) in

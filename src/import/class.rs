@@ -2,7 +2,7 @@
 
 use super::surface::{Surface, TextureKind};
 use crate::format::ContentFlags;
-use crate::scene::Substance;
+use crate::keys;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
@@ -12,6 +12,10 @@ pub enum Class {
     Detail,
     /// Part of the world, and seen through.
     Fence,
+    /// Part of the world. Only its liquids and its sky have contents.
+    DetailIllusionary,
+    /// Part of the world, with no contents. It blocks sight.
+    VisBlocker,
     /// Drawn, with no contents.
     Illusionary,
     /// A body of this liquid, unless a texture names another.
@@ -33,42 +37,36 @@ impl Class {
     /// `name` is in lower case. Half-Life keeps the contents of water in the key `skin`.
     pub fn of(name: &str, skin: Option<&[u8]>) -> Self {
         match name {
+            "func_detail_illusionary" => Self::DetailIllusionary,
+            "func_illusionary_visblocker" => Self::VisBlocker,
             _ if name.contains("illusionary") => Self::Illusionary,
             "func_detail_fence" => Self::Fence,
             _ if name.starts_with("func_detail") => Self::Detail,
             _ if is_part_of_world(name) => Self::World,
-            "func_water" => Self::Liquid(match skin {
-                Some(b"-4") => ContentFlags::SLIME,
-                Some(b"-5") => ContentFlags::LAVA,
+            "func_water" => Self::Liquid(match skin.and_then(keys::numbers::<f64, 1>) {
+                Some([-4.0]) => ContentFlags::SLIME,
+                Some([-5.0]) => ContentFlags::LAVA,
                 _ => ContentFlags::WATER,
             }),
+            "func_areaportal" => Self::Volume(ContentFlags::NONE),
             "func_ladder" => Self::Volume(ContentFlags::LADDER),
             _ if name.starts_with("trigger_") => Self::Volume(ContentFlags::TRIGGER),
             _ => Self::Other,
         }
     }
 
-    /// In version 1. None for a brush that is left out.
-    pub fn substance(self, surface: &Surface) -> Option<Substance> {
-        match (self, surface.kind) {
-            (_, TextureKind::Nothing) => None,
-            (Self::Other, TextureKind::Liquid) if self.contents(surface) == ContentFlags::SOLID => {
-                Some(Substance::Opaque)
-            }
-            (Self::Illusionary | Self::Liquid(_), _) | (_, TextureKind::Liquid) => {
-                Some(Substance::Passable)
-            }
-            (Self::Fence, _) | (_, TextureKind::SeeThrough) => Some(Substance::SeeThrough),
-            _ => Some(Substance::Opaque),
-        }
+    /// Whether it is one of the kinds of detail.
+    pub fn is_detail(self) -> bool {
+        matches!(self, Self::Detail | Self::Fence | Self::DetailIllusionary)
     }
 
-    /// In version 2, for a brush whose textures say `surface`.
+    /// For a brush whose textures say `surface`.
     pub fn contents(self, surface: &Surface) -> ContentFlags {
         let Surface { contents, is_explicit, .. } = *surface;
         let liquid = contents & ContentFlags::LIQUID;
         match self {
-            Self::Illusionary => ContentFlags::NONE,
+            Self::Illusionary | Self::VisBlocker => ContentFlags::NONE,
+            Self::DetailIllusionary => contents & (ContentFlags::LIQUID | ContentFlags::SKY),
             Self::Volume(own) => own,
             Self::Liquid(_) if surface.kind == TextureKind::Nothing => ContentFlags::NONE,
             Self::Liquid(own)

@@ -3,17 +3,17 @@
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Options;
 use super::class::Class;
 use super::materials::{Materials, SourceMaterial};
 use super::names::{has_suffix, lower_case, matches_pattern};
 use super::side_files::SideFiles;
 use super::surface::{Surface, TextureKind};
 use super::text::quote;
+use super::{Imported, Omission, Options};
 use crate::encoding::decode;
 use crate::format::v2::{MaterialFlags, Opacity};
-use crate::format::{ContentFlags, MaterialId, Version};
-use crate::scene::{Body, Mesh, Place, Scene, Substance, Triangle, Warning};
+use crate::format::{ContentFlags, MaterialId};
+use crate::scene::{Body, Mesh, Place, Triangle, Warning};
 
 /// Those of Godot, and `nocol`, which Godot has no need of.
 const SUFFIXES: [(&str, TextureKind); 8] = [
@@ -52,6 +52,11 @@ pub enum Authority {
 }
 
 impl Mark {
+    /// Whether it gives a mesh something to collide with, or an inside.
+    pub fn has_contents(self) -> bool {
+        !(Surface::of(self.kind, "").contents | self.added).is_empty()
+    }
+
     /// In a tie, `own` counts.
     pub fn stronger(own: Option<Self>, other: Option<Self>) -> Option<Self> {
         if other.map(|mark| mark.by) > own.map(|mark| mark.by) { other } else { own }
@@ -61,9 +66,7 @@ impl Mark {
 /// What some triangles turn out to be.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Makeup {
-    /// None in version 1, which has only `is_passable`.
-    contents: Option<ContentFlags>,
-    is_passable: bool,
+    contents: ContentFlags,
     is_drawn: bool,
 }
 
@@ -72,6 +75,7 @@ pub struct Marks<'a> {
     pub options: &'a Options,
     pub side_files: &'a SideFiles<'a>,
     pub materials: Materials,
+    pub omissions: BTreeSet<Omission>,
     of_materials: Vec<Option<Mark>>,
     /// For each rule of `treat`.
     is_matched: Vec<bool>,
@@ -84,7 +88,8 @@ impl<'a> Marks<'a> {
         Self {
             options,
             side_files,
-            materials: Materials::new(options.version),
+            materials: Materials::default(),
+            omissions: BTreeSet::new(),
             of_materials: Vec::new(),
             is_matched,
             bearers: Vec::new(),
@@ -108,7 +113,7 @@ impl<'a> Marks<'a> {
         self.enforce(mark);
     }
 
-    /// The mark of something that goes by any of `names`. Version 1 takes only the options.
+    /// The mark of something that goes by any of `names`.
     pub fn of_names(&mut self, names: &[&[u8]]) -> Option<Mark> {
         let names = names.iter().filter(|name| !name.is_empty());
         let names: Vec<_> = names.map(|&name| (name, lower_case(name))).collect();
@@ -130,7 +135,7 @@ impl<'a> Marks<'a> {
         let suffixed = names.iter().find_map(|(name, lower)| {
             Some((name, SUFFIXES.iter().find(|suffix| has_suffix(lower, suffix.0))?.1))
         });
-        let (name, kind) = suffixed.filter(|_| self.options.version != Version::V1)?;
+        let (name, kind) = suffixed?;
         Some(self.mark(name, Authority::Suffix, (kind, ContentFlags::NONE)))
     }
 
@@ -142,7 +147,7 @@ impl<'a> Marks<'a> {
         path: &str,
         warnings: &mut Vec<Warning>,
     ) -> Option<Mark> {
-        let words = words.filter(|_| self.options.version != Version::V1)?;
+        let words = words?;
         let parsed = TextureKind::parse(words).inspect_err(|error| {
             let message =
                 format!("\"treat\" is {}, and is ignored; {error}", quote(words.as_bytes()));
@@ -157,17 +162,23 @@ impl<'a> Marks<'a> {
         mut source: SourceMaterial<'_>,
         stated: Option<Mark>,
         place: Place,
-        warnings: &mut Vec<Warning>,
     ) -> MaterialId {
         let named = self.of_names(&[source.name, source.image.unwrap_or_default()]);
-        self.of_materials.push(Mark::stronger(stated, named));
+        let mark = Mark::stronger(stated, named);
+        self.of_materials.push(mark);
+        // A mark that is stronger than a suffix, and says that it is a wall, has the last word.
+        let is_wall = mark.is_some_and(|mark| {
+            mark.by > Authority::Suffix
+                && matches!(mark.kind, TextureKind::Solid | TextureKind::Sky)
+        });
         if source.flags.opacity() == Opacity::Opaque
+            && !is_wall
             && has_suffix(&lower_case(source.name), "alpha")
         {
             source.flags =
                 MaterialFlags::of(Opacity::Blended).and_two_sided(source.flags.is_two_sided());
         }
-        self.materials.add(source, place, warnings)
+        self.materials.add(source, place)
     }
 
     /// Parts a mesh by what its triangles are. `own` gives the mark of each triangle's object.
@@ -203,8 +214,8 @@ impl<'a> Marks<'a> {
                 extract(&mesh, triangles)
             };
             Mesh {
-                body: if makeup.is_passable { Body::Passable } else { Body::Enclosed },
-                contents: makeup.contents.filter(|&contents| contents != ContentFlags::SOLID),
+                body: if makeup.contents.is_empty() { Body::Passable } else { Body::Enclosed },
+                contents: Some(makeup.contents).filter(|&contents| contents != ContentFlags::SOLID),
                 drawn: makeup.is_drawn,
                 place: mesh.place.clone(),
                 ..geometry
@@ -218,23 +229,16 @@ impl<'a> Marks<'a> {
         let (kind, added) =
             mark.map_or((TextureKind::Solid, ContentFlags::NONE), |mark| (mark.kind, mark.added));
         let surface = Surface { is_explicit: mark.is_some(), ..Surface::of(kind, "") };
-        if self.options.version == Version::V1 {
-            let is_passable = class.substance(&surface)? == Substance::Passable;
-            return Some(Makeup { contents: None, is_passable, is_drawn: surface.is_drawn });
-        }
         let is_marker = kind == TextureKind::Nothing;
         let contents = if is_marker { added } else { class.contents(&surface) | added };
         let is_drawn = surface.is_drawn && !matches!(class, Class::Volume(_));
-        (is_drawn || !contents.is_empty()).then_some(Makeup {
-            contents: Some(contents),
-            is_passable: contents.is_empty(),
-            is_drawn,
-        })
+        (is_drawn || !contents.is_empty()).then_some(Makeup { contents, is_drawn })
     }
 
     /// A liquid is seen from inside too, and the sky is marked as such.
     fn look(&mut self, material: Option<MaterialId>, makeup: Makeup) -> Option<MaterialId> {
-        match makeup.contents.filter(|_| makeup.is_drawn).unwrap_or_default() {
+        match makeup.contents {
+            _ if !makeup.is_drawn => material,
             liquid if liquid.intersects(ContentFlags::LIQUID) => {
                 Some(self.materials.variant(material, |flags| flags.and_two_sided(true)))
             }
@@ -246,7 +250,7 @@ impl<'a> Marks<'a> {
     }
 
     /// The names whose marks made something other than solid and drawn, by what they made it.
-    pub fn special(&self) -> BTreeMap<String, BTreeSet<String>> {
+    fn special(&self) -> BTreeMap<String, BTreeSet<String>> {
         let mut special = BTreeMap::<_, BTreeSet<_>>::new();
         for Bearer { name, in_force } in &self.bearers {
             let surface = in_force.map(|mark| {
@@ -260,10 +264,12 @@ impl<'a> Marks<'a> {
         special
     }
 
-    /// Gives the scene its materials. Returns it with the patterns that matched nothing.
-    pub fn finish(self, scene: Scene) -> (Scene, Vec<String>) {
+    /// Hands over the materials, and what was found on the way.
+    pub fn finish(self, imported: &mut Imported) {
+        imported.marked = self.special();
         let unmatched = self.options.treat.iter().zip(self.is_matched).filter(|pair| !pair.1);
-        (self.materials.into_scene(scene), unmatched.map(|(rule, _)| rule.0.clone()).collect())
+        imported.unmatched_patterns = unmatched.map(|(rule, _)| rule.0.clone()).collect();
+        (imported.scene.materials, imported.omissions) = (self.materials.list, self.omissions);
     }
 }
 

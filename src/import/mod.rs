@@ -19,11 +19,13 @@ mod marks;
 mod materials;
 mod names;
 mod obj;
+mod omission;
 mod side_files;
 mod smoothing;
 mod surface;
 mod tds;
 mod text;
+mod tiling;
 mod transform;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,12 +33,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use map::{Dialect, Game};
+pub use omission::Omission;
 pub use surface::TextureKind;
 
 use crate::scene::{Entity, MAX_TRIANGLES, Place, Scene, Warning};
+use crate::textures::ImageSearch;
 use crate::{ContentFlags, UpAxis, Version, files, keys};
 
 use marks::Marks;
+use names::matches_pattern;
 use side_files::SideFiles;
 
 /// A kind of source file.
@@ -85,13 +90,12 @@ impl fmt::Display for Format {
     }
 }
 
-/// How to read a source. [`game`](Self::game) and those from
-/// [`include_classes`](Self::include_classes) on are for `.map` files alone.
+/// How to read a source. [`game`](Self::game), [`omit_clip`](Self::omit_clip) and
+/// [`textures`](Self::textures) are for `.map` files alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The version that the scene is for. The default, 1, gets only the world. Version 2 also gets
-    /// the entities with their models, and each brush's contents.
+    /// The version that [`Imported::left_out`] speaks of. The scene is the same for both.
     pub version: Version,
     /// Where side files (`.mtl`, `.bin`, the WADs of the `wad` key) are. [`from_path`] takes the source's folder by default;
     /// [`from_bytes`] reads no side file without one.
@@ -105,8 +109,8 @@ pub struct Options {
     /// Texture names, matched in the same way, and further contents that they give their brushes in
     /// version 2, such as the game's own kinds.
     pub add_contents: Vec<(String, ContentFlags)>,
-    /// Further entity classes whose brushes are part of the world, matched in the same way. In
-    /// version 2 such an entity keeps its keys, and has no model.
+    /// Further entity classes whose geometry is part of the world, matched in the same way. Such an
+    /// entity keeps its keys, and has no model.
     pub include_classes: Vec<String>,
     /// Whether to leave out clip brushes.
     pub omit_clip: bool,
@@ -121,7 +125,8 @@ pub struct Options {
 pub struct Imported {
     /// The geometry.
     pub scene: Scene,
-    /// What was left out or altered.
+    /// What was left out or altered. Faults in entities and in their models are not here:
+    /// [`compile_level`](crate::compile::compile_level) reports them, as only it stores those.
     pub warnings: Vec<Warning>,
     /// What the source was read as.
     pub format: Format,
@@ -133,7 +138,13 @@ pub struct Imported {
     pub marked: BTreeMap<String, BTreeSet<String>>,
     /// The patterns in [`Options::treat`] that match nothing.
     pub unmatched_patterns: Vec<String>,
-    /// The libraries, buffers, WADs and scripts that were read with it.
+    /// The patterns in [`Options::include_classes`] that match no entity with any geometry.
+    pub unmatched_classes: Vec<String>,
+    /// For each class, how many of its entities have a model that [`Options::version`] cannot hold.
+    pub left_out: BTreeMap<String, usize>,
+    /// What the source has, and no version stores.
+    pub omissions: BTreeSet<Omission>,
+    /// The libraries, buffers, WADs, scripts and images that were read with it.
     pub side_files: Vec<PathBuf>,
 }
 
@@ -145,17 +156,14 @@ pub struct MapSummary {
     pub dialects: Vec<Dialect>,
     /// The game whose table was used.
     pub game: Game,
-    /// For each class that is not part of the world, how many entities had brushes or patches.
-    /// Version 2 leaves none out.
-    pub left_out: BTreeMap<String, usize>,
     /// The brushes and patches in layers that are omitted from export, or in entities with `_omitbrushes`.
     pub omitted: usize,
-    /// The entities that have no brush or patch. Version 1 leaves them out.
-    pub point_entities: usize,
+    /// The brushes, patches and entities that a `region` or an `antiregion` brush has left out.
+    pub outside_region: usize,
     /// The brushes and patches that are clip, whether or not they were left out.
     pub clip_brushes: usize,
-    /// The patterns in [`Options::include_classes`] that match no entity with a brush or a patch.
-    pub unmatched_classes: Vec<String>,
+    /// The textures whose size was not found, and was taken as 64 x 64.
+    pub unsized_textures: Vec<String>,
     /// The textures that were taken as other than solid and drawn, by what they were taken as: their
     /// contents, or `invisible`, `passable` or `nothing`.
     pub special_textures: BTreeMap<String, BTreeSet<String>>,
@@ -189,8 +197,9 @@ pub fn from_path(path: impl AsRef<Path>, options: &Options) -> Result<Imported, 
     let format = Format::of_path(path).ok_or_else(|| ImportError::new(Place::Unknown, unknown))?;
     let bytes =
         files::read(path).map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
-    let folder = options.folder.clone().or_else(|| path.parent().map(Path::to_owned));
-    from_bytes(&bytes, format, &Options { folder, ..options.clone() })
+    let beside = ImageSearch::beside(path);
+    let folder = options.folder.clone().or(beside.folder);
+    read(&bytes, format, options, ImageSearch { folder, ..beside })
 }
 
 /// Reads a source that is in memory.
@@ -204,36 +213,63 @@ pub fn from_bytes(
 ) -> Result<Imported, ImportError> {
     files::check_size(bytes.len() as u64)
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
-    let (mut warnings, side_files) = (Vec::new(), SideFiles::new(options.folder.as_deref()));
-    let mut marked = BTreeMap::new();
-    let mut of_meshes = |read: Reader, warnings: &mut _| {
-        let mut marks = Marks::new(options, &side_files);
-        let scene = read(bytes, &mut marks, warnings)?;
-        marked = marks.special();
-        Ok((marks.finish(scene), None))
-    };
-    let ((mut scene, unmatched_patterns), map) = match format {
-        Format::Map => {
-            let (scene, unmatched, summary) =
-                map::read(bytes, options, &side_files, &mut warnings)?;
-            ((scene, unmatched), Some(summary))
-        }
-        Format::Tds => of_meshes(tds::read, &mut warnings)?,
-        Format::Obj => of_meshes(obj::read, &mut warnings)?,
-        Format::Gltf => of_meshes(gltf::read, &mut warnings)?,
-    };
-    warnings.extend(scene.entities.iter().filter_map(bad_origin));
-    scene.up = format.up_axis();
-    scene.is_read_for_version_1 = options.version == Version::V1;
-    Ok(Imported {
-        scene,
-        warnings,
+    read(
+        bytes,
         format,
-        map,
-        marked,
-        unmatched_patterns,
-        side_files: side_files.into_paths(),
-    })
+        options,
+        ImageSearch { folder: options.folder.clone(), ..ImageSearch::default() },
+    )
+}
+
+fn read(
+    bytes: &[u8],
+    format: Format,
+    options: &Options,
+    search: ImageSearch,
+) -> Result<Imported, ImportError> {
+    let search = ImageSearch { paths: options.textures.clone(), ..search };
+    let side_files = SideFiles::new(search.folder.as_deref());
+    let mut imported = Imported {
+        scene: Scene::default(),
+        warnings: Vec::new(),
+        format,
+        map: None,
+        marked: BTreeMap::new(),
+        unmatched_patterns: Vec::new(),
+        unmatched_classes: options.include_classes.clone(),
+        left_out: BTreeMap::new(),
+        omissions: BTreeSet::new(),
+        side_files: Vec::new(),
+    };
+    let of_meshes = |read: Reader, imported: &mut Imported| {
+        let mut marks = Marks::new(options, &side_files);
+        imported.scene = read(bytes, &mut marks, &mut imported.warnings)?;
+        marks.finish(imported);
+        Ok(())
+    };
+    match format {
+        Format::Map => map::read(bytes, options, &search, &mut imported),
+        Format::Tds => of_meshes(tds::read, &mut imported),
+        Format::Obj => of_meshes(obj::read, &mut imported),
+        Format::Gltf => of_meshes(gltf::read, &mut imported),
+    }?;
+    imported.side_files.extend(side_files.into_paths());
+
+    let scene = &mut imported.scene;
+    scene.up = format.up_axis();
+    scene.entity_warnings.extend(scene.entities.iter().filter_map(bad_origin));
+    for entity in &scene.entities {
+        if entity.is_merged_into_world {
+            imported.unmatched_classes.retain(|pattern| !matches_pattern(pattern, &entity.class()));
+        } else if entity.model.is_some() && options.version == Version::V1 {
+            let class = Some(entity.class()).filter(|class| !class.is_empty());
+            *imported.left_out.entry(class.unwrap_or_else(|| "(no class)".into())).or_default() +=
+                1;
+        }
+    }
+    // These are in the world already, so to include them is no mistake.
+    imported.unmatched_classes.retain(|pattern| !class::is_part_of_world(&pattern.to_lowercase()));
+    Ok(imported)
 }
 
 /// Such an entity has no place, so it cannot show what is inside a level.

@@ -22,12 +22,8 @@ impl<'a> SideFiles<'a> {
         // Some system files claim to be empty, and then never end.
         let bytes =
             if fs::metadata(&path)?.len() == 0 { Ok(Vec::new()) } else { files::read(&path) };
-        self.note(path);
-        bytes
-    }
-
-    pub fn note(&self, path: PathBuf) {
         self.read.borrow_mut().push(path);
+        bytes
     }
 
     pub fn into_paths(self) -> Vec<PathBuf> {

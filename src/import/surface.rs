@@ -1,4 +1,4 @@
-//! What a texture makes of a face, in the terms of both versions.
+//! What a texture makes of a face, and of its brush.
 
 use super::ImportError;
 use crate::format::ContentFlags;
@@ -89,7 +89,7 @@ impl TextureKind {
 
 #[derive(Clone, Copy)]
 pub struct Surface {
-    /// One of the six kinds that version 1 tells apart.
+    /// Solid, see-through, liquid, invisible, clip or nothing. `contents` tell the rest apart.
     pub kind: TextureKind,
     pub contents: ContentFlags,
     pub is_drawn: bool,
@@ -100,6 +100,9 @@ pub struct Surface {
     pub is_hint: bool,
     /// Whether its brush neither seals nor blocks sight, whatever its contents.
     pub is_detail: bool,
+    /// Whether the game's own compiler takes its brush as a wall against the outside, even if it is
+    /// seen or walked through.
+    pub seals: bool,
     /// Whether the user, the face's flags or its shader said so, and not a table of names.
     pub is_explicit: bool,
     pub is_two_sided: bool,
@@ -142,6 +145,7 @@ impl Surface {
             is_origin: false,
             is_hint: false,
             is_detail: false,
+            seals: matches!(kind, Solid | Invisible),
             is_explicit: false,
             is_two_sided: false,
             overrides: false,

@@ -1,6 +1,7 @@
 //! What the text formats have in common.
 
-use crate::encoding::{decode, unmarked};
+use crate::encoding::unmarked;
+pub(crate) use crate::scene::quote;
 
 /// Leaves UTF-8 or the source's own bytes, with every line ending in LF. A CR before an LF is
 /// white space.
@@ -14,13 +15,6 @@ pub fn normalise(bytes: &[u8]) -> Vec<u8> {
         }
     }
     text
-}
-
-/// A piece of a source for a message: in quotes, not too long, and with no control character.
-pub fn quote(bytes: &[u8]) -> String {
-    const LONGEST: usize = 120;
-    let ellipsis = if bytes.len() > LONGEST { "..." } else { "" };
-    format!("{:?}{ellipsis}", decode(&bytes[..bytes.len().min(LONGEST)]))
 }
 
 /// Also reads what C libraries print for NaN and infinity, such as `-1.#IND` and `-nan(ind)`.

@@ -48,6 +48,11 @@ impl<'l> EntityRef<'l> {
         &self.raw.entities[self.index]
     }
 
+    #[cfg(feature = "query")]
+    pub(super) fn up_axis(self) -> crate::UpAxis {
+        self.raw.settings[0].up_axis()
+    }
+
     /// Its place among the level's entities.
     pub fn index(self) -> usize {
         self.index

@@ -3,11 +3,15 @@
 mod draw_call;
 mod entity;
 mod extension;
+#[cfg(feature = "query")]
+mod facing;
 mod file;
 mod material;
 
 pub use draw_call::DrawCall;
 pub use entity::EntityRef;
+#[cfg(feature = "query")]
+pub use facing::Facing;
 pub use material::MaterialRef;
 
 use alloc::vec;

@@ -1,4 +1,5 @@
 use glam::{DMat3, DVec3};
+use std::sync::Arc;
 
 use super::place::Place;
 use crate::format::{ContentFlags, MaterialId};
@@ -16,9 +17,23 @@ pub struct Brush {
     pub contents: Option<ContentFlags>,
     /// In version 2, detail neither seals the level nor blocks sight, and adds no cluster.
     pub is_detail: bool,
+    /// What it does in the world of version 2, if it is not opaque and not detail.
+    pub barrier: Option<Barrier>,
     /// Where it came from, for warnings.
     pub place: Place,
     pub(crate) label: Option<Label>,
+    /// That of the entity which it is written in, unless that is the world.
+    pub(crate) class: Option<Arc<str>>,
+}
+
+/// An opaque brush both seals the level and blocks sight. Another may do one of the two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Barrier {
+    /// It keeps the outside out, and is seen through: a grate.
+    Seal,
+    /// What is behind it is not in the PVS: a curtain of fog.
+    Sight,
 }
 
 /// How an editor shows a brush of a `.map`.
@@ -76,8 +91,10 @@ impl Brush {
             substance: Substance::Opaque,
             contents: None,
             is_detail: false,
+            barrier: None,
             place: Place::Unknown,
             label: None,
+            class: None,
         }
     }
 

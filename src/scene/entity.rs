@@ -66,6 +66,23 @@ impl Entity {
         self.model.get_or_insert_with(|| Model { origin, ..Model::default() })
     }
 
+    /// Its `classname`, in lower case.
+    pub(crate) fn class(&self) -> String {
+        crate::encoding::decode(self.value("classname").unwrap_or_default()).trim().to_lowercase()
+    }
+
+    pub(crate) fn origin(&self) -> Option<[f32; 3]> {
+        keys::numbers(self.value("origin")?)
+    }
+
+    pub(crate) fn is_player_start(&self) -> bool {
+        let class = self.class();
+        let is_of_team =
+            class.starts_with("team_") && (class.ends_with("player") || class.ends_with("spawn"));
+        self.model.is_none()
+            && (class.starts_with("info_player") && !class.contains("intermission") || is_of_team)
+    }
+
     pub(crate) fn value(&self, key: &str) -> Option<&[u8]> {
         keys::value(self.pairs.iter().map(|(key, value)| (&key[..], &value[..])), key)
     }

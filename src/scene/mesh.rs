@@ -11,8 +11,9 @@ pub struct Mesh {
     pub triangles: Vec<Triangle>,
     /// What is solid.
     pub body: Body,
-    /// In version 2, what is inside a closed part, and what the faces of an open one are sheets of.
-    /// By default it is solid. Meshes with other contents never join in one part.
+    /// What is inside a closed part, and what the faces of an open one are sheets of. By default it
+    /// is solid. In version 2, meshes with other contents never join in one part. In version 1, all
+    /// that stops a player is solid, and the rest is empty.
     pub contents: Option<ContentFlags>,
     /// Whether the faces are drawn.
     pub drawn: bool,

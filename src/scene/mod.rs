@@ -1,22 +1,21 @@
 //! The compiler's input. Importers fill it in, and so can a program that makes levels.
 
-mod appearance;
 mod brush;
 mod entity;
+mod material;
 mod mesh;
 mod place;
 
-pub use appearance::Appearance;
 #[cfg(feature = "import")]
 pub(crate) use brush::Label;
-pub use brush::{Brush, Side, Substance, Texturing};
+pub use brush::{Barrier, Brush, Side, Substance, Texturing};
 pub use entity::{Entity, Model, Pair};
+pub use material::Material;
 pub use mesh::{Body, Mesh, Triangle};
+pub(crate) use place::quote;
 pub use place::{Place, Warning};
 
-use std::collections::BTreeMap;
-
-use crate::format::{Material, MaterialId};
+use crate::format::MaterialId;
 use crate::up_axis::UpAxis;
 
 /// The most sides that a brush may have.
@@ -39,23 +38,29 @@ pub struct Scene {
     /// What faces refer to. Those that no drawn polygon uses are left out of the map, so the
     /// ids in a compiled file are not those of the scene.
     pub materials: Vec<Material>,
-    /// More about some of the materials. One that is not here is named after its texture, and is
-    /// blended if its diffuse alpha is below 255.
-    pub appearances: BTreeMap<MaterialId, Appearance>,
     /// The keys and values of the world's own entity. A `classname` is added if there is none.
     pub world_pairs: Vec<Pair>,
     /// The other entities.
     pub entities: Vec<Entity>,
     /// Which axis is up.
     pub up: UpAxis,
-    /// An importer has left out what version 1 cannot hold.
-    pub(crate) is_read_for_version_1: bool,
+    /// The source's own compiler takes an opening up to this wide as closed.
+    pub(crate) negligible_gap: f64,
+    /// What an importer found wrong with the entities and their models. Only a version that stores
+    /// them reports it.
+    pub(crate) entity_warnings: Vec<Warning>,
 }
 
 impl Scene {
     /// Adds a material, and returns what faces call it.
-    pub fn add_material(&mut self, material: Material) -> MaterialId {
-        self.materials.push(material);
+    pub fn add_material(&mut self, material: impl Into<Material>) -> MaterialId {
+        self.materials.push(material.into());
         MaterialId(self.materials.len() as u32 - 1)
+    }
+
+    /// Each entity at which a player appears, with its number and its origin.
+    pub(crate) fn player_starts(&self) -> impl Iterator<Item = (usize, [f32; 3])> {
+        let starts = self.entities.iter().enumerate().filter(|entity| entity.1.is_player_start());
+        starts.filter_map(|(number, entity)| Some((number, entity.origin()?)))
     }
 }

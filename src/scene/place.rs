@@ -50,6 +50,13 @@ impl Warning {
     }
 }
 
+/// A piece of a source for a message: in quotes, not too long, and with no control character.
+pub(crate) fn quote(bytes: &[u8]) -> String {
+    const LONGEST: usize = 120;
+    let ellipsis = if bytes.len() > LONGEST { "..." } else { "" };
+    format!("{:?}{ellipsis}", crate::encoding::decode(&bytes[..bytes.len().min(LONGEST)]))
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.place.prefix(), self.message)

@@ -1,203 +1,89 @@
-//! Finding the files that a texture's name stands for. Importers want their sizes and flags, and
-//! exporters their pixels.
+//! Finds and decodes the image files that a level's materials name.
+//!
+//! The importers, the exporters and the example game all use this, so they agree on which file a
+//! name stands for.
+//!
+//! ```
+//! use absp::textures::{ImageSearch, Images};
+//!
+//! let level = absp::Level::open("spec/conformance/valid/room.absp")?;
+//! let mut search = ImageSearch::default();
+//! search.paths.push("examples/textures".into());
+//! let images = Images::find(&level, &search)?;
+//!
+//! let planks = images.get(b"planks.png").unwrap();
+//! let [width, height] = planks.size();
+//! assert_eq!(planks.decode()?.len(), (4 * width * height) as usize);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod shader;
-pub mod wad;
-pub mod wal;
+pub(crate) mod catalog;
+mod decode;
+mod images;
+mod scan;
+pub(crate) mod shader;
+mod wad;
+mod wad_key;
+pub(crate) mod wal;
 
-use rustc_hash::FxHashMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::encoding::lower_case;
-use crate::files;
-use shader::Shader;
+pub use decode::{Image, MAX_PIXELS};
+pub use images::Images;
 
-const IMAGE_EXTENSIONS: [&str; 10] =
-    ["png", "tga", "jpg", "jpeg", "bmp", "dds", "ktx2", "webp", "gif", "wal"];
-/// How the names of files spell what not every system allows in one.
-const SPELLINGS: [(&str, &str); 5] =
-    [("star_", "*"), ("#", "*"), ("plus_", "+"), ("minu_", "-"), ("divd_", "/")];
-
-pub struct Source {
-    pub path: PathBuf,
-    /// For a texture in a WAD.
-    pub lump: Option<wad::Lump>,
-    /// Its folders below the one that was given, each with a `/` after it.
-    folders: String,
-    extension: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot read textures from {}: {cause}", path.display())]
-pub struct Unreadable {
-    pub path: PathBuf,
-    pub cause: io::Error,
-}
-
-#[derive(Default)]
-pub struct Catalog {
-    /// By the last part of the name, in the order in which they were found.
-    sources: FxHashMap<String, Vec<Source>>,
-    shaders: FxHashMap<String, Shader>,
-    /// The first `palette.lmp` or `colormap.pcx`.
+/// Where to look for images.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImageSearch {
+    /// Folders, which are searched to any depth, and WADs. The first to have an image counts.
+    pub paths: Vec<PathBuf>,
+    /// The colours of a WAD2 or a WAL: a `palette.lmp` or a `colormap.pcx`. By default, the first of
+    /// those in the folders.
     pub palette: Option<PathBuf>,
-    /// The WADs and scripts that have been read.
-    pub read: Vec<PathBuf>,
-    /// What is wrong with the scripts that could be read only in part.
-    pub complaints: Vec<String>,
+    /// The folder that the world's `wad` key starts from. Without it, the key is not followed.
+    pub folder: Option<PathBuf>,
+    /// The WAD to take if the key leads to none.
+    pub default_wad: Option<PathBuf>,
 }
 
-impl Catalog {
-    /// From folders and WADs. Nothing else is opened until it is needed.
-    pub fn gather(paths: &[PathBuf]) -> Result<Self, Unreadable> {
-        let mut catalog = Self::default();
-        for path in paths {
-            if path.is_dir() { catalog.add_folder(path) } else { catalog.add_file(path) }?;
+impl ImageSearch {
+    /// For the level or the source at `path`. Its default WAD has its name, as in qbsp.
+    pub fn beside(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        Self {
+            folder: path.parent().map(Path::to_owned),
+            default_wad: Some(path.with_extension("wad")),
+            ..Self::default()
         }
-        Ok(catalog)
-    }
-
-    /// Adds those of the WADs in a world's `wad` key that exist, and returns any that are broken.
-    pub fn follow_wad_key(&mut self, key: &[u8], folder: Option<&Path>) -> Vec<Unreadable> {
-        let names = key.split(|&byte| byte == b';').map(<[u8]>::trim_ascii);
-        let mut broken = Vec::new();
-        for path in names.filter_map(|name| files::find_side_file(folder, name).ok()) {
-            if !self.read.contains(&path) {
-                broken.extend(self.add_wad(&path).err());
-            }
-        }
-        broken
-    }
-
-    fn add_file(&mut self, path: &Path) -> Result<(), Unreadable> {
-        let is = |ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-        if is("pk3") || is("pak") || is("zip") {
-            return Err(unreadable(path)(io::Error::other("unpack it, and give the folder")));
-        }
-        if !is("shader") {
-            return self.add_wad(path);
-        }
-        self.read.push(path.into());
-        let script = files::read(path).map_err(unreadable(path))?;
-        self.complaints.extend(shader::parse(&script, &mut self.shaders).map(|name| {
-            format!("{}: {name} lacks a }}; it and all after it are left out", path.display())
-        }));
-        Ok(())
-    }
-
-    fn add_wad(&mut self, path: &Path) -> Result<(), Unreadable> {
-        self.read.push(path.into());
-        for (name, lump) in wad::textures(path).map_err(unreadable(path))? {
-            let (folders, extension) = Default::default();
-            let source = Source { path: path.into(), lump: Some(lump), folders, extension };
-            self.sources.entry(name).or_default().push(source);
-        }
-        Ok(())
-    }
-
-    fn add_folder(&mut self, top: &Path) -> Result<(), Unreadable> {
-        let mut pending = std::collections::VecDeque::from([(top.to_owned(), String::new())]);
-        while let Some((folder, folders)) = pending.pop_front() {
-            let entries = fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-            let mut entries = entries.map_err(unreadable(&folder))?;
-            entries.sort_by_key(fs::DirEntry::file_name);
-            for entry in entries {
-                let (path, name) = (entry.path(), lower_case(entry.file_name().as_encoded_bytes()));
-                match name.rsplit_once('.') {
-                    // This follows no link, so it cannot go round in a circle.
-                    _ if entry.file_type().is_ok_and(|kind| kind.is_dir()) => {
-                        pending.push_back((path, format!("{folders}{name}/")));
-                    }
-                    // macOS keeps a file's attributes in another, whose name starts so.
-                    _ if !path.is_file() || name.starts_with("._") => {}
-                    Some((_, "wad" | "shader")) => self.add_file(&path)?,
-                    Some(("palette", "lmp") | ("colormap", "pcx")) => {
-                        self.palette.get_or_insert(path);
-                    }
-                    Some((stem, extension)) if IMAGE_EXTENSIONS.contains(&extension) => {
-                        self.add_image(path, &folders, stem, extension);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn add_image(&mut self, path: PathBuf, folders: &str, stem: &str, extension: &str) {
-        // `_fbr` marks an image that has full-bright colours.
-        let plain = stem.strip_suffix("_fbr").unwrap_or(stem);
-        let respelt = SPELLINGS
-            .iter()
-            .find_map(|(spelt, meant)| Some(meant.to_string() + plain.strip_prefix(spelt)?));
-        let other = Some(respelt.unwrap_or_else(|| plain.into())).filter(|other| other != stem);
-        for name in [stem.to_owned()].into_iter().chain(other) {
-            let (path, folders, extension) = (path.clone(), folders.into(), extension.into());
-            self.sources.entry(name).or_default().push(Source {
-                path,
-                lump: None,
-                folders,
-                extension,
-            });
-        }
-    }
-
-    /// `name` is in lower case.
-    pub fn shader(&self, name: &str) -> Option<&Shader> {
-        self.shaders.get(name.strip_prefix("textures/").unwrap_or(name))
-    }
-
-    /// The images that a name in lower case may stand for, the likeliest first. A shader's own come last.
-    pub fn images(&self, name: &str) -> impl Iterator<Item = &Source> {
-        let of_shader = self.shader(name).and_then(|shader| shader.image.as_deref());
-        self.named(name)
-            .into_iter()
-            .chain(of_shader.into_iter().flat_map(|image| self.named(image)))
-    }
-
-    fn named(&self, name: &str) -> Vec<&Source> {
-        let file = name.rsplit_once('.').filter(|parts| IMAGE_EXTENSIONS.contains(&parts.1));
-        let (name, extension) = file.unwrap_or((name, ""));
-        let (folders, base) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
-        let ends_with =
-            |long: &str, short: &str| format!("/{long}").ends_with(&format!("/{short}"));
-        let rank = |source: &Source| {
-            let is_in_place = match folders.len() > source.folders.len() {
-                true => !source.folders.is_empty() && ends_with(folders, &source.folders),
-                false => ends_with(&source.folders, folders),
-            };
-            // `e1u1/floor` is not `e2u1/floor`, but a model's path is that of another machine.
-            let may_be = is_in_place || source.folders.is_empty() || file.is_some();
-            may_be.then_some((!is_in_place, file.is_some() && source.extension != extension))
-        };
-        let sources = self.sources.get(base).into_iter().flatten();
-        let mut ranked: Vec<_> =
-            sources.filter_map(|source| Some((rank(source)?, source))).collect();
-        ranked.sort_by_key(|ranked| ranked.0);
-        ranked.into_iter().map(|ranked| ranked.1).collect()
     }
 }
 
-impl Source {
-    pub fn is_wal(&self) -> bool {
-        self.extension == "wal"
+/// An image, a folder, a WAD or a palette cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {source}", path.display())]
+#[non_exhaustive]
+pub struct ImageError {
+    /// Which it is.
+    pub path: PathBuf,
+    /// Why.
+    pub source: io::Error,
+}
+
+impl ImageError {
+    fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self { path: path.into(), source }
     }
 }
 
-fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Unreadable {
-    move |cause| Unreadable { path: path.into(), cause }
-}
-
-/// Such as `3 images were not found: "a", "b", "c"`, with no more than a few of the names.
-pub fn list_missing(names: &[String], what: &str) -> String {
-    const MOST: usize = 5;
-    let listed: Vec<_> = names.iter().take(MOST).map(|name| format!("{name:?}")).collect();
-    let more = if names.len() > MOST {
-        format!(", and {} more", names.len() - MOST)
-    } else {
-        String::new()
+/// Such as `3 images not found: "a", "b", "c"`, with no more than a few of the names.
+pub(crate) fn list_missing(names: &[String], noun: &str, what: &str) -> String {
+    const MAX_LISTED: usize = 5;
+    let listed: Vec<_> = names.iter().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
+    let more = match names.len().saturating_sub(MAX_LISTED) {
+        0 => String::new(),
+        rest => format!(", and {rest} more"),
     };
-    let images = if names.len() == 1 { "image" } else { "images" };
-    format!("{} {images} {what}: {}{more}", names.len(), listed.join(", "))
+    let plural = if names.len() == 1 { "" } else { "s" };
+    format!("{} {noun}{plural} {what}: {}{more}", names.len(), listed.join(", "))
 }

@@ -2,17 +2,39 @@
 
 use rustc_hash::FxHashMap;
 
+use super::catalog::split_extension;
 use crate::format::v2::Opacity;
 
 #[derive(Default)]
 pub struct Shader {
     /// Each `surfaceparm`.
     pub parameters: Vec<String>,
-    /// The image that an editor shows, or else that of the first stage that has one.
-    pub image: Option<String>,
+    /// The image that an editor shows. Like the next two, it has no `textures/` or extension.
+    pub editor_image: Option<String>,
+    /// That of the first stage that has one.
+    stage_image: Option<String>,
+    /// The one that gives its light a colour.
+    light_image: Option<String>,
     pub is_two_sided: bool,
     /// Whether its first stage tests alpha, or blends.
     pub opacity: Opacity,
+}
+
+impl Shader {
+    /// The images that may stand for it, the likeliest first.
+    pub fn images(&self) -> impl Iterator<Item = &str> {
+        [&self.editor_image, &self.stage_image, &self.light_image]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+    }
+}
+
+/// None for what is no file, such as `$lightmap`. Scripts say `.tga` whatever the file is.
+fn image_name(word: String) -> Option<String> {
+    let stem = split_extension(&word).map_or(&word[..], |parts| parts.0);
+    let name = stem.strip_prefix("textures/").unwrap_or(stem);
+    (!name.starts_with(['$', '*', '-'])).then(|| name.into())
 }
 
 /// Adds the shaders of a script, by their names without `textures/`. The first with a name keeps it.
@@ -35,16 +57,27 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<S
             (_, 0) => name = word,
             ("surfaceparm", 1) => shader.parameters.extend(argument()),
             ("skyparms", 1) => shader.parameters.push("sky".into()),
-            ("qer_editorimage", 1) => shader.image = argument(),
+            ("qer_editorimage", 1) => shader.editor_image = argument().and_then(image_name),
+            ("q3map_lightimage", 1) => shader.light_image = argument().and_then(image_name),
             ("cull", 1) => {
                 shader.is_two_sided =
                     matches!(argument().as_deref(), Some("none" | "disable" | "twosided"));
             }
-            ("map" | "clampmap" | "diffusemap", _) if shader.image.is_none() => {
-                shader.image = argument().filter(|image| !image.starts_with(['$', '*']));
+            ("map" | "clampmap" | "diffusemap", _) if shader.stage_image.is_none() => {
+                shader.stage_image = argument().and_then(image_name);
+            }
+            ("implicitmap" | "implicitmask" | "implicitblend", 1) => {
+                shader.stage_image = argument().and_then(image_name);
+                shader.opacity = match word {
+                    "implicitmask" => Opacity::CutOut,
+                    "implicitblend" => Opacity::Blended,
+                    _ => Opacity::Opaque,
+                };
             }
             // The rate comes before the frames.
-            ("animmap", _) if shader.image.is_none() => shader.image = argument().and(argument()),
+            ("animmap", _) if shader.stage_image.is_none() => {
+                shader.stage_image = argument().and(argument()).and_then(image_name)
+            }
             ("alphafunc", _) if stages == 1 => shader.opacity = Opacity::CutOut,
             ("blendfunc", _) if stages == 1 && shader.opacity == Opacity::Opaque => {
                 let is_plain = argument().as_deref() == Some("gl_one")

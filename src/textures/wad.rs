@@ -26,19 +26,17 @@ struct DirectoryEntry {
 }
 
 /// The start of a texture.
-#[derive(BinRead, Clone, Copy)]
+#[derive(BinRead, Clone, Copy, Debug, PartialEq, Eq)]
 #[br(little)]
 pub struct Mipmaps {
     #[br(pad_before = 16)]
     pub size: [u32; 2],
     /// Of the pixels, at full size and then halved three times.
-    #[cfg_attr(not(feature = "export"), expect(dead_code))]
     pub offsets: [u32; 4],
 }
 
 /// Where a texture is in its WAD.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "export"), expect(dead_code))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lump {
     pub offset: u32,
     pub length: u32,
@@ -50,6 +48,11 @@ pub struct Lump {
 /// The kinds of entry that are textures, in Half-Life and in Quake.
 const TEXTURE_KINDS: [u8; 2] = [0x43, 0x44];
 const ENTRY_SIZE: u64 = 32;
+
+/// Whether a file starts as such a WAD does. Those of Doom and of other games do not.
+pub fn is_wad(path: &Path) -> bool {
+    path.is_file() && File::open(path).is_ok_and(|mut file| read_at::<Header>(&mut file, 0).is_ok())
+}
 
 /// Each texture, with its name in lower case.
 pub fn textures(path: &Path) -> io::Result<Vec<(String, Lump)>> {

@@ -7,7 +7,7 @@ const DAIKATANA: u8 = 3;
 
 #[derive(BinRead)]
 #[br(little, import(is_daikatana: bool))]
-#[cfg_attr(not(all(feature = "import", feature = "export")), expect(dead_code))]
+#[cfg_attr(not(feature = "import"), expect(dead_code))]
 pub struct Wal {
     #[br(pad_before = if is_daikatana { 36 } else { 32 })]
     pub size: [u32; 2],

@@ -17,7 +17,7 @@ fn bad_input_and_bad_usage() {
             .replace("func_detail", "func_door"),
     );
     desk.put("flawed.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2 4\n");
-    desk.put("old.absp", "old");
+    desk.put("old.absp", desk.get("tiny.absp"));
     let files = || std::fs::read_dir(&desk.0).unwrap().count();
     let before = files();
     let commands = [
@@ -37,7 +37,11 @@ fn bad_input_and_bad_usage() {
     ];
     let bad_line = desk.feed("query tiny.absp", "point 0 0 1\nsphere 0 0 0\npoint 0 0 1\n");
     insta::assert_snapshot!(desk.transcript(&commands) + &bad_line.to_string());
-    assert_eq!((desk.get("old.absp"), files()), (b"old".to_vec(), before), "nothing is written");
+    assert_eq!(
+        (desk.get("old.absp"), files()),
+        (desk.get("tiny.absp"), before),
+        "nothing is written"
+    );
 }
 
 #[test]
@@ -61,14 +65,14 @@ fn a_file_that_is_not_there_is_named() {
 #[test]
 fn a_write_that_fails_halfway_leaves_the_old_file_whole() {
     let desk = Desk::new();
-    desk.put("old.absp", "old");
+    desk.put("old.absp", desk.get("tiny.absp"));
     let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" compile courtyard.map -o old.absp";
     let output = std::process::Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_absp")])
         .current_dir(&desk.0)
         .output()
         .unwrap();
-    assert_eq!((output.status.code(), desk.get("old.absp")), (Some(1), b"old".to_vec()));
+    assert_eq!((output.status.code(), desk.get("old.absp")), (Some(1), desk.get("tiny.absp")));
     assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 4);
 }
 

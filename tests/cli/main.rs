@@ -1,6 +1,8 @@
 //! The `absp` program, run as a user runs it.
 
+mod case;
 mod commands;
+mod defaults;
 mod failures;
 mod misread;
 mod other_readers;

@@ -1,68 +1,13 @@
 //! Ordinary files that are easy to misread, from the folder `cases`. Each is tried as both versions.
 
-use absp::format::{ModelId, v2::Opacity};
-use absp::{ContentFlags, Level};
-use serde_json::{Value, json};
+use absp::ContentFlags;
+use absp::format::v2::Opacity;
+use serde_json::json;
 
 use crate::Desk;
+use crate::case::{CASES, Case, area, both};
 
-const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/cases");
 const P: [f32; 3] = [32.0; 3];
-
-struct Case {
-    level: Level<'static>,
-    summary: Value,
-    desk: Desk,
-    version: u8,
-}
-
-/// `arguments` start with the name of the source.
-fn both(arguments: &str) -> [Case; 2] {
-    [1, 2].map(|version| {
-        let desk = Desk::new();
-        let mut command =
-            desk.command(&format!("compile {arguments} --json --format {version} -o"));
-        let output = command.arg(desk.path("a.absp")).current_dir(CASES).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let (level, summary) = (
-            Level::open(desk.path("a.absp")).unwrap(),
-            serde_json::from_slice(&output.stdout).unwrap(),
-        );
-        Case { level, summary, desk, version }
-    })
-}
-
-impl Case {
-    fn triangles(&self) -> Vec<[[f64; 3]; 3]> {
-        let indices =
-            self.level.draw_calls(ModelId::WORLD).flat_map(|call| call.indices.step_by(3));
-        let position = |corner: u32| self.level.vertices()[corner as usize].position.map(f64::from);
-        indices
-            .map(|index| self.level.triangles()[index as usize / 3].corners.map(position))
-            .collect()
-    }
-
-    fn area(&self, counts: impl Fn([f64; 3]) -> bool) -> f64 {
-        let counted = self
-            .triangles()
-            .into_iter()
-            .filter(|corners| corners.iter().all(|&corner| counts(corner)));
-        counted.map(area).sum::<f64>().round()
-    }
-
-    fn material(&self, name: &str) -> Option<absp::level::MaterialRef<'_>> {
-        self.level.materials().find(|material| material.name == name.as_bytes())
-    }
-
-    fn warnings(&self) -> String {
-        self.summary["warnings"].to_string()
-    }
-}
-
-fn area([a, b, c]: [[f64; 3]; 3]) -> f64 {
-    let turn = |i: usize, j: usize| (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]);
-    turn(0, 1).hypot(turn(1, 2)).hypot(turn(2, 0)) / 2.0
-}
 
 #[test]
 fn each_game_gives_the_contents_that_its_compiler_does() {
@@ -212,12 +157,7 @@ fn no_triangle_is_without_area() {
 
 #[test]
 fn materials_look_as_they_do_in_their_own_tools() {
-    let exported = |case: &Case| {
-        case.desk.succeed("export a.absp -o a.glb");
-        let glb = case.desk.get("a.glb");
-        let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
-        serde_json::from_slice::<Value>(&glb[20..20 + length]).unwrap()["materials"][0].clone()
-    };
+    let exported = |case: &Case| case.exported()["materials"][0].clone();
     for case in both("gltf_grey.gltf") {
         assert_eq!(case.level.materials().next().unwrap().diffuse, [128, 128, 128, 255]);
         assert!(

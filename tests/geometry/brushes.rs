@@ -90,8 +90,9 @@ fn touching_and_coinciding_faces_are_drawn_once_and_merged() {
 fn of_coinciding_faces_the_later_is_drawn_and_unused_materials_go() {
     let mut scene =
         brush_scene([0, 1].map(|id| Brush::cuboid([0.0; 3], [1.0; 3], Some(MaterialId(id)))));
-    scene.materials = ["earlier", "later"].map(|name| Material::new(name).unwrap()).into();
-    assert_eq!(build(&scene).materials(), &scene.materials[1..]);
+    let materials = ["earlier", "later"].map(|name| Material::new(name).unwrap());
+    scene.materials = materials.map(Into::into).into();
+    assert_eq!(build(&scene).materials(), &materials[1..]);
 }
 
 #[test]

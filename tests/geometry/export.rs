@@ -56,7 +56,7 @@ fn corners_keep_their_values_and_z_up_is_turned_to_y_up() {
             .find(|vertex| vertex.position == [4.0, 0.0, -2.0])
             .unwrap();
         assert_eq!(
-            (corner.normal, corner.uv, scene.materials[0].name()),
+            (corner.normal, corner.uv, &scene.materials[0].name[..]),
             ([0.0, 1.0, 0.0], [1.0, 0.0], &b"tile.png"[..])
         );
     }
@@ -80,7 +80,7 @@ fn a_name_from_the_file_stays_a_name() {
     write_mtl(&map, &mut mtl).unwrap();
     let mtl = String::from_utf8(mtl).unwrap();
     let named: Vec<_> =
-        mtl.lines().filter(|line| !line.is_empty() && !line.starts_with(['K', 'd'])).collect();
+        mtl.lines().filter(|line| !line.is_empty() && !line.starts_with(['K', 'd', '#'])).collect();
     let expected = "newmtl x%0Af%201%202%203%0D%1B[2J%20%23%5C|newmtl ../../secret.png|newmtl http://host/a.png|newmtl _3|\
         newmtl ok/a.png|map_Kd ok/a.png|newmtl ok/a.png_5|map_Kd ok/a.png";
     assert_eq!(named.join("|"), expected);
@@ -88,5 +88,8 @@ fn a_name_from_the_file_stays_a_name() {
     write_glb(&map, UpAxis::Y, &mut glb).unwrap();
     assert!(!glb.windows(5).any(|window| window == b"\"uri\""));
     let [from_glb, from_obj] = reimported(&map, UpAxis::Y);
-    assert_eq!((from_glb.materials[0].name(), from_obj.meshes[0].triangles.len()), (names[0], 12));
+    assert_eq!(
+        (&from_glb.materials[0].name[..], from_obj.meshes[0].triangles.len()),
+        (names[0], 12)
+    );
 }

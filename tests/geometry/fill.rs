@@ -204,16 +204,17 @@ fn which_entities_count() {
         scene.entities.push(entity);
         enclosure(&scene) != Enclosure::Sealed
     };
-    assert!(leaks(entity_at("light", [0.0; 3])));
+    assert!(leaks(entity_at("light", [1.0; 3])) && !leaks(entity_at("light", [0.0; 3])));
+    assert!(leaks(entity_at("info_player_start", [0.0; 3])));
     assert!(leaks(entity_at("light", [100.0, 100.0, 208.1])));
     assert!(leaks(entity_at("light", [1e9; 3]).with("_nofill", "0")));
-    assert!(!leaks(entity_at("light", [0.0; 3]).with("_nofill", "1")));
-    assert!(!leaks(entity_at("light", [0.0; 3]).with("noFlood", "1")));
+    assert!(!leaks(entity_at("light", [1.0; 3]).with("_nofill", "1")));
+    assert!(!leaks(entity_at("light", [1.0; 3]).with("noFlood", "1")));
     assert!(!leaks(Entity::new("light")));
     for z in [64.0, 56.0, 48.0, 192.0, 208.0] {
         assert!(!leaks(entity_at("light", [100.0, 100.0, z])), "on or in a wall, at {z}");
     }
-    let mut door = entity_at("func_door", [0.0; 3]);
+    let mut door = entity_at("func_door", [1.0; 3]);
     door.model = Some(Model::new(vec![block([0.0; 3], [8.0; 3])]));
     assert!(!leaks(door));
 }
@@ -231,11 +232,11 @@ fn an_entity_on_the_floor_is_in_the_room_above() {
 }
 
 #[test]
-fn a_sealed_closet_does_not_hide_the_leak_of_a_room_whose_entity_is_on_the_floor() {
+fn a_sealed_closet_does_not_hide_the_leak_of_a_room_whose_start_is_on_the_floor() {
     let mut scene = cube_with_hole([32.0, 32.0]);
     scene.brushes.extend(hull([400.0; 3], [432.0; 3]));
     scene.entities =
-        vec![entity_at("light", [416.0; 3]), entity_at("item_health", [64.0, 64.0, 0.0])];
+        vec![entity_at("light", [416.0; 3]), entity_at("info_player_start", [64.0, 64.0, 0.0])];
     assert_eq!(leak_of(&scene).entity, 2);
     scene.entities[1] = entity_at("info_player_start", [64.0, 64.0, 144.0]);
     assert_eq!(leak_of(&scene).entity, 2, "nor is a start on a roof buried");

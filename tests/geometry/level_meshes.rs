@@ -1,8 +1,6 @@
 //! Version 2: closed meshes of any contents, and meshes far from the origin or too many.
 
-use absp::compile::{
-    Appearance, CompileError, Entity, Mesh, Options, Scene, compile, compile_level,
-};
+use absp::compile::{CompileError, Entity, Mesh, Options, Scene, compile, compile_level};
 use absp::format::v2::{MaterialFlags, Opacity};
 use absp::format::{Material, ModelId};
 use absp::{ContentFlags, Level, Version};
@@ -108,9 +106,7 @@ fn what_is_cut_out_or_blended_by_its_image_buries_nothing() {
     {
         let mut scene = mesh_scene(cuboid([0.0; 3], [4.0; 3]));
         let case = scene.add_material(Material::new("case").unwrap());
-        scene
-            .appearances
-            .insert(case, Appearance::new("case", "case.png", MaterialFlags::of(opacity)));
+        scene.materials[0].flags = MaterialFlags::of(opacity);
         scene.meshes[0].triangles.iter_mut().for_each(|triangle| triangle.material = Some(case));
         scene.meshes.push(mesh_of(cuboid([1.0; 3], [2.0; 3])));
         assert_eq!(
@@ -243,15 +239,13 @@ proptest! {
 #[test]
 fn a_two_sided_part_that_faces_inward_is_a_room_only_if_something_is_in_it() {
     use crate::scenes::shapes::{cuboid, flipped, mesh_of};
-    use absp::compile::{Appearance, Entity};
+    use absp::compile::Entity;
     use absp::format::{Material, v2::MaterialFlags};
 
     let is_room = |furnish: &dyn Fn(&mut absp::compile::Scene)| {
         let mut scene = crate::mesh_scene(flipped(cuboid([0.0; 3], [9.0; 3])));
         let id = scene.add_material(Material::new("wood").unwrap());
-        scene
-            .appearances
-            .insert(id, Appearance::new("wood", "", MaterialFlags::default().and_two_sided(true)));
+        scene.materials[0].flags = MaterialFlags::default().and_two_sided(true);
         scene.meshes[0].triangles.iter_mut().for_each(|triangle| triangle.material = Some(id));
         furnish(&mut scene);
         let level = crate::build_level(&scene);

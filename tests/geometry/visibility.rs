@@ -1,6 +1,6 @@
 //! Version 2: the potentially visible set.
 
-use absp::compile::{Appearance, Options, Scene, Vis, compile_level, compile_level_with_progress};
+use absp::compile::{Options, Scene, Vis, compile_level, compile_level_with_progress};
 use absp::export::{self, Picture, View};
 use absp::format::v2::MaterialFlags;
 use absp::format::{Material, PolygonId};
@@ -212,10 +212,7 @@ fn a_row_with_more_zeros_than_one_run_holds() {
 fn a_level_hint_parts_air_and_water_alike_and_a_pool_is_seen_from_both_sides() {
     let mut scene = room([0.0; 3], [128.0; 3]);
     let surface = scene.add_material(Material::new("water").unwrap());
-    scene.appearances.insert(
-        surface,
-        Appearance::new("water", "", MaterialFlags::default().and_two_sided(true)),
-    );
+    scene.materials[0].flags = MaterialFlags::default().and_two_sided(true);
     let mut water = volume(ContentFlags::WATER, [0.0; 3], [128.0, 128.0, 48.0]);
     water
         .sides

@@ -5,6 +5,7 @@
 //! read `NAME.queries.txt`. They are evidence: never write them again with a later build.
 
 #[rustfmt::skip]
+#[allow(clippy::all, reason = "it cannot follow new lints")]
 mod examples_0_1_1;
 
 use std::fs::{self, File};

@@ -123,8 +123,8 @@ fn extensions_that_leave_geometry_alone_are_no_obstacle() {
             json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}});
     });
     let materials: Vec<_> =
-        scene.materials.iter().map(|material| (material.name(), material.diffuse)).collect();
-    assert_eq!(materials, [(&b"plain"[..], [255; 4]), (b"my wall.ktx2", [255, 124, 0, 102])]);
+        scene.materials.iter().map(|material| (&material.image[..], material.diffuse)).collect();
+    assert_eq!(materials, [(&b""[..], [255; 4]), (b"my wall.ktx2", [255, 124, 0, 102])]);
     assert_eq!(
         scene.meshes.iter().map(|mesh| mesh.vertices[0].position).collect::<Vec<_>>(),
         CORNERS

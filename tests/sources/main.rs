@@ -1,6 +1,7 @@
 //! Reading sources as editors and exporters really save them.
 
 mod gltf;
+mod image_limits;
 mod map_games;
 mod map_syntax;
 mod map_text;

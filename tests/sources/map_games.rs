@@ -72,7 +72,8 @@ fn each_games_table() {
     assert_table(
         Game::Quake2,
         &[
-            ("e1u1/clip 0 0 0", Opaque),
+            ("e1u1/clip 0 0 0", Invisible),
+            ("e1u1/clip 1 0 0", Opaque),
             ("a 32 0 0", Liquid),
             ("a 65536 128 0", Invisible),
             ("a 1 16 0", SeeThrough),
@@ -177,8 +178,6 @@ fn classes_and_options() {
         entity("func_door", &[], &cube(0, "a")).repeat(2) + &entity("light", &[], ""),
         Format::Map,
     )
-    .map
-    .unwrap()
     .left_out;
     assert_eq!(left_out, [("func_door".into(), 2)].into());
 

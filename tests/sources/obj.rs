@@ -29,9 +29,9 @@ fn libraries_are_found_as_exporters_name_them() {
             &format!("{TRIANGLE}usemtl red brick\nf 1 2 3\nmtllib {written}\n"),
             &[(file, mtl), ("b.mtl", "")],
         );
-        let material = imported.scene.materials[0];
+        let material = &imported.scene.materials[0];
         assert_eq!(
-            (material.name(), &imported.warnings[..]),
+            (&material.image[..], &imported.warnings[..]),
             (&b"my brick.png"[..], &[][..]),
             "{written}"
         );

@@ -126,12 +126,12 @@ fn materials_groups_and_smoothing() {
     )
     .scene;
 
-    let [a, b] = scene.materials[..] else { panic!() };
+    let [a, b] = &scene.materials[..] else { panic!() };
     assert_eq!(
-        (a.name(), a.diffuse, a.ambient, a.specular),
+        (&a.image[..], a.diffuse, a.ambient, a.specular),
         (&b"WALL.BMP"[..], [10, 20, 30, 153], [51, 102, 255, 255], [7, 8, 9, 255])
     );
-    assert_eq!((b.name(), b.diffuse[3]), (&b"b"[..], 51));
+    assert_eq!((&b.name[..], b.diffuse[3]), (&b"b"[..], 51));
     let mesh = &scene.meshes[0];
     assert_eq!(
         mesh.triangles.iter().map(|triangle| triangle.material.map(|id| id.0)).collect::<Vec<_>>(),

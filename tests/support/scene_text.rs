@@ -42,7 +42,7 @@ pub fn read(text: &str) -> Scene {
     for line in text.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [] | ["#", ..] => {}
-            ["material", name] => scene.materials.push(Material::new(name).unwrap()),
+            ["material", name] => drop(scene.add_material(Material::new(name).unwrap())),
             ["brush", substance] => {
                 let mut brush = Brush::new(Vec::new());
                 brush.substance = value(&SUBSTANCES, substance);
@@ -88,7 +88,7 @@ pub fn read(text: &str) -> Scene {
 
 /// Keeps all that a random scene has. A mesh's normals, coordinates and materials are left out.
 pub fn write(scene: &Scene) -> String {
-    let names = scene.materials.iter().map(|material| material.name().escape_ascii());
+    let names = scene.materials.iter().map(|material| material.name.escape_ascii());
     let mut lines: Vec<_> = names.map(|name| format!("material {name}")).collect();
     for brush in &scene.brushes {
         lines.push(format!("brush {}", word(&SUBSTANCES, brush.substance)));

@@ -3,13 +3,13 @@
 use absp::format::v2::Opacity;
 use absp::level::DrawCall;
 use absp::query::{Frustum, VisibleSet};
+use absp::textures::{Image, Images};
 use absp::{ContentFlags, Level};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, CullFace, Equation};
 use macroquad::prelude::*;
 use std::error::Error;
 
 use crate::game::Game;
-use crate::textures;
 
 /// What fits in one of macroquad's meshes, with both sides.
 const TRIANGLES_PER_MESH: usize = 800;
@@ -42,11 +42,18 @@ pub struct Renderer<'l> {
     shader: Material,
 }
 
+fn upload(image: &Image) -> Result<Texture2D, Box<dyn Error>> {
+    let [width, height] = image.size().map(u16::try_from);
+    let texture = Texture2D::from_rgba8(width?, height?, &image.decode()?);
+    texture.set_filter(FilterMode::Nearest);
+    Ok(texture)
+}
+
 impl<'l> Renderer<'l> {
-    pub fn new(level: &'l Level<'l>, images: &textures::Index) -> Result<Self, Box<dyn Error>> {
+    pub fn new(level: &'l Level<'l>, images: &Images) -> Result<Self, Box<dyn Error>> {
         let mut looks = vec![Look { tint: Vec4::splat(0.6), ..Look::default() }];
         for material in level.materials() {
-            let texture = textures::load(images, &material.image_text());
+            let texture = images.get(material.image).map(upload).transpose()?;
             let is_wide =
                 texture.as_ref().is_some_and(|image| image.width() == 2.0 * image.height());
             let style = match material.flags.opacity() {

@@ -6,6 +6,7 @@ use absp::{ContentFlags, Level};
 use macroquad::prelude::*;
 
 use crate::movers::{Mover, OpensOn};
+use crate::signals::Signals;
 use crate::space::Space;
 
 /// In seconds. The rest are in Quake's units and seconds.
@@ -32,6 +33,7 @@ pub struct Game<'l> {
     pub yaw: f32,
     pub pitch: f32,
     movers: Vec<Mover<'l>>,
+    signals: Signals<'l>,
     /// Where each of the movers is now.
     pub placed: Vec<Placement>,
     /// While the PVS is frozen, the camera flies from the player to here.
@@ -57,6 +59,7 @@ impl<'l> Game<'l> {
             yaw,
             pitch,
             movers,
+            signals: Signals::new(level),
             placed,
             free_camera,
             frozen_angles,
@@ -151,17 +154,17 @@ impl<'l> Game<'l> {
 
     fn touch(&mut self, slide: &Slide, wants_to_open: bool) {
         let (centre, half) = (self.player.position(), self.player.half_extents);
-        let mut called = Vec::new();
+        let called = self.signals.tick();
         for mover in &mut self.movers {
             let bounds = mover.rest.bounds();
             let gap = Vec3::from(centre)
                 .distance(Vec3::from(centre).clamp(bounds.min.into(), bounds.max.into()));
             let is_near = gap < REACH * self.space.unit;
-            if (is_near && (wants_to_open || mover.opens == OpensOn::Approach))
+            let opens = (is_near && (wants_to_open || mover.opens == OpensOn::Approach))
                 || (mover.opens == OpensOn::Touch && slide.models().contains(&mover.rest.model()))
-            {
-                mover.open();
-                called.extend(mover.entity.value("target"));
+                || called.iter().any(|entity| entity.index() == mover.entity.index());
+            if opens && mover.open() {
+                self.signals.set_off(mover.entity);
             }
         }
         for trigger in self.level.triggers_touching(centre, half) {
@@ -172,12 +175,10 @@ impl<'l> Game<'l> {
                     target.and_then(|name| self.level.entities_with("targetname", name).next());
                 destination.into_iter().for_each(|destination| self.stand_at(destination));
             }
-            called.extend(target);
+            if trigger.class() != "trigger_counter" && trigger.class() != "trigger_relay" {
+                self.signals.set_off(trigger);
+            }
         }
-        let is_called = |mover: &&mut Mover| {
-            mover.entity.value("targetname").is_some_and(|name| called.contains(&name))
-        };
-        self.movers.iter_mut().filter(is_called).for_each(Mover::open);
     }
 
     fn respawn(&mut self) {
@@ -186,8 +187,7 @@ impl<'l> Game<'l> {
             Some(start) => self.stand_at(start),
             None => {
                 let bounds = self.level.bounds().unwrap_or_default();
-                self.player.teleport(Vec3::from(bounds.min).midpoint(bounds.max.into()).into());
-                self.velocity = Vec3::ZERO;
+                self.appear_near(Vec3::from(bounds.min).midpoint(bounds.max.into()));
             }
         }
     }
@@ -198,8 +198,22 @@ impl<'l> Game<'l> {
             (entity.vector("origin").unwrap_or_default(), self.player.half_extents);
         let above = (Vec3::from(origin) + self.space.up * Vec3::from(half)).into();
         let landing = self.solids().sweep_box(above, origin, half).filter(|hit| !hit.start_solid);
-        self.player.teleport(landing.map_or(origin, |hit| hit.point));
-        (self.velocity, self.yaw, self.pitch) =
-            (Vec3::ZERO, entity.number("angle").unwrap_or(0.0), 0.0);
+        self.appear_near(landing.map_or(origin, |hit| hit.point).into());
+        let ahead = entity.facing().map_or(self.space.east, |facing| facing.forward.into());
+        (self.yaw, self.pitch) = self.space.angles(ahead);
+    }
+
+    /// Tries ever larger cubes of points round `place`, until the player fits.
+    fn appear_near(&mut self, place: Vec3) {
+        let (solids, half) = (self.solids(), self.player.half_extents);
+        let steps = (0..125).map(|n| ivec3(n % 5, n / 5 % 5, n / 25).as_vec3() - 2.0);
+        let free_at = |scale: i32| {
+            let size = self.space.unit * 1.25_f32.powi(scale);
+            let points = steps.clone().map(|step| place + step * size);
+            let free = points.filter(|&point| !solids.overlaps_box(point.into(), half));
+            free.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)))
+        };
+        self.player.teleport((0..48).find_map(free_at).unwrap_or(place).into());
+        self.velocity = Vec3::ZERO;
     }
 }

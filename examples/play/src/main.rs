@@ -4,17 +4,18 @@ mod draw;
 mod game;
 mod movers;
 mod script;
+mod signals;
 mod space;
-mod textures;
 
 use absp::Level;
+use absp::textures::{ImageSearch, Images};
 use macroquad::prelude::*;
 use std::{env, error::Error, process::exit};
 
 use draw::Renderer;
 use game::{Game, Input, TICK};
 
-const USAGE: &str = "usage: play [--script] [LEVEL.absp [FOLDER OF IMAGES]]";
+const USAGE: &str = "usage: play [--script] [LEVEL.absp [FOLDER OF IMAGES, OR WAD]]";
 const KEYS: &str = "WASD and mouse; Space jumps; E opens; F freezes the PVS; Esc quits";
 const DEGREES_PER_HALF_SCREEN: f32 = 90.0;
 
@@ -30,9 +31,14 @@ fn main() {
         [level, folder] => (&level[..], Some(&folder[..])),
         _ => fail(USAGE.into()),
     };
+    let mut search = ImageSearch::beside(level);
+    search.paths.extend(folder.map(Into::into));
     let level = Level::open(level).unwrap_or_else(|error| fail(format!("{level}: {error}").into()));
-    let images =
-        folder.map_or(Ok(Default::default()), textures::index).unwrap_or_else(|error| fail(error));
+    let images = Images::find(&level, &search).unwrap_or_else(|error| fail(error.into()));
+    images.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    if images.is_empty() && folder.is_none() {
+        eprintln!("note: no images were found; give their folder after the level");
+    }
 
     let window = Conf {
         window_title: "absp".into(),

@@ -39,11 +39,11 @@ impl<'l> Mover<'l> {
         let length = |key, default| {
             entity.number(key).filter(|&value| value != 0.0).unwrap_or(default * space.unit)
         };
-        let way = match entity.number("angle") {
-            Some(-1.0) => space.up,
-            Some(-2.0) => -space.up,
-            angle => space.direction(angle.unwrap_or(0.0), 0.0),
-        };
+        // A door of glTF that has no angle slides sideways.
+        let has_angle = ["angle", "angles"].iter().any(|key| entity.value(key).is_some());
+        let way = entity.facing().map_or(space.east, |facing| {
+            if has_angle { facing.forward } else { facing.right }.into()
+        });
         let slide = |lip| way * (size.dot(way.abs()) - length("lip", lip));
         let height = length("height", size.dot(space.up) / space.unit - 8.0);
         let (mut travel, speed, opens) = match &*class {
@@ -68,8 +68,11 @@ impl<'l> Mover<'l> {
         Some(Self { entity, opens, rest, travel, progress: 0.0, rate, wait, open_for: 0.0 })
     }
 
-    pub fn open(&mut self) {
+    /// Returns whether it was shut.
+    pub fn open(&mut self) -> bool {
+        let was_shut = self.progress == 0.0 && self.open_for <= 0.0;
         self.open_for = self.wait;
+        was_shut
     }
 
     /// Where it would be after a tick, if that is anywhere else.

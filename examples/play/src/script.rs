@@ -38,7 +38,7 @@ pub async fn run(game: &mut Game<'_>, renderer: &mut Renderer<'_>) -> Result<(),
                     None => "falling".into(),
                 };
                 let [x, y, z] = game.player.position();
-                println!("{x:.1} {y:.1} {z:.1}; {state}; {triangles} triangles");
+                println!("{x:.1} {y:.1} {z:.1}; {state}; {triangles} triangles; yaw {:.0}", game.yaw);
                 next_frame().await;
             }
             ("", []) => {}
@@ -51,9 +51,9 @@ pub async fn run(game: &mut Game<'_>, renderer: &mut Renderer<'_>) -> Result<(),
 fn go(game: &mut Game<'_>, goal: Vec3) {
     for _ in 0..(5.0 / TICK) as usize {
         let before = game.free_camera.unwrap_or(game.player.position().into());
-        let way = game.space.bearing(goal - before) / game.space.unit;
-        let (across, yaw) = (way.truncate().length(), way.y.atan2(way.x).to_degrees());
-        (game.yaw, game.pitch) = (yaw, way.z.atan2(across).to_degrees().clamp(-89.0, 89.0));
+        let across = game.space.bearing(goal - before).truncate().length() / game.space.unit;
+        let (yaw, pitch) = game.space.angles(goal - before);
+        (game.yaw, game.pitch) = (yaw, pitch);
         game.tick(Input { forward: (across / 96.0).clamp(0.1, 1.0), ..Input::default() });
         // A teleporter turns the player.
         if across < 2.0 || game.yaw != yaw {

@@ -26,6 +26,13 @@ impl Space {
         (self.east * yaw.cos() + self.north * yaw.sin()) * pitch.cos() + self.up * pitch.sin()
     }
 
+    /// The yaw and the pitch of a direction, as [`direction`](Self::direction) takes them.
+    pub fn angles(self, direction: Vec3) -> (f32, f32) {
+        let way = self.bearing(direction);
+        let pitch = way.z.atan2(way.truncate().length());
+        (way.y.atan2(way.x).to_degrees(), pitch.to_degrees().clamp(-89.0, 89.0))
+    }
+
     /// How far a vector goes east, north and up.
     pub fn bearing(self, vector: Vec3) -> Vec3 {
         vec3(vector.dot(self.east), vector.dot(self.north), vector.dot(self.up))

@@ -2,7 +2,7 @@
 
 use absp::Severity;
 use serde::Serialize;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::{path::Path, process::ExitCode};
 
@@ -22,18 +22,25 @@ impl Failure {
     }
 
     pub fn report(self) -> ExitCode {
-        let (message, code) = match self {
+        match &self {
             // The reader has all that it wants.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
-            Self::Reported => return ExitCode::FAILURE,
-            Self::Output(error) => (format!("standard output: {error}"), 1),
-            Self::Input(message) => (message, 1),
-            Self::Usage(message) => (message, 2),
-        };
-        tell(&format!("{}: {message}", Severity::Error));
-        ExitCode::from(code)
+            Self::Reported => {}
+            _ => tell(&format!("{}: {self}", Severity::Error)),
+        }
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(message) | Self::Usage(message) => f.write_str(message),
+            Self::Output(error) => write!(f, "standard output: {error}"),
+            Self::Reported => Ok(()),
+        }
     }
 }
 

@@ -1,10 +1,11 @@
-use absp::{UpAxis, export};
+use absp::UpAxis;
+use absp::export::{self, FileKind};
 use std::path::PathBuf;
 
 use crate::console::Failure;
 use crate::files::{self, Stored};
 use crate::images;
-use crate::output::Output;
+use crate::output::{Force, Kind, Output};
 
 /// Write a level as a .glb with its images and entities, or as an .obj with its .mtl
 #[derive(clap::Args)]
@@ -19,6 +20,8 @@ pub struct Args {
     /// The file to write, ending in .glb or .obj; or - for a .glb on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// The axis that is up in the level [default: its own, or z in version 1]
     #[arg(long, ignore_case = true)]
     up: Option<Up>,
@@ -47,21 +50,21 @@ pub fn options(up: Option<Up>) -> export::Options {
     options
 }
 
-pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failure> {
-    let (path, output) = (output, Output::new(output, input)?);
-    let is_glb =
-        files::has_extension(path, "glb") || (path.extension().is_none() && !output.is_file());
-    if !is_glb && !files::has_extension(path, "obj") {
+pub fn run(Args { file: input, output, force, up, images }: &Args) -> Result<(), Failure> {
+    let (path, is_glb) = (output, !files::has_extension(output, "obj"));
+    let is_stream = path.extension().is_none() && !Output::is_file_at(path);
+    if is_glb && !files::has_extension(path, "glb") && !is_stream {
         return Err(Failure::Usage(format!(
             "{}: the output must end in .glb or .obj",
             path.display()
         )));
     }
+    let kind = Kind::Exported(if is_glb { FileKind::Glb } else { FileKind::Wavefront });
+    let output = Output::new(path, kind, input, *force)?;
     let bytes = files::read(input)?;
     let (stored, mut options) = (files::load(input, &bytes)?, options(*up));
     let up = options.up.unwrap_or_default();
     if is_glb {
-        output.spare_source(is_foreign_glb)?;
         options.images = match &stored {
             Stored::V1(_) if !images.is_given() => Default::default(),
             Stored::V1(map) => images.find(&files::upgrade(input, map, up)?, input)?,
@@ -77,9 +80,7 @@ pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failur
     let library = path.with_extension("mtl");
     let name = library.file_name().unwrap_or_default().to_string_lossy();
     // Neither is put in place until both are written.
-    let library_output = Output::new(&library, input)?;
-    output.spare_source(is_foreign_obj)?;
-    library_output.spare_source(is_foreign_mtl)?;
+    let library_output = Output::new(&library, kind, input, *force)?;
     let model = output.stage(|file| match &stored {
         Stored::V1(map) => export::write_obj(map, up, &name, file),
         Stored::V2(level) => export::write_level_obj(level, &options, &name, file),
@@ -90,24 +91,4 @@ pub fn run(Args { file: input, output, up, images }: &Args) -> Result<(), Failur
     })?;
     library.commit()?;
     model.commit()
-}
-
-fn is_foreign_glb(text: &str) -> bool {
-    text.starts_with("glTF") && !text.contains(r#""generator":"absp""#)
-}
-
-/// Ours follows its first position with a texture coordinate and a normal.
-fn is_foreign_obj(text: &str) -> bool {
-    is_foreign(text, ["v", "vt", "vn"])
-}
-
-fn is_foreign_mtl(text: &str) -> bool {
-    is_foreign(text, ["newmtl", "Kd", "Ka", "Ks", "d"])
-}
-
-/// Whether the first of `ours` starts a line, and the others do not start the next ones.
-fn is_foreign<const N: usize>(text: &str, ours: [&str; N]) -> bool {
-    let keywords = text.lines().map(|line| line.split_whitespace().next().unwrap_or_default());
-    let found: Vec<_> = keywords.skip_while(|keyword| *keyword != ours[0]).take(N).collect();
-    !found.is_empty() && found != ours
 }

@@ -1,6 +1,6 @@
 //! The options that say where a level's images are.
 
-use absp::export::{ImageSearch, Images};
+use absp::textures::{ImageSearch, Images};
 use absp::{Level, Severity};
 use std::path::{Path, PathBuf};
 
@@ -24,19 +24,17 @@ impl Args {
 
     /// `file` is that of the level.
     pub fn find(&self, level: &Level<'_>, file: &Path) -> Result<Images, Failure> {
-        let mut search = ImageSearch::default();
+        let mut search = ImageSearch::beside(file);
         (search.paths, search.palette) = (self.textures.clone(), self.palette.clone());
-        search.folder = file.parent().map(Path::to_owned);
         let images =
             Images::find(level, &search).map_err(|error| Failure::Input(error.to_string()))?;
         images.warnings().iter().for_each(|warning| tell_about(Severity::Warning, file, warning));
         if images.is_empty() && images.warnings().is_empty() {
-            let reason = match level.entity(0).and_then(|world| world.text("wad")) {
-                _ if !self.textures.is_empty() => "no material names an image".into(),
-                Some(key) => format!("no image was found by way of {key:?}; give --textures"),
-                None => "there is no image; give --textures".into(),
+            let reason = match self.textures.is_empty() {
+                true => "there is no image; give --textures",
+                false => "no material names an image",
             };
-            self.note_idle(file, &reason);
+            self.note_idle(file, reason);
         }
         Ok(images)
     }

@@ -9,6 +9,7 @@ mod export;
 mod files;
 mod images;
 mod info;
+mod interrupt;
 mod output;
 mod pack;
 mod pointfile;

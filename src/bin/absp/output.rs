@@ -1,18 +1,56 @@
 //! Where a command writes, and what it must not write over.
+//!
+//! A file that exists is replaced only if it is empty, or is our own output of the same kind.
+//! `--force` lifts that rule, but never for a file that the command reads.
 
-use absp::Replacement;
+use absp::export::FileKind;
+use absp::{Replacement, Version};
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufReader, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::console::Failure;
-use crate::files::has_extension;
+use crate::{interrupt, pointfile};
 
-/// What levels are made from. An ABSP file is never meant to take the place of one.
-const OF_SOURCES: [&str; 17] = [
-    "map", "3ds", "obj", "gltf", "glb", "mtl", "bin", "wad", "wal", "shader", "png", "jpg", "jpeg",
-    "tga", "bmp", "lmp", "json",
-];
+#[derive(clap::Args, Clone, Copy)]
+#[group(skip)]
+pub struct Force {
+    /// Replace a file that absp did not write, unless this command reads it
+    #[arg(long = "force")]
+    pub is_given: bool,
+}
+
+/// What a command writes.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Level,
+    Pointfile,
+    Exported(FileKind),
+}
+
+impl Kind {
+    /// Whether the file at `path` is our own output of this kind.
+    pub fn is_own(self, path: &Path) -> bool {
+        let file = path.is_file().then(|| File::open(path).ok()).flatten();
+        file.map(BufReader::new).is_some_and(|mut file| match self {
+            Self::Level => {
+                let mut start = [0; 8];
+                file.read_exact(&mut start).is_ok() && Version::of(&start).is_ok()
+            }
+            Self::Pointfile => pointfile::is_signed(file),
+            Self::Exported(kind) => kind.is_own(file),
+        })
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Level => "a level",
+            Self::Pointfile => "a pointfile",
+            Self::Exported(FileKind::Png) => "a picture",
+            Self::Exported(_) => "such an export",
+        }
+    }
+}
 
 pub struct Output<'a>(&'a Path);
 
@@ -20,8 +58,8 @@ pub struct Output<'a>(&'a Path);
 pub struct Staged<'a>(&'a Path, Option<Replacement>);
 
 impl<'a> Output<'a> {
-    /// Finds out before any work is done whether the path can be written.
-    pub fn new(path: &'a Path, input: &Path) -> Result<Self, Failure> {
+    /// Finds out before any work is done whether the path may be written, and can be.
+    pub fn new(path: &'a Path, kind: Kind, input: &Path, force: Force) -> Result<Self, Failure> {
         let output = Self(path);
         output.spare([input], "the input")?;
         if output.is_standard_output() && io::stdout().is_terminal() {
@@ -29,31 +67,24 @@ impl<'a> Output<'a> {
                 "the output is not text, and standard output is a terminal".into(),
             ));
         }
-        if output.is_file() || (path.is_dir() && !output.is_standard_output()) {
-            Replacement::begin(path).map_err(|error| failure(path, error))?;
+        if output.is_file() {
+            Replacement::probe(path).map_err(|error| failure(path, error))?;
+        } else if path.is_dir() && !output.is_standard_output() {
+            return Err(Failure::in_file(path, "cannot write: it is a folder"));
+        }
+        if output.holds_data() && !force.is_given && !kind.is_own(path) {
+            return Err(Failure::Usage(format!(
+                "{}: the output would replace a file that absp did not write as {}; give another name, or --force",
+                path.display(),
+                kind.name()
+            )));
         }
         Ok(output)
     }
 
-    /// For an ABSP file.
-    pub fn of_level(path: &'a Path, input: &Path) -> Result<Self, Failure> {
-        let output = Self::new(path, input)?;
-        let is_named_as_source =
-            |path: &Path| OF_SOURCES.iter().any(|ending| has_extension(path, ending));
-        let target = fs::canonicalize(path).ok().filter(|_| output.is_file());
-        if target.is_some_and(|target| is_named_as_source(path) || is_named_as_source(&target)) {
-            let mut magic = Vec::new();
-            File::open(path)
-                .and_then(|file| file.take(4).read_to_end(&mut magic))
-                .map_err(|error| failure(path, error))?;
-            if !matches!(&magic[..], b"" | b"ABSP" | b"PSBA") {
-                return Err(Failure::Usage(format!(
-                    "{}: the output would replace a source; give it a name that ends in .absp",
-                    path.display()
-                )));
-            }
-        }
-        Ok(output)
+    /// Whether it is a file that exists, and is not empty.
+    pub fn holds_data(&self) -> bool {
+        self.is_file() && fs::metadata(self.0).is_ok_and(|old| old.len() > 0)
     }
 
     /// Refuses to write over any of these files, which are `what`.
@@ -74,21 +105,13 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Refuses to write over a model that some other program made, which `is_foreign` knows by its text.
-    pub fn spare_source(&self, is_foreign: fn(&str) -> bool) -> Result<(), Failure> {
-        let old = self.path().and_then(|path| fs::read(path).ok()).unwrap_or_default();
-        match is_foreign(&String::from_utf8_lossy(&old)) {
-            true => Err(Failure::Usage(format!(
-                "{}: the output would replace a file that absp did not write; remove it, or give another name",
-                self.0.display()
-            ))),
-            false => Ok(()),
-        }
-    }
-
     /// Otherwise it is a stream, which has nothing beside it and may be our own standard output.
     pub fn is_file(&self) -> bool {
         !self.is_standard_output() && !matches!(Replacement::target(self.0), Ok(None))
+    }
+
+    pub fn is_file_at(path: &Path) -> bool {
+        Output(path).is_file()
     }
 
     pub fn path(&self) -> Option<PathBuf> {
@@ -113,10 +136,11 @@ impl<'a> Output<'a> {
     ) -> Result<Staged<'a>, Failure> {
         if self.is_standard_output() {
             let mut out = io::stdout().lock();
-            fill(&mut out).and_then(|()| out.flush())?;
+            fill_in(&mut out, fill)?;
             return Ok(Staged(self.0, None));
         }
-        let filled = Replacement::begin(self.0).and_then(|mut new| fill(new.file()).map(|()| new));
+        let filled =
+            interrupt::begin(self.0).and_then(|mut new| fill_in(new.file(), fill).map(|()| new));
         filled.map(|new| Staged(self.0, Some(new))).map_err(|error| failure(self.0, error))
     }
 }
@@ -124,6 +148,39 @@ impl<'a> Output<'a> {
 impl Staged<'_> {
     pub fn commit(self) -> Result<(), Failure> {
         self.1.map_or(Ok(()), Replacement::commit).map_err(|error| failure(self.0, error))
+    }
+}
+
+/// Encoders wrap the error of a writer in their own, which would hide that it is a closed pipe.
+fn fill_in(
+    out: &mut dyn Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut watched = Watched { out, is_closed: false };
+    let outcome = fill(&mut watched).and_then(|()| watched.flush());
+    if watched.is_closed { Err(io::ErrorKind::BrokenPipe.into()) } else { outcome }
+}
+
+struct Watched<'a> {
+    out: &'a mut dyn Write,
+    is_closed: bool,
+}
+
+impl Watched<'_> {
+    fn watch<T>(&mut self, outcome: io::Result<T>) -> io::Result<T> {
+        outcome.inspect_err(|error| self.is_closed |= error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let outcome = self.out.write(bytes);
+        self.watch(outcome)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let outcome = self.out.flush();
+        self.watch(outcome)
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use crate::console::{Failure, list, tell_about};
 use crate::files::{self, Stored};
-use crate::output::Output;
+use crate::output::{Force, Kind, Output};
 
 /// Validate the JSON of `absp dump --json`, and store it as an ABSP file
 #[derive(clap::Args)]
@@ -14,10 +14,12 @@ pub struct Args {
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let output = Output::of_level(&args.output, &args.file)?;
+    let output = Output::new(&args.output, Kind::Level, &args.file, args.force)?;
     let json = files::read(&args.file)?;
     let packed = text::version_of_json(&json).and_then(|version| match version {
         Version::V1 => text::from_json(&json).map(|map| (map.as_raw().check(), Stored::V1(map))),

@@ -1,14 +1,20 @@
 //! The path of a leak, as level editors load it: three numbers on each line.
 
-use absp::Replacement;
 use encoding_rs_io::DecodeReaderBytes;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::console::{Failure, finite_number, note};
+use crate::console::{Failure, finite_number, note, tell};
 use crate::files;
-use crate::output::Output;
+use crate::output::{Force, Kind, Output};
+
+/// Editors allow no comment in a pointfile. So ours ends in a checksum, written as further decimals of
+/// its last number, after these many, where they are too small to move the point.
+const DECIMALS: usize = 20;
+const CHECKSUM_DIGITS: usize = 10;
+/// No path of ours is nearly as long.
+const MAX_BYTES: u64 = 1 << 26;
 
 pub fn read(path: &Path) -> Result<Vec<[f32; 3]>, Failure> {
     let mut text = String::new();
@@ -48,33 +54,49 @@ fn beside(output: &Output<'_>) -> Option<PathBuf> {
 
 /// Writes the path of a leak beside a level, and returns where. A failure is only noted, as the
 /// level matters more.
-pub fn write(output: &Output<'_>, points: &[[f32; 3]]) -> Option<PathBuf> {
-    let path = beside(output)?;
-    let text: String = points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect();
-    let outcome = match path.exists() && !is_pointfile(&path) {
-        true => Err(io::Error::other("something else has that name")),
-        false => Replacement::begin(&path)
-            .and_then(|mut new| new.file().write_all(text.as_bytes()).and_then(|()| new.commit())),
-    };
+pub fn write(
+    level: &Output<'_>,
+    points: &[[f32; 3]],
+    source: &Path,
+    force: Force,
+) -> Option<PathBuf> {
+    let (path, ([x, y, z], earlier)) = (beside(level)?, points.split_last()?);
+    let text: String = earlier.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect();
+    let text = text + &format!("{x} {y} {z:.DECIMALS$}");
+    let outcome = Output::new(&path, Kind::Pointfile, source, force)
+        .and_then(|output| output.write(|file| write!(file, "{text}{}", ending(text.as_bytes()))));
     match &outcome {
         Ok(()) => note(
             &path,
             "the path of the leak; load it in the editor, or give it to absp render --pointfile",
         ),
-        Err(error) => note(&path, format!("the path of the leak is not written: {error}")),
+        Err(Failure::Usage(_)) => note(
+            &path,
+            "absp did not write this file, so the path of the leak is not put there; remove it, or give --force",
+        ),
+        Err(failure) => tell(&format!("note: {failure}; the path of the leak is not written")),
     }
     outcome.ok().map(|()| path)
 }
 
-/// Removes the pointfile of a leak that has been mended.
-pub fn remove(output: &Output<'_>) {
-    let Some(path) = beside(output).filter(|path| is_pointfile(path)) else { return };
+/// Removes our own pointfile of a leak that has been mended.
+pub fn remove(level: &Output<'_>) {
+    let Some(path) = beside(level).filter(|path| Kind::Pointfile.is_own(path)) else { return };
     match fs::remove_file(&path) {
         Ok(()) => note(&path, "removed, as the level is sealed"),
         Err(error) => note(&path, format!("it is out of date, and cannot be removed: {error}")),
     }
 }
 
-fn is_pointfile(path: &Path) -> bool {
-    path.is_file() && read(path).is_ok()
+/// Whether we wrote it, and nobody has changed it since.
+pub fn is_signed(file: impl Read) -> bool {
+    let mut bytes = Vec::new();
+    let length = file.take(MAX_BYTES).read_to_end(&mut bytes).unwrap_or(0);
+    let (text, found) = bytes.split_at(length.saturating_sub(CHECKSUM_DIGITS + 1));
+    found == ending(text).as_bytes()
+}
+
+/// The checksum of `text`, and the end of the line.
+fn ending(text: &[u8]) -> String {
+    format!("{:0CHECKSUM_DIGITS$}\n", crc32fast::hash(text))
 }

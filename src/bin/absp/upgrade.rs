@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use crate::console::{Failure, note};
 use crate::export::Up;
 use crate::files::{self, Stored};
-use crate::output::Output;
+use crate::output::{Force, Kind, Output};
 
 /// Store a file of version 1 as version 2, with the same answers and the same drawn surface
 #[derive(clap::Args)]
@@ -21,13 +21,15 @@ pub struct Args {
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// The axis that is up, which version 1 does not record [default: z]
     #[arg(long, ignore_case = true)]
     up: Option<Up>,
 }
 
-pub fn run(Args { input, output, up }: &Args) -> Result<(), Failure> {
-    let output = Output::of_level(output, input)?;
+pub fn run(Args { input, output, force, up }: &Args) -> Result<(), Failure> {
+    let output = Output::new(output, Kind::Level, input, *force)?;
     let bytes = files::read(input)?;
     let level = match files::load(input, &bytes)? {
         Stored::V1(map) => files::upgrade(input, &map, up.map_or(UpAxis::Z, Into::into))?,

@@ -9,6 +9,7 @@ use super::attributes::{AttributeTable, Attributes};
 use super::fragment::{Fragment, Pieces};
 use super::planes::Planes;
 use super::polyhedron::Polyhedron;
+use super::structure::Structural;
 use crate::compile::geometry::{Aabb, Bvh, Plane, Position, Winding};
 use crate::compile::tolerance::{SAME_FACING, TWIN_SIDES, Tolerances};
 use crate::format::ContentFlags;
@@ -31,7 +32,7 @@ struct CsgBrush {
     hides: bool,
     /// Whether it blocks sight, even if it is not drawn itself.
     is_opaque: bool,
-    is_structural: bool,
+    structural: Option<Structural>,
 }
 
 /// What a face is wanted for. That decides which brushes bury it.
@@ -54,6 +55,7 @@ struct Subject {
     normal: DVec3,
     /// Those of its own brush.
     contents: ContentFlags,
+    structural: Option<Structural>,
     priority: Priority,
 }
 
@@ -61,7 +63,8 @@ impl Role {
     /// The face in this role; none if it has no use in it.
     fn cast(self, face: &Fragment, contents: ContentFlags) -> Option<Fragment> {
         match self {
-            Self::Wall | Self::Structure => (!contents.is_empty()).then(|| face.clone().undrawn()),
+            Self::Wall => (!contents.is_empty()).then(|| face.clone().undrawn()),
+            Self::Structure => Some(face.clone().undrawn()),
             Self::Drawn => face.is_drawn().then(|| face.clone()),
             Self::Both => (face.is_drawn() || !contents.is_empty()).then(|| face.clone()),
         }
@@ -71,7 +74,10 @@ impl Role {
 impl CsgBrush {
     fn buries(&self, subject: &Subject) -> bool {
         if subject.role == Role::Structure {
-            return self.is_structural;
+            return self
+                .structural
+                .zip(subject.structural)
+                .is_some_and(|(own, its)| own.includes(its));
         }
         if !subject.priority.is_drawn {
             return self.contents.contains(subject.contents);
@@ -101,7 +107,7 @@ impl Csg {
     ) -> Self {
         let interned = |polyhedron: Polyhedron<'_>| {
             let (is_drawn, is_opaque) = (polyhedron.is_drawn(), polyhedron.is_opaque());
-            let is_structural = polyhedron.is_structural();
+            let structural = polyhedron.structural();
             let faces = polyhedron.faces.into_iter().map(|face| {
                 let id = planes.intern(face.plane, &face.winding);
                 let plane = planes.get(id);
@@ -128,7 +134,7 @@ impl Csg {
                 murk: polyhedron.liquid.bits(),
                 hides: is_opaque && is_drawn,
                 is_opaque,
-                is_structural,
+                structural,
             }
         };
         let brushes: Vec<_> = polyhedra.into_iter().map(interned).collect();
@@ -138,7 +144,7 @@ impl Csg {
     /// What is left of each brush's faces, with its contents.
     pub fn exposed_faces(&self, role: Role) -> Vec<(ContentFlags, Vec<Fragment>)> {
         let exposed = |(number, brush): (usize, &CsgBrush)| {
-            if role == Role::Structure && !brush.is_structural {
+            if role == Role::Structure && brush.structural.is_none() {
                 return (brush.contents, Vec::new());
             }
             let (contents, neighbours) =
@@ -154,7 +160,13 @@ impl Csg {
                     };
                     pieces.extend(self.subtract(
                         face,
-                        Subject { role, normal: plane.normal, contents, priority },
+                        Subject {
+                            role,
+                            normal: plane.normal,
+                            contents,
+                            structural: brush.structural,
+                            priority,
+                        },
                         &neighbours,
                     ));
                 }
@@ -162,6 +174,16 @@ impl Csg {
             (contents, pieces)
         };
         self.brushes.par_iter().enumerate().map(exposed).collect()
+    }
+
+    /// What is left of the structure's faces.
+    pub fn structural_faces(&self) -> Vec<(Structural, Fragment)> {
+        let of_brushes = self.brushes.iter().zip(self.exposed_faces(Role::Structure));
+        let labelled =
+            of_brushes.filter_map(|(brush, (_, pieces))| Some((brush.structural?, pieces)));
+        labelled
+            .flat_map(|(kind, pieces)| pieces.into_iter().map(move |piece| (kind, piece)))
+            .collect()
     }
 
     /// What is left of the face of a solid mesh. It stays where it coincides with a brush's.
@@ -175,15 +197,21 @@ impl Csg {
             Priority { is_drawn: face.is_drawn(), hides: true, murk: 0, brush: usize::MAX };
         let (normal, neighbours) =
             (face.winding.area_normal().normalize_or_zero(), self.neighbours(&face.bounds, None));
-        self.subtract(face, Subject { role, normal, contents, priority }, &neighbours)
+        self.subtract(
+            face,
+            Subject { role, normal, contents, structural: None, priority },
+            &neighbours,
+        )
     }
 
-    /// The brushes with contents near a box, largest first, as those are likeliest to bury a face whole.
+    /// The brushes near a box that can bury anything, largest first, as those are likeliest to bury a face whole.
     fn neighbours(&self, bounds: &Aabb, except: Option<usize>) -> Vec<usize> {
         let mut found = Vec::new();
         self.index.overlapping(&bounds.grown(self.tolerances.epsilon), |number| {
             let brush = &self.brushes[number];
-            if Some(number) != except && (!brush.contents.is_empty() || brush.murk > 0) {
+            let may_bury =
+                !brush.contents.is_empty() || brush.murk > 0 || brush.structural.is_some();
+            if Some(number) != except && may_bury {
                 found.push(number);
             }
         });

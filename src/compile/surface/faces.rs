@@ -1,6 +1,6 @@
 use super::fragment::Fragment;
-use super::occupancy::Convex;
 use super::soup::FacetId;
+use super::structure::Structure;
 use crate::format::ContentFlags;
 
 /// Whether one face can both shape the tree and be drawn.
@@ -45,12 +45,4 @@ impl Faces {
         walls.extend(std::mem::take(&mut self.other_walls));
         walls
     }
-}
-
-/// What seals a level and blocks sight: the opaque brushes that are not detail, all taken as solid.
-#[derive(Default)]
-pub struct Structure {
-    pub brushes: Vec<Convex>,
-    pub walls: Vec<Fragment>,
-    pub hints: Vec<Fragment>,
 }

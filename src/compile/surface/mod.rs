@@ -23,20 +23,22 @@ mod sets;
 mod shells;
 mod solids;
 mod soup;
+mod structure;
 mod two_sided;
 
 pub(super) use attributes::{AttributeTable, Attributes, AttributesId};
 pub(super) use budget::MOST_PIECES;
-pub(super) use faces::{FaceUse, Faces, Sheet, Structure};
+pub(super) use faces::{FaceUse, Faces, Sheet};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;
 pub(super) use occupancy::{Convex, Occupancy, Volumes};
 pub(super) use planes::{PlaneId, Planes};
-pub(super) use polyhedron::OPAQUE;
 #[cfg(feature = "import")]
-pub(crate) use polyhedron::centre_of_brush;
+pub(crate) use polyhedron::bounds_of_brush;
+pub(super) use polyhedron::{OPAQUE, polyhedron_of};
 pub(super) use sets::Sets;
 pub(super) use soup::{Facet, FacetId, MeshUse, Soup};
+pub(super) use structure::Structure;
 
 use std::sync::atomic::AtomicUsize;
 
@@ -85,7 +87,13 @@ pub(super) fn build<'a>(
 ) -> Result<Option<(Surface<'a>, Faces, Volumes)>, CompileError> {
     let mut polyhedra =
         polyhedron::build_all(input.brushes, input.scene, input.contents_of, warnings)?;
-    let hints: Vec<_> = polyhedra.extract_if(.., |brush| brush.is_only_a_hint()).collect();
+    let is_idle = |brush: &mut Polyhedron<'_>| match face_use {
+        FaceUse::Shared => brush.is_marker(),
+        // It gives the model its bounds.
+        FaceUse::Separate => false,
+        FaceUse::SeparateWithStructure => brush.is_marker() && brush.structural().is_none(),
+    };
+    let markers: Vec<_> = polyhedra.extract_if(.., is_idle).collect();
     let mut soup = Soup::gather(input, warnings)?;
     two_sided::turn_props_outward(&mut soup, &polyhedra, input.scene);
     let facets = || soup.facets.iter().filter(|facet| facet.plane.is_some());
@@ -106,13 +114,17 @@ pub(super) fn build<'a>(
 
     polyhedron::drop_copies(&mut polyhedra);
     let (mut planes, mut attributes) = (Planes::new(tolerances.size), AttributeTable::default());
-    let convex = polyhedra.iter().filter_map(Polyhedron::volume).collect();
+    let convex = polyhedra
+        .iter()
+        .filter(|brush| !brush.contents.is_empty())
+        .map(Polyhedron::volume)
+        .collect();
     let mut structure = Structure::default();
     if face_use == FaceUse::SeparateWithStructure {
-        let structural = polyhedra.iter().filter(|brush| brush.is_structural());
-        let as_solid = |convex| Convex { contents: ContentFlags::SOLID, ..convex };
-        structure.brushes.extend(structural.filter_map(Polyhedron::volume).map(as_solid));
-        for face in polyhedra.iter().chain(&hints).flat_map(Polyhedron::hints) {
+        structure.brushes.extend(
+            polyhedra.iter().filter_map(|brush| Some((brush.structural()?, brush.volume()))),
+        );
+        for face in polyhedra.iter().chain(&markers).flat_map(Polyhedron::hints) {
             // A hint may reach far past the level, whose size the planes are measured by.
             let inside = Cell::from_box(&bounds);
             let part = face.winding.behind(inside.planes().iter().copied(), tolerances.epsilon);
@@ -124,8 +136,7 @@ pub(super) fn build<'a>(
     }
     let csg = Csg::new(polyhedra, &mut planes, &mut attributes, tolerances);
     if !structure.brushes.is_empty() {
-        let exposed = csg.exposed_faces(Role::Structure);
-        structure.walls.extend(exposed.into_iter().flat_map(|(_, pieces)| pieces));
+        structure.walls = csg.structural_faces();
     }
     let exposed =
         csg.exposed_faces(if face_use == FaceUse::Shared { Role::Both } else { Role::Wall });
@@ -134,8 +145,8 @@ pub(super) fn build<'a>(
         if contents == ContentFlags::SOLID { &mut of_solids } else { &mut of_others }
             .extend(pieces);
     }
-    let brush_faces = (face_use != FaceUse::Separate).then_some(&of_solids[..]);
-    let find = |parts| Shells::find(parts, &soup, brush_faces, &tolerances, &mut summary, warnings);
+    let world = (face_use != FaceUse::Separate).then_some((input.scene, &of_solids[..]));
+    let find = |parts| Shells::find(parts, &soup, world, &tolerances, &mut summary, warnings);
     let shells: Vec<_> = parts::by_contents(&soup).into_iter().map(find).collect();
     budget::check(&soup, &shells, face_use)?;
     let (solid_shells, other_shells) = (&shells[0], &shells[1..]);

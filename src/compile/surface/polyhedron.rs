@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::occupancy::Convex;
+use super::structure::Structural;
 use crate::compile::geometry::{Aabb, HalfSpaces, Plane, Position, Winding};
 use crate::compile::report::CompileError;
 use crate::compile::tolerance::{BRUSH_NOISE, REPEATED_SIDE, START_SQUARE, TWIN_SIDES};
 use crate::format::ContentFlags;
-use crate::scene::{Brush, MAX_COORDINATE, MAX_SIDES, Scene, Side, Substance, Warning};
+use crate::scene::{Barrier, Brush, MAX_COORDINATE, MAX_SIDES, Scene, Side, Substance, Warning};
 
 /// The contents that cannot be seen through.
 pub const OPAQUE: ContentFlags = ContentFlags::SOLID.union(ContentFlags::SKY);
@@ -23,6 +24,7 @@ pub struct Polyhedron<'a> {
     /// The liquids among its contents, even in version 1, which stores none.
     pub liquid: ContentFlags,
     pub is_detail: bool,
+    barrier: Option<Barrier>,
 }
 
 pub struct Face<'a> {
@@ -41,27 +43,33 @@ impl Polyhedron<'_> {
         self.substance == Substance::Opaque && self.contents.intersects(OPAQUE)
     }
 
-    /// Whether it seals the level, and parts one cluster from another.
-    pub fn is_structural(&self) -> bool {
-        self.is_opaque() && !self.is_detail
+    pub fn structural(&self) -> Option<Structural> {
+        match self.barrier {
+            _ if self.is_detail => None,
+            _ if self.is_opaque() => Some(Structural::Opaque),
+            Some(Barrier::Seal) => Some(Structural::Grate),
+            Some(Barrier::Sight) => Some(Structural::Curtain),
+            None => None,
+        }
     }
 
     pub fn hints(&self) -> impl Iterator<Item = &Face<'_>> {
         self.faces.iter().filter(|face| face.side.is_hint)
     }
 
-    pub fn is_only_a_hint(&self) -> bool {
-        self.contents.is_empty() && !self.is_drawn() && self.hints().next().is_some()
+    /// Whether it is neither seen nor felt.
+    pub fn is_marker(&self) -> bool {
+        self.contents.is_empty() && !self.is_drawn()
     }
 
     /// Uses the brush's exact planes, not the deduplicated ones: where two planes meet at a shallow
     /// angle, a tiny change in either moves their edge a long way.
-    pub fn volume(&self) -> Option<Convex> {
-        (!self.contents.is_empty()).then(|| Convex {
+    pub fn volume(&self) -> Convex {
+        Convex {
             contents: self.contents,
             planes: HalfSpaces::new(self.faces.iter().map(|face| face.plane).collect()),
             bounds: self.bounds,
-        })
+        }
     }
 }
 
@@ -99,7 +107,7 @@ pub fn drop_copies(polyhedra: &mut Vec<Polyhedron<'_>>) {
         };
         let mut sides: SmallVec<[_; 6]> = brush.faces.iter().map(side).collect();
         sides.sort_unstable();
-        let kind = (brush.substance as u8, brush.contents, brush.liquid, brush.is_detail);
+        let kind = (brush.substance as u8, brush.contents, brush.liquid, brush.structural());
         latest
             .insert((sides, kind), number)
             .into_iter()
@@ -109,10 +117,16 @@ pub fn drop_copies(polyhedra: &mut Vec<Polyhedron<'_>>) {
     polyhedra.retain(|_| is_copied.next() != Some(true));
 }
 
-/// The middle of the box round a brush; none if the brush is unusable.
+/// The lowest and highest corners of the box round a brush; none if the brush is unusable.
 #[cfg(feature = "import")]
-pub(crate) fn centre_of_brush(brush: &Brush) -> Option<DVec3> {
-    build(brush, ContentFlags::NONE).0.map(|polyhedron| polyhedron.bounds.centre())
+pub(crate) fn bounds_of_brush(brush: &Brush) -> Option<[DVec3; 2]> {
+    polyhedron_of(brush, ContentFlags::NONE)
+        .map(|Polyhedron { bounds, .. }| [bounds.min, bounds.max])
+}
+
+/// None if the brush is unusable.
+pub fn polyhedron_of(brush: &Brush, contents: ContentFlags) -> Option<Polyhedron<'_>> {
+    build(brush, contents).0
 }
 
 fn build(brush: &Brush, contents: ContentFlags) -> (Option<Polyhedron<'_>>, Vec<String>) {
@@ -197,6 +211,7 @@ fn try_build<'a>(
         contents,
         liquid: brush.contents.unwrap_or_default() & ContentFlags::LIQUID,
         is_detail: brush.is_detail,
+        barrier: brush.barrier,
     })
 }
 

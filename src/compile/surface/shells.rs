@@ -8,9 +8,10 @@ use super::polyhedron::OPAQUE;
 use super::soup::{Facet, Soup};
 use crate::compile::geometry::{Aabb, Bvh, Plane, PolygonIndex, Winding};
 use crate::compile::report::Summary;
+use crate::compile::starts::up_vector;
 use crate::compile::tolerance::{JITTER, Tolerances};
 use crate::format::ContentFlags;
-use crate::scene::{Body, Warning};
+use crate::scene::{Body, Scene, Warning};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,11 +67,11 @@ pub struct WindingNumbers {
 
 impl Shells {
     /// `parts` are of one kind of contents. Only solid ones can be rooms, and only in the world.
-    /// `brush_faces` are the world's, and none for the model of an entity.
+    /// `world` is the scene and the faces of its solid brushes; none for the model of an entity.
     pub fn find(
         (contents, parts): (ContentFlags, Vec<Part<'_>>),
         soup: &Soup<'_>,
-        brush_faces: Option<&[Fragment]>,
+        world: Option<(&Scene, &[Fragment])>,
         tolerances: &Tolerances,
         summary: &mut Summary,
         warnings: &mut Vec<Warning>,
@@ -111,7 +112,10 @@ impl Shells {
             this.settle_other_contents();
         }
         if this.shells.iter().any(|shell| shell.kind == Kind::Room)
-            && !brush_faces.is_some_and(|faces| this.rooms_hold_the_level(soup, faces, tolerances))
+            && !world.is_some_and(|(scene, faces)| {
+                this.rooms_hold_the_starts(scene, tolerances)
+                    && this.rooms_hold_the_level(soup, faces, tolerances)
+            })
         {
             this.shells
                 .iter_mut()
@@ -183,6 +187,18 @@ impl Shells {
             shell.is_opaque = shell.is_opaque && self.contents.intersects(OPAQUE)
                 || self.contents.intersects(ContentFlags::LIQUID);
         }
+    }
+
+    /// A start outside shows that the level goes on there, and so must not be solid.
+    fn rooms_hold_the_starts(&self, scene: &Scene, tolerances: &Tolerances) -> bool {
+        let up = up_vector(scene.up).as_dvec3();
+        let is_in_room =
+            |point| self.winding_numbers(point, |_, shell| shell.kind == Kind::Room).rooms < 0;
+        // Its origin may be on the floor, or sunk a little into it.
+        let lifts = [tolerances.lift, tolerances.size / 100.0];
+        scene.player_starts().all(|(_, origin)| {
+            lifts.iter().any(|&lift| is_in_room(DVec3::from(origin.map(f64::from)) + up * lift))
+        })
     }
 
     /// Whether a third of the level's surface is that of rooms or is in them. A prop with flipped

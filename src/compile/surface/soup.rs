@@ -9,7 +9,6 @@ use super::fragment::Fragment;
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
-use crate::format::v2::Opacity;
 use crate::format::{ContentFlags, MaterialId, Vertex};
 use crate::scene::{Body, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning};
 
@@ -24,7 +23,7 @@ pub struct Soup<'a> {
 /// What is made of meshes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MeshUse {
-    /// All that blocks is solid.
+    /// All that stops a player is solid, and the rest is only drawn.
     Solid,
     /// Each has its own contents.
     Contents,
@@ -35,6 +34,15 @@ pub enum MeshUse {
 impl MeshUse {
     fn contents(self, mesh: &Mesh) -> ContentFlags {
         mesh.contents.filter(|_| self != Self::Solid).unwrap_or(ContentFlags::SOLID)
+    }
+
+    fn body(self, mesh: &Mesh) -> Body {
+        let blocks = mesh.contents.is_none_or(|contents| contents.intersects(ContentFlags::PLAYER));
+        match (self, mesh.body) {
+            (Self::Solid, _) if !blocks => Body::Passable,
+            (Self::AllSheets, Body::Enclosed) if blocks => Body::Sheet,
+            (_, body) => body,
+        }
     }
 }
 
@@ -75,7 +83,8 @@ impl<'a> Soup<'a> {
         let mut soup =
             Self { meshes, scene, mesh_use, points: Vec::new(), facets: Vec::with_capacity(count) };
         let mut welded = FxHashMap::default();
-        for (mesh, mesh_number) in meshes.iter().zip(0..) {
+        let is_of_use = |mesh: &Mesh| mesh.drawn || mesh_use.body(mesh) != Body::Passable;
+        for (mesh, mesh_number) in meshes.iter().zip(0..).filter(|mesh| is_of_use(mesh.0)) {
             let place = || mesh.place.or_numbered("mesh", mesh_number as usize);
             // Corners of different contents are kept apart, and so their triangles are too.
             let contents = mesh_use.contents(mesh);
@@ -163,21 +172,13 @@ impl<'a> Soup<'a> {
     }
 
     pub fn body(&self, facet: &Facet) -> Body {
-        match self.source(facet).0.body {
-            Body::Enclosed
-                if self.mesh_use == MeshUse::AllSheets
-                    && self.contents(facet).intersects(ContentFlags::PLAYER) =>
-            {
-                Body::Sheet
-            }
-            body => body,
-        }
+        self.mesh_use.body(self.source(facet).0)
     }
 
     pub fn contents(&self, facet: &Facet) -> ContentFlags {
-        match self.source(facet).0 {
-            Mesh { body: Body::Passable, .. } => ContentFlags::NONE,
-            mesh => self.mesh_use.contents(mesh),
+        match self.body(facet) {
+            Body::Passable => ContentFlags::NONE,
+            _ => self.mesh_use.contents(self.source(facet).0),
         }
     }
 
@@ -188,17 +189,13 @@ impl<'a> Soup<'a> {
     /// Whether nothing can be seen through it.
     pub fn is_opaque(&self, facet: &Facet) -> bool {
         let (mesh, triangle) = self.source(facet);
-        let is_opaque = |id: MaterialId| {
-            let look = self.scene.appearances.get(&id);
-            self.scene.materials[id.index()].diffuse[3] >= 255
-                && look.is_none_or(|look| look.flags.opacity() == Opacity::Opaque)
-        };
-        mesh.drawn && triangle.material.is_none_or(is_opaque)
+        mesh.drawn
+            && triangle.material.is_none_or(|id| self.scene.materials[id.index()].is_opaque())
     }
 
     pub fn is_two_sided(&self, facet: &Facet) -> bool {
-        let look = self.source(facet).1.material.and_then(|id| self.scene.appearances.get(&id));
-        look.is_some_and(|look| look.flags.is_two_sided())
+        let material = self.source(facet).1.material;
+        material.is_some_and(|id| self.scene.materials[id.index()].flags.is_two_sided())
     }
 
     /// The source's own vertices, with its material; none if it is not drawn.

@@ -8,11 +8,10 @@ use super::polyhedron::Polyhedron;
 use super::shells::crossing;
 use super::soup::{Facet, Soup};
 use crate::compile::geometry::{Aabb, Bvh};
-use crate::keys;
 use crate::scene::Scene;
 
 pub fn turn_props_outward(soup: &mut Soup<'_>, brushes: &[Polyhedron<'_>], scene: &Scene) {
-    if !scene.appearances.values().any(|look| look.flags.is_two_sided()) {
+    if !scene.materials.iter().any(|material| material.flags.is_two_sided()) {
         return;
     }
     let parts: Vec<_> = parts::by_contents(soup).into_iter().flat_map(|kind| kind.1).collect();
@@ -21,7 +20,7 @@ pub fn turn_props_outward(soup: &mut Soup<'_>, brushes: &[Polyhedron<'_>], scene
         .entities
         .iter()
         .filter(|entity| entity.model.is_none() && entity.value("classname").is_some());
-    let points = points.filter_map(|entity| keys::numbers(entity.value("origin")?));
+    let points = points.filter_map(|entity| entity.origin());
     let things: Vec<_> = (parts.iter().map(|part| bounds(&part.facets)))
         .chain(brushes.iter().map(|brush| brush.bounds))
         .chain(points.map(|point: [f32; 3]| Aabb::at(Vec3::from(point).as_dvec3())))

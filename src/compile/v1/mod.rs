@@ -12,6 +12,7 @@
 
 mod backing;
 mod jobs;
+mod materials;
 mod polygon;
 mod prune;
 mod records;
@@ -19,10 +20,12 @@ mod stand_in;
 
 use super::partition::{Partitioner, grow};
 use super::report::{CompileError, Summary};
+use super::starts;
 use super::surface::{self, FaceUse, Faces, Fragment, Input, MeshUse, Occupancy, merge_neighbours};
-use crate::format::{ContentFlags, Polygon};
+use crate::format::{Child, ContentFlags, Polygon};
 use crate::scene::{Brush, Scene, Substance, Warning};
 use crate::v1::Map;
+use crate::vector::{dot, sub, widen};
 use backing::Backing;
 use jobs::{Context, Subtree};
 use stand_in::StandIns;
@@ -75,8 +78,23 @@ pub(super) fn compile(
     let root = Subtree::Carve { cell: model.whole_cell(), walls, visuals, depth: 0 };
     let mut draft = grow(root, &Context { model, stand_ins: &stand_ins }, progress)?;
     prune::prune(&mut draft);
-    let map = records::write(&draft, &surface, &scene.materials)?;
+    let map = records::write(&draft, &surface, &scene.materials, warnings)?;
+    warnings.extend(starts::in_solid(scene, tolerances.accuracy, |point| is_solid(&map, point)));
     Ok((map, Summary { thickness, ..surface.summary }))
+}
+
+/// For a few points, this is far quicker than preparing a [`Tree`](crate::query::Tree).
+fn is_solid(map: &Map<'_>, point: [f32; 3]) -> bool {
+    let mut child = map.root();
+    loop {
+        let node = match child {
+            Child::Leaf(leaf) => return map.leaves()[leaf.index()].is_solid(),
+            Child::Node(node) => &map.nodes()[node.index()],
+        };
+        let splitter = &map.polygons()[node.splitter as usize];
+        let offset = sub(widen(point), widen(splitter.vertices[0].position));
+        child = node.children[usize::from(dot(splitter.plane_normal(), offset) < 0.0)].into();
+    }
 }
 
 fn contents_of(brush: &Brush) -> ContentFlags {

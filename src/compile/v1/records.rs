@@ -10,14 +10,14 @@ use crate::Map;
 use crate::compile::partition::{Branch, Draft};
 use crate::compile::report::CompileError;
 use crate::compile::surface::Surface;
-use crate::format::{
-    Child, Leaf, LeafId, Material, MaterialId, Node, NodeId, Polygon, PolygonId, Vertex,
-};
+use crate::format::{Child, Leaf, LeafId, MaterialId, Node, NodeId, Polygon, PolygonId, Vertex};
+use crate::scene::{Material, Warning};
 
 pub fn write(
     draft: &Draft<NodePolygon>,
     surface: &Surface<'_>,
     materials: &[Material],
+    warnings: &mut Vec<Warning>,
 ) -> Result<Map<'static>, CompileError> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut leaves = Vec::new();
@@ -65,12 +65,7 @@ pub fn write(
         return Err(CompileError::TooLarge);
     }
 
-    let mut kept = Vec::new();
-    let mut new_ids = Vec::new();
-    for (material, is_used) in materials.iter().zip(is_used) {
-        new_ids.push(MaterialId(kept.len() as u32));
-        kept.extend(is_used.then_some(*material));
-    }
+    let (kept, new_ids) = super::materials::records(materials, &is_used, warnings);
     let polygons: Vec<_> =
         splitters.par_iter().map(|splitter| polygon(splitter, surface, &new_ids)).collect();
     Map::new(nodes, leaves, polygons, kept).map_err(CompileError::of_fault)

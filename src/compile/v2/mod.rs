@@ -8,6 +8,7 @@ mod cap;
 mod hierarchy;
 mod outside;
 mod polygons;
+mod pool;
 mod records;
 mod sight;
 mod space;
@@ -18,12 +19,15 @@ mod world;
 use rayon::prelude::*;
 
 use super::report::{CompileError, Summary};
-use super::surface::{self, FaceUse, Faces, Input, MeshUse, Surface, Volumes};
+use super::starts;
+use super::surface::{self, FaceUse, Faces, Input, MeshUse, OPAQUE, Surface, Volumes};
 use super::{CompiledLevel, Enclosure, Options};
+use crate::Level;
 use crate::format::{Bounds, ContentFlags};
-use crate::scene::{Brush, Place, Scene, Substance, Warning};
+use crate::scene::{Brush, Model, Place, Scene, Substance, Warning};
 use polygons::IndexedMesh;
 use records::CompiledModel;
+use space::Space;
 use tree::{Source, Tree};
 use world::{Clusters, Task};
 
@@ -33,6 +37,8 @@ struct Outcome {
     model: CompiledModel,
     summary: Summary,
     warnings: Vec<Warning>,
+    /// For the world of a level that has [pools](pool): where it is not opaque.
+    open_space: Option<Space>,
 }
 
 pub(super) fn compile(
@@ -43,30 +49,33 @@ pub(super) fn compile(
     let mesh_use = if options.all_sheets { MeshUse::AllSheets } else { MeshUse::Contents };
     let input =
         Input { brushes: &scene.brushes, meshes: &scene.meshes, scene, contents_of, mesh_use };
-    let of_entity = |(number, entity): (usize, &crate::scene::Entity)| {
-        let model = entity.model.as_ref()?;
-        Some(match model.origin.iter().all(|value| value.is_finite()) {
-            true => compile_model(
-                Input { brushes: &model.brushes, meshes: &model.meshes, ..input },
-                model.origin,
-            ),
-            false => Err(CompileError::Origin(number)),
-        })
+    let owned = scene.entities.iter().enumerate();
+    let owned = owned.filter_map(|(number, entity)| Some((number, entity.model.as_ref()?)));
+    let (pools, others): (Vec<_>, Vec<_>) = owned.partition(|(_, model)| pool::is_pool(model));
+    let compile_all = |models: &[(usize, &Model)], world| -> Vec<_> {
+        let one = |&(number, model): &(usize, &Model)| {
+            let input = Input { brushes: &model.brushes, meshes: &model.meshes, ..input };
+            match model.origin.iter().all(|value| value.is_finite()) {
+                true => (number, compile_model(input, model.origin, world)),
+                false => (number, Err(CompileError::Origin(number))),
+            }
+        };
+        models.par_iter().map(one).collect()
     };
     // The world is nearly all of the work, so its progress stands for the whole.
-    let (world, others): (_, Vec<_>) = rayon::join(
-        || compile_world(input, options, progress),
-        || scene.entities.par_iter().enumerate().filter_map(of_entity).collect(),
+    let (world, mut others) = rayon::join(
+        || compile_world(input, options, !pools.is_empty(), progress),
+        || compile_all(&others, None),
     );
-    let (world, enclosure, clusters) = world?;
+    let (mut world, enclosure, clusters) = world?;
+    let open_space = world.open_space.take();
+    others.extend(compile_all(&pools, open_space.as_ref()));
+    others.sort_by_key(|model| model.0);
     progress(1.0);
 
-    let (mut models, mut summary, mut warnings) = (Vec::new(), Summary::default(), Vec::new());
-    if scene.is_read_for_version_1 {
-        let message = "the source was read for version 1, and so without entities, contents or whole materials; set the `version` of the importer's options";
-        warnings.push(Warning::new(Place::Unknown, message));
-    }
-    for outcome in [Ok(world)].into_iter().chain(others) {
+    let (mut models, mut summary) = (Vec::new(), Summary::default());
+    let mut warnings = scene.entity_warnings.clone();
+    for outcome in [Ok(world)].into_iter().chain(others.into_iter().map(|model| model.1)) {
         let outcome = outcome?;
         summary.add(&outcome.summary);
         warnings.extend(outcome.warnings);
@@ -77,12 +86,22 @@ pub(super) fn compile(
     }
     let is_filled = enclosure == Enclosure::Sealed && !options.no_fill;
     let level = records::write(scene, models, is_filled, clusters)?;
+    warnings.extend(starts_in_solid(scene, &level, summary.tolerance));
     Ok(CompiledLevel { level, warnings, summary, enclosure })
+}
+
+/// Of the models, only walls count. A game moves the others before the player comes.
+fn starts_in_solid(scene: &Scene, level: &Level<'_>, tolerance: f64) -> Vec<Warning> {
+    let walls =
+        ["func_wall", "func_static"].into_iter().flat_map(|class| level.entities_of_class(class));
+    let walls: Vec<_> = walls.filter_map(|wall| level.place(wall.model()?)).collect();
+    starts::in_solid(scene, tolerance, |point| level.world().with_models(&walls).blocks(point))
 }
 
 fn compile_world(
     input: Input<'_>,
     options: &Options,
+    has_pools: bool,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<(Outcome, Enclosure, Option<Clusters>), CompileError> {
     let mut outcome = Outcome::default();
@@ -97,16 +116,26 @@ fn compile_world(
         faces,
         volumes,
     )?;
+    outcome.open_space = has_pools.then(|| Space::new(&world.tree, OPAQUE, surface.tolerances));
     outcome.finish(surface, world.tree, world.mesh);
     Ok((outcome, world.enclosure, world.clusters))
 }
 
-fn compile_model(input: Input<'_>, origin: [f32; 3]) -> Result<Outcome, CompileError> {
+/// A pool is given the `world`'s open space.
+fn compile_model(
+    input: Input<'_>,
+    origin: [f32; 3],
+    world: Option<&Space>,
+) -> Result<Outcome, CompileError> {
     let mut outcome = Outcome::default();
     outcome.model.origin = origin;
-    if let Some((surface, faces, volumes)) =
+    if let Some((surface, mut faces, volumes)) =
         surface::build(input, FaceUse::Separate, &mut outcome.warnings)?
     {
+        if let Some(world) = world {
+            let up = starts::up_vector(input.scene.up).as_dvec3();
+            faces.visuals = pool::exposed(faces.visuals, &surface, world, up);
+        }
         let (tree, mesh) = build_unfilled(&surface, faces, volumes, &|_| {})?;
         outcome.finish(surface, tree, mesh);
     }

@@ -10,9 +10,9 @@ use crate::compile::geometry::{Aabb, Plane};
 use crate::compile::partition::{Branch, Draft};
 use crate::compile::report::CompileError;
 use crate::format::v2::{self, Cluster, RawLevel, Settings, Span, Triangle};
-use crate::format::{Bounds, Child, ClusterId, ContentFlags, LeafId, MaterialId, PolygonId};
+use crate::format::{Bounds, Child, ClusterId, ContentFlags, LeafId, PolygonId};
 use crate::level::Level;
-use crate::scene::{Appearance, Pair, Scene};
+use crate::scene::{Material, Pair, Scene};
 
 #[derive(Default)]
 pub struct CompiledModel {
@@ -63,14 +63,12 @@ impl Writer {
         let mut is_used = vec![false; scene.materials.len()];
         let polygons = models.iter().flat_map(|model| &model.mesh.polygons);
         polygons.filter_map(v2::Polygon::material_id).for_each(|id| is_used[id.index()] = true);
-        for ((material, is_used), id) in scene.materials.iter().zip(is_used).zip(0..) {
+        for (material, is_used) in scene.materials.iter().zip(is_used) {
             self.materials.push(self.raw.materials.len() as i32);
             if is_used {
-                let given = scene.appearances.get(&MaterialId(id)).cloned();
-                let Appearance { name, image, flags } =
-                    given.unwrap_or_else(|| Appearance::of(material));
-                let ([name, image], [diffuse, ambient, specular]) =
-                    ([name, image].map(|text| self.raw.push_blob(text)), material.colours());
+                let &Material { diffuse, ambient, specular, flags, .. } = material;
+                let [name, image] =
+                    [&material.name, &material.image].map(|text| self.raw.push_blob(text));
                 self.raw.materials.to_mut().push(v2::Material {
                     name,
                     image,

@@ -81,8 +81,6 @@ impl<'a> Sight<'a> {
     }
 
     fn is_two_sided(&self, material: Option<MaterialId>) -> bool {
-        material
-            .and_then(|id| self.scene.appearances.get(&id))
-            .is_some_and(|look| look.flags.is_two_sided())
+        material.is_some_and(|id| self.scene.materials[id.index()].flags.is_two_sided())
     }
 }

@@ -50,8 +50,8 @@ impl Task<'_> {
         let (tree, mesh) = super::build_unfilled(surface, faces, volumes, self.progress)?;
         let enclosure = match finding {
             Finding::Leaks(..) if self.options.no_fill => Enclosure::Open,
-            Finding::Leaks(outside, occupants) => {
-                let leak = outside::trace_leak(&outside, &tree, &occupants);
+            Finding::Leaks(space, occupants) => {
+                let leak = outside::trace_leak(&space, &tree, &occupants);
                 self.warn_of(&leak);
                 Enclosure::Leaks(leak)
             }
@@ -117,9 +117,10 @@ impl Task<'_> {
             return Ok(None);
         }
         structure.hints.retain(|hint| sight.is_either_side_inside(hint));
-        let mut walls = sight.unburied(structure.walls, plugs);
+        let (walls, volumes) = structure.occluding();
+        let mut walls = sight.unburied(walls, plugs);
         walls.extend(structure.hints);
-        let source = Source { walls, volumes: structure.brushes.into(), void: Some(sight.outside) };
+        let source = Source { walls, volumes, void: Some(sight.outside) };
         let space = visibility::build_clusters(sight.surface, source)?;
         let (clusters, portals) = (space.leaves.len(), space.portals.len());
         if clusters > MAX_CLUSTERS || portals > MAX_PORTALS {
@@ -137,9 +138,13 @@ impl Task<'_> {
         let entity = &self.scene.entities[number];
         let class = crate::encoding::decode(entity.value("classname").unwrap_or(b"entity"));
         let [origin, exit] = [leak.path[0], leak.exit].map(|[x, y, z]| format!("{x} {y} {z}"));
-        let message = format!(
-            "the level leaks: the {class} at {origin} has a way to the outside, which gets out near {exit}"
+        let mut message = format!(
+            "the level leaks: the {} at {origin} has a way to the outside, which gets out near {exit}",
+            class.escape_debug()
         );
+        if let Some(cover) = outside::describe_cover(self.scene, leak) {
+            message += &format!(", through {cover}, which does not seal");
+        }
         self.warnings.push(Warning::new(entity.place.or_numbered("entity", number), message));
     }
 }

@@ -2,6 +2,7 @@
 
 mod camera;
 mod cutaway;
+mod detail;
 mod mipmaps;
 mod overlay;
 mod paint;
@@ -14,7 +15,7 @@ use glam::Vec3;
 use std::io;
 
 use super::drawing::{Drawing, Subject, widen};
-use super::{Options, images::write_png};
+use super::{Options, png::write_png};
 use crate::format::PolygonId;
 use crate::{Level, UpAxis};
 use camera::Camera;

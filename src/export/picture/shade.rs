@@ -1,17 +1,17 @@
 //! Colours a painted canvas.
 
 use glam::{DMat3, DVec2, DVec3, Vec2, Vec3, Vec4};
-use rustc_hash::FxHashMap;
-use std::{rc::Rc, sync::Arc};
+use std::rc::Rc;
 
 use super::camera::{Camera, compass};
+use super::detail;
 use super::mipmaps::Mipmaps;
 use super::raster::Canvas;
 use crate::UpAxis;
-use crate::export::Images;
 use crate::export::drawing::{Appearance, Drawing, normalised, widen};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{MaterialId, PolygonId};
+use crate::textures::Images;
 
 pub const BACKGROUND: Vec3 = Vec3::new(0.11, 0.12, 0.15);
 const NO_MATERIAL: Vec3 = Vec3::new(0.80, 0.77, 0.70);
@@ -71,13 +71,9 @@ impl<'a> Shader<'a> {
             let light = 0.68 + 0.34 * normal.dot(light) as f32;
             Face { material: level.material(id), light, normal, distance: normal.dot(to_eye) }
         };
-        let mut built = FxHashMap::default();
+        let loaded = detail::load(level, camera, images);
         let look = |(number, material): (usize, &Appearance<'_>)| {
-            let image = images.get(material.image).map(|image| {
-                Rc::clone(
-                    built.entry(Arc::as_ptr(image)).or_insert_with(|| Rc::new(Mipmaps::of(image))),
-                )
-            });
+            let image = loaded[number].clone();
             let tint = Vec4::from(material.tint());
             let colour =
                 if image.is_some() { tint } else { colour((number, material)).extend(tint.w) };

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
 use super::schema::{Material, Root};
-use crate::format::Version;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::import::marks::Marks;
 use crate::import::materials::{Colours, SourceMaterial};
@@ -25,11 +24,7 @@ pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) 
     let with_vertex_alpha: FxHashSet<_> =
         coloured.filter_map(|primitive| primitive.material).collect();
     for (index, material) in root.materials.iter().enumerate() {
-        let (opacity, mut alpha) = opacity(material, with_vertex_alpha.contains(&index));
-        // Version 1 has no cut-outs, and would take any other alpha as blending.
-        if opacity == Opacity::CutOut && marks.options.version == Version::V1 && alpha >= 0.5 {
-            alpha = 1.0;
-        }
+        let (opacity, alpha) = opacity(material, with_vertex_alpha.contains(&index));
         let diffuse = material
             .pbr()
             .base_color_factor
@@ -43,7 +38,7 @@ pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) 
         };
         let path = format!("materials[{index}]");
         let stated = marks.stated(material.extras.value("treat"), source.name, &path, warnings);
-        marks.add_material(source, stated, Place::Named(path), warnings);
+        marks.add_material(source, stated, Place::Named(path));
     }
 }
 

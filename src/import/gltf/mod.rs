@@ -5,6 +5,7 @@ mod container;
 mod extras;
 mod materials;
 mod nodes;
+mod omissions;
 mod pose;
 mod primitive;
 mod roles;
@@ -13,7 +14,6 @@ mod schema;
 use super::marks::Marks;
 use super::text::quote;
 use super::{ImportError, TriangleBudget, transform};
-use crate::format::Version;
 use crate::scene::{Place, Scene, Warning};
 use accessor::Data;
 use pose::Pose;
@@ -76,6 +76,7 @@ pub(super) fn read(
         ));
     }
     materials::add_all(&root, marks, warnings);
+    marks.omissions.extend(omissions::of(&root));
     let data = Data::new(&root, binary, marks.side_files);
     let (placements, mut scene) = (nodes::placements(&root)?, Scene::default());
     let roles = roles::assign(&placements, &root, marks, &mut scene, warnings);
@@ -122,9 +123,7 @@ pub(super) fn read(
             }
         }
     }
-    if let Some(top) =
-        nodes::default_scene(&root).ok().flatten().filter(|_| marks.options.version != Version::V1)
-    {
+    if let Some(top) = nodes::default_scene(&root).ok().flatten() {
         roles::add_to_world(&top.extras, &mut scene);
     }
     Ok(scene)

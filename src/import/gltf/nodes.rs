@@ -1,6 +1,6 @@
 //! Where the scene puts each node.
 
-use glam::{DAffine3, DMat4, DQuat, DVec4};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::accessor::Data;
 use super::schema::{Instancing, Node, Root, Scene, fault, follow};
@@ -14,6 +14,8 @@ pub struct Placement<'a> {
     pub mesh: Option<usize>,
     pub path: String,
     pub world: DAffine3,
+    /// The product of its own rotation and those above it, which a scale of 0 leaves whole.
+    rotation: DQuat,
     /// Its number among the nodes.
     pub index: Option<usize>,
     /// By `KHR_node_visibility`, on itself or above it.
@@ -36,6 +38,7 @@ pub fn placements(root: &Root) -> Result<Vec<Placement<'_>>, ImportError> {
             mesh: Some(mesh),
             path: format!("meshes[{mesh}]"),
             world: DAffine3::IDENTITY,
+            rotation: DQuat::IDENTITY,
             index: None,
             is_hidden: false,
         };
@@ -60,6 +63,7 @@ pub fn placements(root: &Root) -> Result<Vec<Placement<'_>>, ImportError> {
             return Err(fault(&path, "it has two parents, or is its own ancestor"));
         }
         let world = above.map_or(DAffine3::IDENTITY, |above| above.world) * local(node);
+        let rotation = above.map_or(DQuat::IDENTITY, |above| above.rotation) * local_rotation(node);
         let is_hidden = above.is_some_and(|above| above.is_hidden)
             || node.extensions.visibility["visible"] == false;
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(placements.len()))));
@@ -70,6 +74,7 @@ pub fn placements(root: &Root) -> Result<Vec<Placement<'_>>, ImportError> {
             mesh: node.mesh,
             path,
             world,
+            rotation,
             index: Some(index),
             is_hidden,
         });
@@ -84,22 +89,45 @@ pub fn local(node: &Node) -> DAffine3 {
     }
 }
 
+fn local_rotation(node: &Node) -> DQuat {
+    if node.matrix.is_none() {
+        return quaternion(node.rotation);
+    }
+    // An axis that is scaled to nothing follows from the other two.
+    let axes = [0, 1, 2].map(|axis| local(node).matrix3.col(axis).try_normalize());
+    let axis = |n: usize| axes[n].or_else(|| Some(axes[(n + 1) % 3]?.cross(axes[(n + 2) % 3]?)));
+    let matrix = || Some(DAffine3::from_cols(axis(0)?, axis(1)?, axis(2)?, DVec3::ZERO));
+    quaternion(matrix().map(|matrix| matrix.to_scale_rotation_translation().1.to_array()))
+}
+
+fn quaternion(parts: Option<[f64; 4]>) -> DQuat {
+    parts
+        .and_then(|parts| DVec4::from(parts).try_normalize())
+        .map_or(DQuat::IDENTITY, DQuat::from_vec4)
+}
+
 fn compose(
     translation: Option<[f64; 3]>,
     rotation: Option<[f64; 4]>,
     scale: Option<[f64; 3]>,
 ) -> DAffine3 {
-    let rotation = rotation
-        .and_then(|rotation| DVec4::from(rotation).try_normalize())
-        .map_or(DQuat::IDENTITY, DQuat::from_vec4);
     DAffine3::from_scale_rotation_translation(
         scale.unwrap_or([1.0; 3]).into(),
-        rotation,
+        quaternion(rotation),
         translation.unwrap_or_default().into(),
     )
 }
 
 impl Placement<'_> {
+    /// In the level. A sheared node has only a rough rotation.
+    pub fn scale_and_rotation(&self) -> (DVec3, DQuat) {
+        let (scale, rotation, _) = self.world.to_scale_rotation_translation();
+        match scale.abs().min_element() > 0.0 && rotation.is_finite() {
+            true => (scale, quaternion(Some(rotation.to_array()))),
+            false => (scale.abs(), self.rotation),
+        }
+    }
+
     /// How many copies of the mesh it makes.
     pub fn copies(&self, data: &Data<'_>) -> Result<usize, ImportError> {
         let accessors =

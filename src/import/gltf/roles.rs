@@ -1,16 +1,18 @@
 //! What each node is to the game: an entity, the owner of a model, or part of one.
 
-use glam::{DVec3, DVec4};
+use glam::DVec3;
 
 use super::extras::Extras;
 use super::nodes::{Placement, local};
 use super::schema::{Mesh, Node, Root};
-use crate::format::{TOLERANCE, Version};
+use crate::format::TOLERANCE;
 use crate::import::class::{Class, is_part_of_world};
 use crate::import::marks::{Authority, Mark, Marks};
-use crate::import::names::{has_suffix, lower_case};
+use crate::import::names::{has_suffix, lower_case, matches_pattern};
 use crate::keys::numbers;
 use crate::scene::{Entity, Pair, Place, Scene, Warning};
+
+const NO_VOLUME: &str = "it has no mesh, so it has no volume whatever its scale";
 
 #[derive(Clone, Copy)]
 pub struct Role {
@@ -20,9 +22,13 @@ pub struct Role {
     pub mark: Option<Mark>,
     /// The mark that its children take.
     handed_down: Option<Mark>,
+    /// The entity that its mesh would have gone to, had the options not put that in the world.
+    merged: Option<usize>,
+    /// By `-noimp`, on itself or above it.
+    is_left_out: bool,
 }
 
-/// The role of each placement, or none if it is left out. In version 2, each node adds an entity.
+/// The role of each placement, or none if it is left out. Each other node adds an entity.
 pub fn assign(
     placements: &[Placement<'_>],
     root: &Root,
@@ -30,68 +36,95 @@ pub fn assign(
     scene: &mut Scene,
     warnings: &mut Vec<Warning>,
 ) -> Vec<Option<Role>> {
-    let keeps_entities = marks.options.version != Version::V1;
     let of_mesh = |(number, mesh): (usize, &Mesh)| {
         let path = format!("meshes[{number}]");
-        if keeps_entities && mesh.extras.value("classname").is_some() {
+        if mesh.extras.value("classname").is_some() {
             let message = "\"classname\" is ignored on a mesh; put it on the node (the object)";
-            warnings.push(Warning::new(Place::Named(path.clone()), message));
+            scene.entity_warnings.push(Warning::new(Place::Named(path.clone()), message));
         }
         let stated =
             marks.stated(mesh.extras.value("treat"), mesh.name.as_bytes(), &path, warnings);
         Mark::stronger(stated, marks.of_names(&[mesh.name.as_bytes()]))
     };
     let of_meshes: Vec<_> = root.meshes.iter().enumerate().map(of_mesh).collect();
-    let top = Role { owner: None, class: Class::World, mark: None, handed_down: None };
-    let mut roles = Vec::<Option<Role>>::new();
+    let top = Role {
+        owner: None,
+        class: Class::World,
+        mark: None,
+        handed_down: None,
+        merged: None,
+        is_left_out: false,
+    };
+    let mut roles = Vec::<Role>::new();
     for placement in placements {
-        let mut role = placement.parent.map_or(Some(top), |parent| roles[parent]);
+        let mut role = placement.parent.map_or(top, |parent| roles[parent]);
         let name = placement.node.map_or(&[][..], |node| node.name.as_bytes());
-        if keeps_entities && has_suffix(&lower_case(name), "noimp") {
-            marks.leave_out(name);
-            role = None;
-        }
-        if let Some(role) = &mut role {
-            let words = placement.node.and_then(|node| node.extras.value("treat"));
-            let own = Mark::stronger(
-                marks.stated(words, name, &placement.path, warnings),
-                marks.of_names(&[name]),
-            );
-            let of_mesh = placement.mesh.and_then(|mesh| of_meshes[mesh]);
-            role.mark = Mark::stronger(Mark::stronger(own, of_mesh), role.handed_down);
-            role.handed_down =
-                Mark::stronger(own.filter(|mark| mark.by != Authority::Suffix), role.handed_down);
-            if let Some(node) = placement.node.filter(|_| keeps_entities) {
-                add_entity(node, placement, role, scene, warnings);
+        let words = placement.node.and_then(|node| node.extras.value("treat"));
+        let own = Mark::stronger(
+            marks.stated(words, name, &placement.path, warnings),
+            marks.of_names(&[name]),
+        );
+        let of_mesh = placement.mesh.and_then(|mesh| of_meshes[mesh]);
+        role.mark = Mark::stronger(Mark::stronger(own, of_mesh), role.handed_down);
+        role.handed_down =
+            Mark::stronger(own.filter(|mark| mark.by != Authority::Suffix), role.handed_down);
+
+        let is_treated = role.mark.is_some_and(|mark| mark.by == Authority::Options);
+        let is_suffixed = has_suffix(&lower_case(name), "noimp")
+            && own.is_none_or(|mark| mark.by == Authority::Suffix);
+        role.is_left_out = !is_treated && (role.is_left_out || is_suffixed);
+        match placement.node {
+            _ if role.is_left_out && is_suffixed => marks.leave_out(name),
+            Some(node) if !role.is_left_out => {
+                add_entity(node, placement, &mut role, &marks.options.include_classes, scene);
+                warnings.extend(hollow_mark(node, placement, own));
             }
+            _ => {}
         }
         roles.push(role);
     }
-    roles
+    roles.into_iter().map(|role| (!role.is_left_out).then_some(role)).collect()
 }
 
 fn add_entity(
     node: &Node,
     placement: &Placement<'_>,
     role: &mut Role,
+    included: &[String],
     scene: &mut Scene,
-    warnings: &mut Vec<Warning>,
 ) {
     let class = node.extras.value("classname").unwrap_or_default().to_lowercase();
     if !class.is_empty() {
         role.class = Class::of(&class, node.extras.value("skin").map(str::as_bytes));
-        role.owner = (!is_part_of_world(&class)).then_some(scene.entities.len());
+        let entity = (!is_part_of_world(&class)).then_some(scene.entities.len());
+        let is_included = included.iter().any(|pattern| matches_pattern(pattern, &class));
+        (role.owner, role.merged) = if is_included { (None, entity) } else { (entity, None) };
     }
     if class == "worldspawn" {
         return add_to_world(&node.extras, scene);
     }
     let place = Place::Named(placement.path.clone());
-    if node.mesh.is_none() && node.children.is_empty() {
+    if is_empty(node) {
         let doubts = doubts_about_empty(node, placement, Class::of(&class, None));
-        warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
+        scene.entity_warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
     }
     let pairs = keys(node.name.as_bytes(), placement, &node.extras);
     scene.entities.push(Entity { pairs, place, ..Entity::default() });
+    if let Some(merged) = role.merged.filter(|_| node.mesh.is_some()) {
+        scene.entities[merged].is_merged_into_world = true;
+    }
+}
+
+fn is_empty(node: &Node) -> bool {
+    node.mesh.is_none() && node.children.is_empty()
+}
+
+/// For an empty that the artist has marked as something to collide with. A pattern in the options may
+/// match empties by chance.
+fn hollow_mark(node: &Node, placement: &Placement<'_>, mark: Option<Mark>) -> Option<Warning> {
+    let is_meant = mark.is_some_and(|mark| mark.has_contents() && mark.by != Authority::Options);
+    (is_empty(node) && is_meant)
+        .then(|| Warning::new(Place::Named(placement.path.clone()), NO_VOLUME))
 }
 
 /// The ways in which a node with no geometry is not what an editor shows.
@@ -108,7 +141,7 @@ fn doubts_about_empty(
     let is_sized = matches!(class, Class::Volume(_)) && !is_near(scale.abs(), DVec3::ONE);
     let doubts = [
         (is_moved, "its custom property \"origin\" puts it somewhere else than the node is"),
-        (is_sized, "it has no mesh, so it has no volume whatever its scale"),
+        (is_sized, NO_VOLUME),
     ];
     doubts.into_iter().filter_map(|(holds, message)| holds.then_some(message))
 }
@@ -121,7 +154,7 @@ pub fn add_to_world(extras: &Extras, scene: &mut Scene) {
 
 /// The extras come last, so that they count over the node's own.
 fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
-    let (scale, rotation, origin) = placement.world.to_scale_rotation_translation();
+    let ((scale, rotation), origin) = (placement.scale_and_rotation(), placement.world.translation);
     let words = |numbers: &[f64]| {
         numbers
             .iter()
@@ -130,8 +163,6 @@ fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
             .join(" ")
             .into_bytes()
     };
-    // A sheared node has only a rough rotation, and one that is scaled to nothing has none.
-    let rotation = DVec4::from(rotation).normalize_or(DVec4::W);
     let own = [
         ("name", name.to_vec()),
         ("origin", words(&origin.to_array())),

@@ -1,7 +1,7 @@
-//! The part of glTF's JSON that bears on geometry and materials. The rest is never looked at, so
+//! The part of glTF's JSON that bears on geometry and materials. The rest may have any shape, so
 //! no animation, camera or extension can make a level unreadable.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use std::collections::BTreeMap;
 
 use super::extras::Extras;
@@ -24,6 +24,20 @@ pub struct Root {
     pub textures: Vec<Texture>,
     pub images: Vec<Resource>,
     pub skins: Vec<Skin>,
+    pub animations: HasItems,
+    pub cameras: HasItems,
+    pub extensions: serde_json::Value,
+}
+
+/// Whether a value is a list with anything in it.
+#[derive(Deserialize, Default)]
+#[serde(from = "serde_json::Value")]
+pub struct HasItems(pub bool);
+
+impl From<serde_json::Value> for HasItems {
+    fn from(value: serde_json::Value) -> Self {
+        Self(value.as_array().is_some_and(|items| !items.is_empty()))
+    }
 }
 
 #[derive(Deserialize, Default)]
@@ -162,6 +176,10 @@ pub struct Material {
     pub alpha_mode: Option<String>,
     pub alpha_cutoff: serde_json::Value,
     pub extras: Extras,
+    emissive_factor: serde_json::Value,
+    emissive_texture: Option<IgnoredAny>,
+    normal_texture: Option<IgnoredAny>,
+    occlusion_texture: Option<IgnoredAny>,
     pbr_metallic_roughness: Pbr,
     extensions: MaterialExtensions,
 }
@@ -180,6 +198,18 @@ impl Material {
         self.extensions.transmission["transmissionFactor"].as_f64().unwrap_or(0.0).clamp(0.0, 1.0)
     }
 
+    pub fn is_emissive(&self) -> bool {
+        let channels = self.emissive_factor.as_array().into_iter().flatten();
+        channels.filter_map(serde_json::Value::as_f64).any(|channel| channel > 0.0)
+    }
+
+    pub fn has_other_maps(&self) -> bool {
+        let of_pbr = self.pbr().metallic_roughness_texture;
+        [self.emissive_texture, self.normal_texture, self.occlusion_texture, of_pbr]
+            .iter()
+            .any(Option::is_some)
+    }
+
     pub fn pbr(&self) -> &Pbr {
         self.extensions.specular_glossiness.as_ref().unwrap_or(&self.pbr_metallic_roughness)
     }
@@ -192,6 +222,7 @@ pub struct Pbr {
     pub base_color_factor: Option<[f64; 4]>,
     #[serde(alias = "diffuseTexture")]
     pub base_color_texture: Option<TextureUse>,
+    metallic_roughness_texture: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize, Default)]

@@ -1,20 +1,22 @@
 //! Turns the brushes and patches of an entity into those of a scene.
 
 use glam::{DAffine3, DMat3};
+use std::sync::Arc;
 
 use super::frame::{frame_of, moved};
 use super::game::Game;
 use super::patch;
 use super::syntax::{self, Entity, Patch};
 use super::textures::Textures;
-use crate::compile::centre_of_brush;
+use crate::compile::bounds_of_brush;
+use crate::format::ContentFlags;
 use crate::format::v2::{MaterialFlags, Opacity};
-use crate::format::{ContentFlags, Version};
 use crate::import::class::Class;
 use crate::import::surface::{Surface, TextureKind};
 use crate::import::transform::placed;
 use crate::import::{ImportError, Options, TriangleBudget};
-use crate::scene::{Body, Brush, Mesh, Model, Place, Side, Substance, Warning};
+use crate::keys;
+use crate::scene::{Barrier, Body, Brush, Mesh, Model, Place, Side, Substance, Warning};
 
 pub struct Builder<'a> {
     pub textures: Textures<'a>,
@@ -22,17 +24,23 @@ pub struct Builder<'a> {
     budget: TriangleBudget,
     game: Game,
     options: &'a Options,
-    warnings: &'a mut Vec<Warning>,
+    pub warnings: &'a mut Vec<Warning>,
 }
 
 /// What a brush or a patch turns out to be.
 #[derive(Clone, Copy)]
 struct Makeup {
     substance: Substance,
-    /// In version 1, only for a liquid.
-    contents: Option<ContentFlags>,
-    may_be_drawn: bool,
-    is_of_version_1: bool,
+    contents: ContentFlags,
+}
+
+/// What an entity says of all its brushes and patches.
+struct Owner {
+    class: Class,
+    /// None for the world itself.
+    name: Option<Arc<str>>,
+    /// Whether faces are drawn from inside too, if `_mirrorinside` says.
+    is_mirrored: Option<bool>,
 }
 
 impl<'a> Builder<'a> {
@@ -60,6 +68,11 @@ impl<'a> Builder<'a> {
         model: &mut Model,
     ) -> Result<Option<[f32; 3]>, ImportError> {
         let (frame, mut origin) = (frame_of(entity), None);
+        let owner = Owner {
+            class,
+            name: Some(entity.class().into()).filter(|_| class != Class::World),
+            is_mirrored: entity.value("_mirrorinside").map(keys::is_on),
+        };
         for brush in &entity.brushes {
             let frame = frame.filter(|_| brush.is_relative);
             let mut surfaces: Vec<_> = brush
@@ -73,16 +86,14 @@ impl<'a> Builder<'a> {
                     *face = Surface::of(TextureKind::Nothing, "");
                 }
             }
-            if self.options.version != Version::V1
-                && surfaces.iter().any(|surface| surface.is_origin)
-            {
+            if surfaces.iter().any(|surface| surface.is_origin) {
                 origin = self.centre(brush, frame).or(origin);
             } else {
-                model.brushes.extend(self.brush(brush, &surfaces, class, frame));
+                model.brushes.extend(self.brush(brush, &surfaces, &owner, frame));
             }
         }
         for patch in &entity.patches {
-            let mesh = self.patch(patch, class)?;
+            let mesh = self.patch(patch, &owner)?;
             // Doom 3 writes a patch where it would be if its entity were not turned.
             let turn =
                 frame.filter(|frame| self.game == Game::Doom3 && frame.matrix3 != DMat3::IDENTITY);
@@ -100,7 +111,7 @@ impl<'a> Builder<'a> {
     }
 
     fn centre(&mut self, brush: &syntax::Brush, frame: Option<DAffine3>) -> Option<[f32; 3]> {
-        let centre = centre_of_brush(&outline(brush, frame));
+        let centre = bounds_of_brush(&outline(brush, frame)).map(|[low, high]| low.midpoint(high));
         if centre.is_none() {
             self.warn(brush.line, brush, frame, "the origin brush is open or flat; it is left out");
         }
@@ -111,6 +122,7 @@ impl<'a> Builder<'a> {
     fn of_whole_brush(&self, faces: &[Surface]) -> Option<Surface> {
         let mut whole = *self.game.deciding_face(faces)?;
         whole.is_detail |= faces.iter().any(|face| face.is_explicit && face.is_detail);
+        whole.seals &= !self.game.sky_is_a_face() || faces.iter().all(|face| face.seals);
         let is_solid = matches!(whole.kind, TextureKind::Solid | TextureKind::Invisible);
         let mut drawn = faces.iter().filter(|face| face.is_drawn).peekable();
         if is_solid && faces.iter().any(|face| face.kind == TextureKind::SeeThrough) {
@@ -128,7 +140,7 @@ impl<'a> Builder<'a> {
     }
 
     /// None for what is left out. `added` are the further contents that the user gives it. One that
-    /// `is_wanted`, to be drawn or as a hint, is kept even with no contents.
+    /// `is_wanted`, to be drawn, as a hint or as a barrier, is kept even with no contents.
     fn makeup(
         &mut self,
         whole: &Surface,
@@ -136,20 +148,11 @@ impl<'a> Builder<'a> {
         added: ContentFlags,
         is_wanted: bool,
     ) -> Option<Makeup> {
-        let may_be_drawn =
-            self.options.version == Version::V1 || !matches!(class, Class::Volume(_));
-        let is_clip = whole.kind == TextureKind::Clip && may_be_drawn;
+        let is_volume = matches!(class, Class::Volume(_));
+        let is_clip = whole.kind == TextureKind::Clip && !is_volume;
         self.clip_brushes += usize::from(is_clip);
         if is_clip && self.options.omit_clip {
             return None;
-        }
-        if self.options.version == Version::V1 {
-            // A grate or a decal is often a drawn face on a brush that is otherwise nothing.
-            let substance = class.substance(whole).or(is_wanted.then_some(Substance::Passable))?;
-            let liquid = class.contents(whole) & ContentFlags::LIQUID;
-            let contents = Some(liquid)
-                .filter(|liquid| substance == Substance::Passable && !liquid.is_empty());
-            return Some(Makeup { substance, contents, may_be_drawn, is_of_version_1: true });
         }
         let contents = class.contents(whole) | added;
         let substance = match contents {
@@ -157,21 +160,17 @@ impl<'a> Builder<'a> {
             _ if contents.intersects(ContentFlags::PLAYER) => Substance::SeeThrough,
             _ => Substance::Passable,
         };
-        (is_wanted || !contents.is_empty()).then_some(Makeup {
-            substance,
-            contents: Some(contents),
-            may_be_drawn,
-            is_of_version_1: false,
-        })
+        (is_wanted || is_volume || !contents.is_empty()).then_some(Makeup { substance, contents })
     }
 
     fn brush(
         &mut self,
         brush: &syntax::Brush,
         surfaces: &[Surface],
-        class: Class,
+        owner: &Owner,
         frame: Option<DAffine3>,
     ) -> Option<Brush> {
+        let class = owner.class;
         let Some(whole) = self.of_whole_brush(surfaces) else {
             self.warn(brush.line, brush, frame, "the brush has no faces; it is left out");
             return None;
@@ -193,14 +192,12 @@ impl<'a> Builder<'a> {
             .faces
             .iter()
             .fold(ContentFlags::NONE, |all, face| all | self.textures.added_contents(face.name));
-        let takes_hints = self.options.version != Version::V1 && class == Class::World;
+        let (is_detail, barrier) = self.structure_of(brush, &whole, class);
+        let takes_hints = class == Class::World || class.is_detail();
         let is_hint = |face: &Surface| takes_hints && face.is_hint;
-        let is_wanted = surfaces.iter().any(|face| face.is_drawn || is_hint(face));
+        let is_wanted =
+            barrier.is_some() || surfaces.iter().any(|face| face.is_drawn || is_hint(face));
         let makeup = self.makeup(&whole, class, added, is_wanted)?;
-        let mut flags = brush.faces.iter().filter_map(|face| face.flags);
-        let is_detail = class != Class::World
-            || whole.is_detail
-            || flags.any(|flags| self.game.marks_detail(flags));
 
         let mut sides = Vec::with_capacity(brush.faces.len());
         for (face, surface) in brush.faces.iter().zip(surfaces) {
@@ -210,7 +207,7 @@ impl<'a> Builder<'a> {
                 continue;
             };
             let texturing = makeup
-                .flags(surface)
+                .flags(surface, owner)
                 .map(|flags| self.textures.texturing(face, normal, flags, self.warnings));
             let side = Side::new(face.normal.into(), face.distance, texturing);
             let side = frame.map_or(side, |frame| moved(side, &frame));
@@ -219,17 +216,37 @@ impl<'a> Builder<'a> {
         Some(Brush {
             sides,
             substance: makeup.substance,
-            contents: makeup.contents,
+            contents: Some(makeup.contents),
             is_detail,
+            barrier,
+            class: owner.name.clone(),
             place: Place::Line(brush.line),
             label: Some(brush.label),
         })
     }
 
-    fn patch(&mut self, patch: &Patch, class: Class) -> Result<Option<Mesh>, ImportError> {
+    /// Whether a brush is detail; and if it is not, what it does even if it is not opaque.
+    fn structure_of(
+        &self,
+        brush: &syntax::Brush,
+        whole: &Surface,
+        class: Class,
+    ) -> (bool, Option<Barrier>) {
+        let mut flags = brush.faces.iter().filter_map(|face| face.flags);
+        let is_marked = whole.is_detail || flags.any(|flags| self.game.marks_detail(flags));
+        // qbsp makes detail only of what is solid, and in Quake the sky is not.
+        let is_sky = !self.game.sky_is_a_face() && whole.contents.intersects(ContentFlags::SKY);
+        match class {
+            Class::VisBlocker => (false, Some(Barrier::Sight)),
+            Class::World if !is_marked => (false, whole.seals.then_some(Barrier::Seal)),
+            _ => (!(is_sky && (class == Class::World || class.is_detail())), None),
+        }
+    }
+
+    fn patch(&mut self, patch: &Patch, owner: &Owner) -> Result<Option<Mesh>, ImportError> {
         let (surface, added) =
             (self.textures.surface(patch.name, None), self.textures.added_contents(patch.name));
-        let Some(makeup) = self.makeup(&surface, class, added, surface.is_drawn) else {
+        let Some(makeup) = self.makeup(&surface, owner.class, added, surface.is_drawn) else {
             return Ok(None);
         };
         let Some(plan) = patch::Plan::of(patch) else {
@@ -240,15 +257,12 @@ impl<'a> Builder<'a> {
         let place = Place::Line(patch.line);
         self.budget.spend(plan.triangles(), &place)?;
         let material = makeup
-            .flags(&surface)
-            .map(|flags| self.textures.material(patch.name, flags, patch.line, self.warnings));
-        let contents = makeup.contents.filter(|_| !makeup.is_of_version_1);
-        let is_passable =
-            contents.map_or(makeup.substance == Substance::Passable, ContentFlags::is_empty);
-        let body = if is_passable { Body::Passable } else { Body::Sheet };
+            .flags(&surface, owner)
+            .map(|flags| self.textures.material(patch.name, flags, patch.line));
+        let body = if makeup.contents.is_empty() { Body::Passable } else { Body::Sheet };
         Ok(Some(Mesh {
             body,
-            contents,
+            contents: Some(makeup.contents),
             drawn: material.is_some(),
             place,
             ..plan.tessellate(patch, material)
@@ -257,7 +271,7 @@ impl<'a> Builder<'a> {
 }
 
 /// The planes of a brush, where they stand in the level.
-fn outline(brush: &syntax::Brush, frame: Option<DAffine3>) -> Brush {
+pub fn outline(brush: &syntax::Brush, frame: Option<DAffine3>) -> Brush {
     let sides = brush.faces.iter().map(|face| Side::new(face.normal.into(), face.distance, None));
     let sides = sides.map(|side| frame.map_or(side, |frame| moved(side, &frame)));
     Brush { label: Some(brush.label), ..Brush::new(sides.collect()) }
@@ -265,22 +279,28 @@ fn outline(brush: &syntax::Brush, frame: Option<DAffine3>) -> Brush {
 
 impl Makeup {
     /// How one of its faces is drawn; none if it is not.
-    fn flags(self, face: &Surface) -> Option<MaterialFlags> {
-        if !(self.may_be_drawn && face.is_drawn) {
+    fn flags(self, face: &Surface, owner: &Owner) -> Option<MaterialFlags> {
+        if !face.is_drawn || matches!(owner.class, Class::Volume(_)) {
             return None;
         }
-        let Some(contents) = self.contents.filter(|_| !self.is_of_version_1) else {
-            return Some(MaterialFlags::default());
-        };
         // An illusion of a liquid has no contents, and looks like one all the same.
-        let liquid =
-            if contents.is_empty() { face.contents } else { contents } & ContentFlags::LIQUID;
-        Some(match liquid {
-            ContentFlags::NONE => MaterialFlags::of(face.opacity)
-                .and_sky(face.contents.intersects(ContentFlags::SKY))
-                .and_two_sided(face.is_two_sided),
-            ContentFlags::LAVA => MaterialFlags::of(Opacity::Opaque).and_two_sided(true),
-            _ => MaterialFlags::of(Opacity::Blended).and_two_sided(true),
-        })
+        let contents = if self.contents.is_empty() { face.contents } else { self.contents };
+        let (opacity, is_two_sided) = match contents & ContentFlags::LIQUID {
+            // The PVS lacks what is behind it, so that must not show through.
+            _ if owner.class == Class::VisBlocker && face.opacity != Opacity::CutOut => {
+                (Opacity::Opaque, true)
+            }
+            ContentFlags::NONE => {
+                (face.opacity, face.is_two_sided || owner.class == Class::VisBlocker)
+            }
+            ContentFlags::LAVA => (Opacity::Opaque, true),
+            _ => (Opacity::Blended, true),
+        };
+        // No eye can be inside the solid of the world.
+        let is_wall = self.substance == Substance::Opaque && owner.class != Class::Other;
+        let is_two_sided = owner.is_mirrored.filter(|_| !is_wall).unwrap_or(is_two_sided);
+        let is_sky = face.contents.intersects(ContentFlags::SKY)
+            && !contents.intersects(ContentFlags::LIQUID);
+        Some(MaterialFlags::of(opacity).and_sky(is_sky).and_two_sided(is_two_sided))
     }
 }

@@ -11,9 +11,7 @@ use crate::scene::Place;
 /// For each entity, whether it is in an omitted layer, directly or through groups.
 pub fn omitted(entities: &[Entity<'_>]) -> Result<Vec<bool>, ImportError> {
     let is_marked = |entity: &Entity<'_>| entity.value("_tb_layer_omit_from_export") == Some(b"1");
-    let is_world = |entity: &&Entity<'_>| {
-        entity.value("classname").is_some_and(|class| class.eq_ignore_ascii_case(b"worldspawn"))
-    };
+    let is_world = |entity: &&Entity<'_>| entity.class() == "worldspawn";
     let default_is_omitted = entities.iter().find(is_world).is_some_and(is_marked);
     if !entities.iter().any(is_marked) {
         return Ok(vec![false; entities.len()]);

@@ -5,104 +5,115 @@ mod game;
 mod geometry;
 mod layers;
 mod lexer;
+mod omissions;
 mod parser;
 mod patch;
 mod projection;
+mod region;
 mod syntax;
 mod textures;
-
-use std::collections::BTreeMap;
 
 pub use game::Game;
 pub use syntax::Dialect;
 
 use super::class::{Class, is_part_of_world};
 use super::names::{lower_case, matches_pattern};
-use super::side_files::SideFiles;
-use super::{ImportError, MapSummary, Options, text};
-use crate::format::Version;
+use super::{ImportError, Imported, MapSummary, Options, text};
 use crate::keys;
 use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
+use crate::textures::ImageSearch;
 use geometry::Builder;
 use textures::Textures;
 
-/// Also gives the patterns of [`Options::treat`] that match no texture.
+/// qbsp drops a portal that is narrower than this.
+const NEGLIGIBLE_GAP: f64 = 0.2;
+
 pub(super) fn read(
     bytes: &[u8],
     options: &Options,
-    side_files: &SideFiles<'_>,
-    warnings: &mut Vec<Warning>,
-) -> Result<(Scene, Vec<String>, MapSummary), ImportError> {
-    let text = text::normalise(bytes);
-    let document = parser::parse(&text, warnings)?;
+    search: &ImageSearch,
+    imported: &mut Imported,
+) -> Result<(), ImportError> {
+    let (text, warnings) = (text::normalise(bytes), &mut imported.warnings);
+    let mut document = parser::parse(&text, warnings)?;
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
-    let catalog = textures::catalog(&document, options, warnings)?;
+    let world = document.entities.iter().find(|entity| entity.class() == "worldspawn");
+    let catalog = textures::catalog(world, search)?;
     let game = options.game.unwrap_or_else(|| Game::guess(&text, &document, &names, &catalog));
-    let mut summary = MapSummary {
+    warnings.extend(catalog.complaints.iter().map(|text| Warning::new(Place::Unknown, text)));
+    if let Some((world, message)) = world.zip(catalog.missing_wads()).filter(|_| game.has_wads()) {
+        warnings.push(Warning::new(Place::Line(world.line), message));
+    }
+    let patterns = || options.treat.iter().map(|rule| &rule.0);
+    let unmatched =
+        patterns().filter(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
+    imported.unmatched_patterns = unmatched.cloned().collect();
+
+    let mut omitted = layers::omitted(&document.entities)?;
+    let kind_of = |name: &String| {
+        let is_treated = patterns().any(|pattern| matches_pattern(pattern, name));
+        region::Kind::of(name).filter(|_| game.has_regions() && !is_treated)
+    };
+    let kinds: Vec<_> = names.iter().map(kind_of).collect();
+    let outside_region = region::apply(&mut document.entities, &mut omitted, &kinds, warnings);
+
+    let textures = Textures::new(&document.names, &names, game, catalog, options);
+    let mut builder = Builder::new(textures, game, options, warnings);
+    for (source, _) in document.entities.iter().zip(&omitted).filter(|entity| !entity.1) {
+        imported.omissions.extend(omissions::of(source, game));
+    }
+    let omitted = add_entities(
+        document.entities.iter().zip(omitted),
+        options,
+        &mut builder,
+        &mut imported.scene,
+    )?;
+
+    imported.scene.negligible_gap = NEGLIGIBLE_GAP;
+
+    let Builder { textures, clip_brushes, warnings, .. } = builder;
+    warnings.extend(textures.missing_images(search));
+    imported.map = Some(MapSummary {
         dialects: document.dialects.clone(),
         game,
-        left_out: BTreeMap::new(),
-        omitted: 0,
-        point_entities: 0,
-        clip_brushes: 0,
-        unmatched_classes: options.include_classes.clone(),
-        special_textures: BTreeMap::new(),
-    };
+        omitted,
+        outside_region,
+        clip_brushes,
+        special_textures: textures.special(),
+        unsized_textures: textures.missing,
+    });
+    (imported.scene.materials, imported.side_files) = (textures.materials.list, textures.read);
+    Ok(())
+}
 
-    let mut unmatched: Vec<_> = options.treat.iter().map(|rule| rule.0.clone()).collect();
-    unmatched.retain(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
-
-    let mut builder = Builder::new(
-        Textures::new(&document.names, &names, game, catalog, options),
-        game,
-        options,
-        warnings,
-    );
-    let (mut scene, mut world) = (Scene::default(), Model::default());
-    let keeps_entities = options.version != Version::V1;
-    for (source, is_omitted) in document.entities.iter().zip(layers::omitted(&document.entities)?) {
-        let primitives = source.brushes.len() + source.patches.len();
-        let name = lower_case(source.value("classname").unwrap_or(b"(no class)"));
-        if keeps_entities && name == "worldspawn" {
+/// Takes each entity with whether it is omitted. Returns how many brushes and patches are.
+fn add_entities<'a>(
+    sources: impl Iterator<Item = (&'a syntax::Entity<'a>, bool)>,
+    options: &Options,
+    builder: &mut Builder<'_>,
+    scene: &mut Scene,
+) -> Result<usize, ImportError> {
+    let (mut world, mut ranks, mut omitted) = (Model::default(), Vec::new(), 0);
+    for (source, is_omitted) in sources {
+        let (name, primitives) = (source.class(), source.brushes.len() + source.patches.len());
+        if name == "worldspawn" {
             scene.world_pairs.extend(pairs_of(source));
         }
-        let omits_brushes = source
-            .value("_omitbrushes")
-            .and_then(keys::numbers)
-            .is_some_and(|[flag]: [f64; 1]| flag != 0.0);
-        if is_omitted || (omits_brushes && primitives > 0) {
-            summary.omitted += primitives;
-            if keeps_entities && !is_omitted && !is_part_of_world(&name) {
-                let pairs = pairs_of(source).collect();
-                scene.entities.push(Entity {
-                    place: Place::Line(source.line),
-                    is_merged_into_world: true,
-                    ..entity(pairs, None, None)
-                });
-            }
-            continue;
-        }
-        summary
-            .unmatched_classes
-            .retain(|pattern| primitives == 0 || !matches_pattern(pattern, &name));
         let class = Class::of(&name, source.value("skin"));
-        if is_part_of_world(&name) {
-            builder.add(source, class, &mut world)?;
-            continue;
+        let is_included =
+            options.include_classes.iter().any(|pattern| matches_pattern(pattern, &name));
+        let (mut model, mut origin) = (None, None);
+        if is_omitted || source.value("_omitbrushes").is_some_and(keys::is_on) {
+            omitted += primitives;
+        } else if is_part_of_world(&name) || is_included {
+            origin = builder.add(source, class, &mut world)?;
+            ranks.resize(world.brushes.len(), chop_order(source));
+        } else if primitives > 0 {
+            let earlier = builder.warnings.len();
+            origin = builder.add(source, class, model.insert(Model::default()))?;
+            scene.entity_warnings.extend(builder.warnings.drain(earlier..));
         }
-        summary.point_entities += usize::from(primitives == 0);
-        let mut model = None;
-        let origin = if primitives == 0
-            || options.include_classes.iter().any(|pattern| matches_pattern(pattern, &name))
-        {
-            builder.add(source, class, &mut world)?
-        } else if keeps_entities {
-            builder.add(source, class, model.insert(Model::default()))?
-        } else {
-            *summary.left_out.entry(name).or_default() += 1;
-            None
-        };
-        if keeps_entities {
+        if !is_omitted && !is_part_of_world(&name) {
             scene.entities.push(Entity {
                 place: Place::Line(source.line),
                 is_merged_into_world: primitives > 0 && model.is_none(),
@@ -110,14 +121,18 @@ pub(super) fn read(
             });
         }
     }
-    summary.clip_brushes = builder.clip_brushes;
-    let Builder { textures, .. } = builder;
-    summary.special_textures = textures.special();
-    let (missing, materials) = (textures.missing_images(), textures.materials);
-    textures.catalog.read.into_iter().for_each(|path| side_files.note(path));
-    warnings.extend(missing);
-    (scene.brushes, scene.meshes) = (world.brushes, world.meshes);
-    Ok((materials.into_scene(scene), unmatched, summary))
+    let mut ranked: Vec<_> = ranks.into_iter().zip(world.brushes).collect();
+    ranked.sort_by_key(|ranked| ranked.0);
+    (scene.brushes, scene.meshes) =
+        (ranked.into_iter().map(|ranked| ranked.1).collect(), world.meshes);
+    Ok(omitted)
+}
+
+/// Where faces coincide, that of the later brush is drawn. qbsp lets a key move brushes later or earlier.
+fn chop_order(entity: &syntax::Entity<'_>) -> i32 {
+    let stated =
+        entity.value("_chop_order").and_then(keys::numbers).map(|[order]: [f64; 1]| order as i32);
+    stated.unwrap_or(entity.value("_chop").is_some_and(|value| !keys::is_on(value)).into())
 }
 
 /// A key or a value is the bytes between its quotes, backslashes and all. A line break in one is

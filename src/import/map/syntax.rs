@@ -56,6 +56,11 @@ pub struct Entity<'a> {
 }
 
 impl<'a> Entity<'a> {
+    /// In lower case.
+    pub fn class(&self) -> String {
+        crate::encoding::lower_case(self.value("classname").unwrap_or_default())
+    }
+
     /// Of a repeated key, the last.
     pub fn value(&self, key: &str) -> Option<&'a [u8]> {
         crate::keys::value(self.pairs.iter().copied(), key).map(<[u8]>::trim_ascii)
@@ -70,6 +75,7 @@ pub struct Brush {
     pub faces: Vec<Face>,
 }
 
+#[derive(Clone)]
 pub struct Face {
     pub line: usize,
     /// Points out of the brush, and may be any length.
@@ -86,6 +92,7 @@ pub struct Flags {
     pub surface: u32,
 }
 
+#[derive(Clone)]
 pub enum Mapping {
     Standard {
         shift: [f64; 2],

@@ -3,18 +3,20 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use super::game::{Game, surface_of_flags, surface_of_shader};
 use super::projection;
-use super::syntax::{Document, Face, Flags, Mapping, NameId};
+use super::syntax::{Entity, Face, Flags, Mapping, NameId};
 use crate::format::v2::{MaterialFlags, Opacity};
-use crate::format::{ContentFlags, MaterialId, Version};
-use crate::import::materials::{Colours, Materials, SourceMaterial};
+use crate::format::{ContentFlags, MaterialId};
+use crate::import::materials::{Colours, Materials, SourceMaterial, channel};
 use crate::import::names::matches_pattern;
-use crate::import::surface::Surface;
+use crate::import::surface::{Surface, TextureKind};
 use crate::import::{ImportError, Options};
 use crate::scene::{Place, Texturing, Warning};
-use crate::textures::{Catalog, Source, list_missing, wal::Wal};
+use crate::textures::catalog::{Catalog, Source};
+use crate::textures::{ImageSearch, list_missing, wal::Wal};
 use crate::{encoding::decode, files};
 
 /// Taken for a texture whose image is not at hand.
@@ -28,45 +30,34 @@ struct Texture<'a> {
     name: &'a [u8],
     lower_case: &'a str,
     /// What the user says it is.
-    treated_as: Option<Surface>,
+    treated_as: Option<TextureKind>,
     added_contents: ContentFlags,
     /// What its shader or its WAL says it is, or else the game's table.
     by_default: Surface,
     /// What its faces have turned out to be, as their contents and whether they are drawn.
     seen_as: SmallVec<[Surface; 1]>,
-    /// One texture may be water in a pool and a wall on a door.
-    materials: SmallVec<[(MaterialFlags, MaterialId); 1]>,
+    /// As a plain wall. It may also be water in a pool, or glass in a door.
+    material: Option<MaterialId>,
     size: Option<[f64; 2]>,
 }
 
 pub struct Textures<'a> {
     textures: Vec<Texture<'a>>,
     pub materials: Materials,
-    pub catalog: Catalog,
+    catalog: Catalog,
+    /// The files that have been read.
+    pub read: Vec<PathBuf>,
     /// The textures whose size was not found, and the line that first needed one.
-    missing: Vec<String>,
+    pub missing: Vec<String>,
     first_missing: usize,
     game: Game,
-    options: &'a Options,
 }
 
 /// The images in the folders and WADs that are given, and in the WADs that the world names.
-pub fn catalog(
-    document: &Document<'_>,
-    options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> Result<Catalog, ImportError> {
-    let mut catalog = Catalog::gather(&options.textures)
-        .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
-    warnings.extend(catalog.complaints.iter().map(|text| Warning::new(Place::Unknown, text)));
-    let with_key =
-        document.entities.iter().find_map(|entity| Some((entity.value("wad")?, entity.line)));
-    if let Some((key, line)) = with_key {
-        let broken = catalog.follow_wad_key(key, options.folder.as_deref());
-        warnings
-            .extend(broken.iter().map(|error| Warning::new(Place::Line(line), error.to_string())));
-    }
-    Ok(catalog)
+pub fn catalog(world: Option<&Entity<'_>>, search: &ImageSearch) -> Result<Catalog, ImportError> {
+    Catalog::gather(search, |key| world?.value(key)).map_err(|error| {
+        ImportError::new(Place::Unknown, format!("cannot read textures from {error}"))
+    })
 }
 
 fn size_of(source: &Source) -> Option<[f64; 2]> {
@@ -81,11 +72,12 @@ fn size_of(source: &Source) -> Option<[f64; 2]> {
 }
 
 /// What the game's own files say of a texture.
-fn stated(game: Game, catalog: &Catalog, name: &str) -> Option<Surface> {
+fn stated(game: Game, catalog: &Catalog, name: &str, read: &mut Vec<PathBuf>) -> Option<Surface> {
     match game {
         Game::Quake3 => catalog.shader(name).map(|shader| surface_of_shader(shader, name)),
         Game::Quake2 => {
             let wal = catalog.images(name).find(|source| source.is_wal())?;
+            read.push(wal.path.clone());
             let Wal { contents, surface, .. } = Wal::parse(&files::read(&wal.path).ok()?)?;
             Some(surface_of_flags(Flags { contents, surface }))
         }
@@ -99,8 +91,9 @@ impl<'a> Textures<'a> {
         lower_case: &'a [String],
         game: Game,
         catalog: Catalog,
-        options: &'a Options,
+        options: &Options,
     ) -> Self {
+        let mut read = catalog.read.clone();
         let texture = |(name, lower_case): (&'a Vec<u8>, &'a String)| {
             let treatment = options.treat.iter().rfind(|rule| matches_pattern(&rule.0, lower_case));
             let addition =
@@ -108,31 +101,33 @@ impl<'a> Textures<'a> {
             Texture {
                 name,
                 lower_case,
-                treated_as: treatment
-                    .map(|rule| Surface { is_explicit: true, ..Surface::of(rule.1, lower_case) }),
+                treated_as: treatment.map(|rule| rule.1),
                 added_contents: addition.map_or(ContentFlags::NONE, |rule| rule.1),
-                by_default: stated(game, &catalog, lower_case)
+                by_default: stated(game, &catalog, lower_case, &mut read)
                     .unwrap_or_else(|| game.by_name(lower_case)),
                 seen_as: SmallVec::new(),
-                materials: SmallVec::new(),
+                material: None,
                 size: None,
             }
         };
         let textures = names.iter().zip(lower_case).map(texture).collect();
-        let materials = Materials::new(options.version);
-        Self { textures, materials, catalog, missing: Vec::new(), first_missing: 0, game, options }
+        let materials = Materials::default();
+        Self { textures, materials, catalog, read, missing: Vec::new(), first_missing: 0, game }
     }
 
     pub fn surface(&mut self, name: NameId, flags: Option<Flags>) -> Surface {
         let texture = &mut self.textures[name.0];
-        let surface = texture.treated_as.unwrap_or_else(|| {
-            let mut surface = flags
-                .filter(|_| self.game == Game::Quake2)
-                .map_or(texture.by_default, surface_of_flags);
-            surface.is_drawn &= self.options.version == Version::V1
-                || texture.lower_case.rsplit('/').next() != Some(NO_TEXTURE);
-            surface
-        });
+        // Some editors write three zeros on a face that has no flags of its own.
+        let flags =
+            flags.filter(|flags| self.game == Game::Quake2 && flags.contents | flags.surface != 0);
+        let mut surface = flags.map_or(texture.by_default, surface_of_flags);
+        surface.is_drawn &= texture.lower_case.rsplit('/').next() != Some(NO_TEXTURE);
+        if let Some(kind) = texture.treated_as {
+            let treated = Surface::of(kind, texture.lower_case);
+            // A wall that is made glass still keeps the outside out.
+            let seals = treated.seals || (surface.seals && kind == TextureKind::SeeThrough);
+            surface = Surface { is_explicit: true, seals, ..treated };
+        }
         if !texture
             .seen_as
             .iter()
@@ -173,35 +168,29 @@ impl<'a> Textures<'a> {
                 warnings.push(Warning::new(Place::Line(face.line), message));
                 default
             });
-        Texturing::new(Some(self.material(face.name, flags, face.line, warnings)), projection)
+        Texturing::new(Some(self.material(face.name, flags, face.line)), projection)
     }
 
-    pub fn material(
-        &mut self,
-        name: NameId,
-        flags: MaterialFlags,
-        line: usize,
-        warnings: &mut Vec<Warning>,
-    ) -> MaterialId {
-        let Texture { name, materials, .. } = &mut self.textures[name.0];
-        materials.iter().find(|known| known.0 == flags).map(|known| known.1).unwrap_or_else(|| {
-            let opacity = (flags.opacity() == Opacity::Blended).then_some(BLENDED_ALPHA);
-            let material = SourceMaterial {
-                name,
-                image: Some(name),
-                colours: Colours { opacity, ..Colours::default() },
-                flags,
-            };
-            let id = self.materials.add(material, Place::Line(line), warnings);
-            materials.push((flags, id));
-            id
-        })
+    pub fn material(&mut self, name: NameId, flags: MaterialFlags, line: usize) -> MaterialId {
+        let Texture { name, lower_case, material, .. } = &mut self.textures[name.0];
+        let plain = *material.get_or_insert_with(|| {
+            let image = Some(self.catalog.image_of_shader(lower_case).map_or(*name, str::as_bytes));
+            let (colours, flags) = (Colours::default(), MaterialFlags::default());
+            self.materials.add(SourceMaterial { name, image, colours, flags }, Place::Line(line))
+        });
+        let id = self.materials.variant(Some(plain), |_| flags);
+        if flags.opacity() == Opacity::Blended {
+            self.materials.list[id.index()].diffuse[3] = channel(BLENDED_ALPHA);
+        }
+        id
     }
 
     fn size(&mut self, face: &Face) -> [f64; 2] {
         let texture = &mut self.textures[face.name.0];
         *texture.size.get_or_insert_with(|| {
-            self.catalog.images(texture.lower_case).find_map(size_of).unwrap_or_else(|| {
+            let sources = self.catalog.sizes(texture.lower_case);
+            let mut sources = sources.inspect(|source| self.read.push(source.path.clone()));
+            sources.find_map(size_of).unwrap_or_else(|| {
                 if self.missing.is_empty() {
                     self.first_missing = face.line;
                 }
@@ -212,9 +201,10 @@ impl<'a> Textures<'a> {
     }
 
     /// Only a user who has said where the images are expects them to be found.
-    pub fn missing_images(&self) -> Option<Warning> {
-        (!self.missing.is_empty() && !self.options.textures.is_empty()).then(|| {
-            let message = list_missing(&self.missing, "not found, and taken as 64 x 64");
+    pub fn missing_images(&self, search: &ImageSearch) -> Option<Warning> {
+        let are_expected = !search.paths.is_empty() || !self.catalog.is_empty();
+        (!self.missing.is_empty() && are_expected).then(|| {
+            let message = list_missing(&self.missing, "image", "not found, and taken as 64 x 64");
             Warning::new(Place::Line(self.first_missing), message)
         })
     }

@@ -1,12 +1,13 @@
 //! The `.mtl` files that an OBJ names.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, hash_map::Entry};
 
 use super::lines::{split_word, statements, unquote, words};
 use crate::import::materials::Colours;
 use crate::import::side_files::SideFiles;
 use crate::import::text::{normalise, number, quote};
+use crate::import::{Omission, tiling::Tiling};
 use crate::scene::{Place, Warning};
 
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct Definition {
     pub colours: Colours,
     pub texture: Option<Vec<u8>>,
     pub has_mask: bool,
+    pub tiling: Option<Tiling>,
+    pub omissions: BTreeSet<Omission>,
 }
 
 #[derive(Default)]
@@ -102,8 +105,15 @@ impl Library {
                 }
                 b"map_d" => current.has_mask = true,
                 b"map_kd" => {
-                    current.texture = Some(unquote(after_options(arguments)).to_vec())
-                        .filter(|name| !name.is_empty())
+                    let (name, tiling) = parse_map(arguments);
+                    current.texture = Some(unquote(name).to_vec()).filter(|name| !name.is_empty());
+                    current.tiling = Some(tiling);
+                }
+                b"ke" if words(arguments).filter_map(number).any(|channel| channel > 0.0) => {
+                    current.omissions.insert(Omission::Emission);
+                }
+                b"bump" | b"norm" | b"disp" | [b'm', b'a', b'p', b'_', ..] => {
+                    current.omissions.insert(Omission::OtherMaps);
                 }
                 _ => {}
             }
@@ -111,8 +121,9 @@ impl Library {
     }
 }
 
-/// The file's name in the arguments of a `map_` statement.
-fn after_options(mut arguments: &[u8]) -> &[u8] {
+/// The file's name in the arguments of a `map_` statement, and what the options before it say.
+fn parse_map(mut arguments: &[u8]) -> (&[u8], Tiling) {
+    let mut tiling = Tiling::NONE;
     loop {
         let (option, rest) = split_word(arguments);
         let most_values = match option {
@@ -120,14 +131,18 @@ fn after_options(mut arguments: &[u8]) -> &[u8] {
             b"-mm" => 2,
             b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-clamp" | b"-colorspace"
             | b"-imfchan" | b"-texres" | b"-type" => 1,
-            _ => return arguments,
+            _ => return (arguments, tiling),
         };
-        arguments = split_word(rest).1;
-        for _ in 1..most_values {
-            let (value, rest) = split_word(arguments);
-            if number(value).is_some() && !rest.is_empty() {
-                arguments = rest;
+        arguments = rest;
+        for axis in 0..most_values {
+            let (word, rest) = split_word(arguments);
+            match (option, number(word).filter(|_| !rest.is_empty())) {
+                (_, None) if axis > 0 => break,
+                (b"-s", Some(value)) if axis < 2 => tiling.scale[axis] = value as f32,
+                (b"-o", Some(value)) if axis < 2 => tiling.offset[axis] = value as f32,
+                _ => {}
             }
+            arguments = rest;
         }
     }
 }

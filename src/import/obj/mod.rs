@@ -13,7 +13,8 @@ use super::marks::{Mark, Marks};
 use super::materials::{Colours, SourceMaterial};
 use super::smoothing::corner_normals;
 use super::text::{normalise, number, quote};
-use super::{ImportError, TriangleBudget};
+use super::tiling::tile;
+use super::{ImportError, Omission, TriangleBudget};
 use crate::format::{MaterialId, Vertex};
 use crate::scene::{MAX_COORDINATE, Mesh, Place, Scene, Triangle, Warning};
 use library::Library;
@@ -61,7 +62,11 @@ pub(super) fn read(
     for statement in statements(&normalise(bytes)) {
         let (line, (keyword, arguments)) = (statement.line, statement.parts());
         match keyword {
-            b"v" => obj.positions.push(floats(arguments, 3, line)?),
+            b"v" => {
+                obj.positions.push(floats(arguments, 3, line)?);
+                marks.omissions.extend(words(arguments).nth(5).map(|_| Omission::VertexColours));
+            }
+            b"p" | b"l" => drop(marks.omissions.insert(Omission::PointsAndLines)),
             b"vn" => obj.normals.push(floats(arguments, 3, line)?),
             b"vt" => obj.uvs.push(floats(arguments, 0, line)?),
             b"f" | b"fo" => {
@@ -112,6 +117,7 @@ pub(super) fn read(
         }
     }
 
+    let mut tilings = Vec::new();
     for (name, line) in used {
         let definition = library.definitions.get(&name);
         if definition.is_none() && !library.is_incomplete && !library.definitions.is_empty() {
@@ -127,10 +133,12 @@ pub(super) fn read(
             SourceMaterial { name: &name, image, colours, flags },
             None,
             Place::Line(line),
-            warnings,
         );
+        tilings.push(definition.and_then(|definition| definition.tiling));
+        marks.omissions.extend(definition.iter().flat_map(|definition| &definition.omissions));
     }
-    let (mesh, of_triangles) = obj.into_mesh(warnings);
+    let (mut mesh, of_triangles) = obj.into_mesh(warnings);
+    tile(&mut mesh, |material| tilings[material.index()]);
     Ok(Scene {
         meshes: marks.apply(mesh, Class::World, |triangle| of_triangles[triangle]),
         ..Scene::default()

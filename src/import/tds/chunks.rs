@@ -26,7 +26,14 @@ pub mod id {
     pub const TWO_SIDED: u16 = 0xA081;
     pub const OPACITY_MAP: u16 = 0xA210;
     pub const TEXTURE: u16 = 0xA200;
+    /// Specular, reflection, bump, the second texture, shininess and self-illumination.
+    pub const OTHER_MAPS: [u16; 6] = [0xA204, 0xA220, 0xA230, 0xA33A, 0xA33C, 0xA33D];
     pub const TEXTURE_NAME: u16 = 0xA300;
+    pub const U_SCALE: u16 = 0xA354;
+    pub const V_SCALE: u16 = 0xA356;
+    pub const U_OFFSET: u16 = 0xA358;
+    pub const V_OFFSET: u16 = 0xA35A;
+    pub const MAP_ANGLE: u16 = 0xA35C;
 
     pub const OBJECT: u16 = 0x4000;
     pub const MESH: u16 = 0x4100;
@@ -36,6 +43,8 @@ pub mod id {
     pub const UVS: u16 = 0x4140;
     pub const SMOOTHING: u16 = 0x4150;
     pub const MESH_MATRIX: u16 = 0x4160;
+    pub const LIGHT: u16 = 0x4600;
+    pub const CAMERA: u16 = 0x4700;
 
     pub const KEYFRAMER: u16 = 0xB000;
     pub const FIRST_NODE: u16 = 0xB001;
@@ -94,8 +103,8 @@ pub struct NodeHeader {
 /// An animation track, as far as its first key.
 #[binrw::binread]
 pub struct Track<T: Record> {
-    #[br(temp, pad_before = 10)]
-    keys: u32,
+    #[br(pad_before = 10)]
+    pub keys: u32,
     #[br(if(keys > 0))]
     pub first: Option<Key<T>>,
 }

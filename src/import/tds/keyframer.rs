@@ -12,6 +12,7 @@ pub struct Node {
     /// The mesh that it is an instance of, if it is an object's node.
     pub object: Option<Vec<u8>>,
     pub place: Place,
+    pub is_animated: bool,
     id: u16,
     parent: u16,
     local: DAffine3,
@@ -31,13 +32,19 @@ pub fn read(mut keyframer: Chunk<'_>, nodes: &mut Vec<Node>) -> Result<(), Impor
 }
 
 fn read_node(mut chunk: Chunk<'_>, id: u16) -> Result<Node, ImportError> {
-    fn first_key<T: Record>(track: &mut Chunk<'_>) -> Result<Option<T>, ImportError> {
-        Ok(track.read::<Track<T>>()?.first.map(|key| key.value))
+    fn first_key<T: Record>(
+        track: &mut Chunk<'_>,
+        node: &mut Node,
+    ) -> Result<Option<T>, ImportError> {
+        let Track { keys, first } = track.read::<Track<T>>()?;
+        node.is_animated |= keys > 1;
+        Ok(first.map(|key| key.value))
     }
     let widen = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
     let mut node = Node {
         object: None,
         place: chunk.place(),
+        is_animated: false,
         id,
         parent: NO_PARENT,
         local: DAffine3::IDENTITY,
@@ -53,10 +60,10 @@ fn read_node(mut chunk: Chunk<'_>, id: u16) -> Result<Node, ImportError> {
                     ((chunk.id == id::OBJECT_NODE).then_some(name.0), parent);
             }
             id::PIVOT => node.pivot = widen(part.read()?),
-            id::POSITION => position = first_key(&mut part)?.map_or(position, widen),
-            id::SCALE => scale = first_key(&mut part)?.map_or(scale, widen),
+            id::POSITION => position = first_key(&mut part, &mut node)?.map_or(position, widen),
+            id::SCALE => scale = first_key(&mut part, &mut node)?.map_or(scale, widen),
             id::ROTATION => {
-                if let Some((angle, axis)) = first_key::<(f32, _)>(&mut part)?
+                if let Some((angle, axis)) = first_key::<(f32, _)>(&mut part, &mut node)?
                     && let Some(axis) = widen(axis).try_normalize()
                 {
                     rotation = DQuat::from_axis_angle(axis, -f64::from(angle));

@@ -1,8 +1,8 @@
 use binrw::NullString;
 
 use super::chunks::{Chunk, id};
-use crate::import::ImportError;
 use crate::import::materials::Colours;
+use crate::import::{ImportError, Omission, tiling::Tiling};
 
 #[derive(Default)]
 pub struct Material {
@@ -11,6 +11,8 @@ pub struct Material {
     pub colours: Colours,
     pub is_two_sided: bool,
     pub has_mask: bool,
+    pub tiling: Option<Tiling>,
+    pub omissions: Vec<Omission>,
 }
 
 impl Material {
@@ -27,17 +29,35 @@ impl Material {
                 }
                 id::TWO_SIDED => material.is_two_sided = true,
                 id::OPACITY_MAP => material.has_mask = true,
-                id::TEXTURE => {
-                    while let Some(mut setting) = part.child()? {
-                        if setting.id == id::TEXTURE_NAME {
-                            material.texture = setting.read::<NullString>()?.0;
-                        }
-                    }
+                id::TEXTURE => material.read_texture(part)?,
+                other if id::OTHER_MAPS.contains(&other) => {
+                    material.omissions.push(Omission::OtherMaps)
                 }
                 _ => {}
             }
         }
         Ok(material)
+    }
+
+    fn read_texture(&mut self, mut chunk: Chunk<'_>) -> Result<(), ImportError> {
+        let tiling = self.tiling.insert(Tiling::NONE);
+        while let Some(mut setting) = chunk.child()? {
+            // Some writers put 0 for a scale that is not set.
+            let value = |setting: &mut Chunk<'_>| {
+                setting.read().ok().filter(|value: &f32| value.is_normal())
+            };
+            match setting.id {
+                id::TEXTURE_NAME => self.texture = setting.read::<NullString>()?.0,
+                id::U_SCALE => tiling.scale.x = value(&mut setting).unwrap_or(1.0),
+                id::V_SCALE => tiling.scale.y = value(&mut setting).unwrap_or(1.0),
+                // Readers disagree on which way these go.
+                id::U_OFFSET | id::V_OFFSET | id::MAP_ANGLE => {
+                    self.omissions.extend(value(&mut setting).map(|_| Omission::MapOffsets))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }
 

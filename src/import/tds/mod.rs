@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 use super::class::Class;
 use super::marks::Marks;
 use super::materials::SourceMaterial;
-use super::{ImportError, TriangleBudget, transform};
+use super::tiling::tile;
+use super::{ImportError, Omission, TriangleBudget, transform};
 use crate::scene::{Mesh, Place, Scene, Warning};
 use chunks::{Chunk, id};
 use material::Material;
@@ -30,7 +31,7 @@ pub(super) fn read(
     })?;
 
     let mut material_ids = FxHashMap::default();
-    let (mut objects, mut nodes) = (Vec::new(), Vec::new());
+    let (mut objects, mut nodes, mut tilings) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(mut section) = main.child()? {
         if section.id == id::KEYFRAMER {
             keyframer::read(section, &mut nodes)?;
@@ -40,7 +41,7 @@ pub(super) fn read(
             && let Some(mut item) = section.child()?
         {
             if item.id == id::MATERIAL {
-                let Material { name, texture, colours, is_two_sided, has_mask } =
+                let Material { name, texture, colours, is_two_sided, has_mask, tiling, omissions } =
                     Material::read(&mut item)?;
                 let image = Some(&texture[..]).filter(|texture| !texture.is_empty());
                 let id = marks.add_material(
@@ -52,26 +53,35 @@ pub(super) fn read(
                     },
                     None,
                     item.place(),
-                    warnings,
                 );
+                tilings.push(tiling);
+                marks.omissions.extend(omissions);
                 material_ids.entry(name).or_insert(id);
             } else if item.id == id::OBJECT {
                 let NullString(name) = item.read()?;
                 while let Some(part) = item.child()? {
-                    if part.id == id::MESH {
-                        objects.push(Object::read(name.clone(), part)?);
-                        break;
+                    match part.id {
+                        id::MESH => objects.push(Object::read(name.clone(), part)?),
+                        id::LIGHT => drop(marks.omissions.insert(Omission::Lamps)),
+                        id::CAMERA => drop(marks.omissions.insert(Omission::Cameras)),
+                        _ => continue,
                     }
+                    break;
                 }
             }
         }
     }
     objects.retain(|object| object.face_count() > 0);
 
+    marks
+        .omissions
+        .extend(nodes.iter().any(|node| node.is_animated).then_some(Omission::Animation));
+
     let instances = instances(&objects, &nodes)?;
     let mut meshes = Vec::new();
     for (object, placements) in objects.iter().zip(instances) {
-        let stored = object.mesh(&material_ids, warnings);
+        let mut stored = object.mesh(&material_ids, warnings);
+        tile(&mut stored, |material| tilings[material.index()]);
         let mark = marks.of_names(&[&object.name]);
         let copies = match placements.is_empty() {
             true => vec![stored],

@@ -149,7 +149,7 @@ fn an_option_with_no_effect_gets_a_note_that_strict_allows() {
 fn bad_use_writes_nothing() {
     let desk = desk();
     desk.put("lights.map", "{\n\"classname\" \"worldspawn\"\n}\n{\n\"classname\" \"light\"\n}\n");
-    desk.put("old.absp", "old");
+    desk.put("old.absp", desk.get("tiny.absp"));
     let commands = [
         "compile courtyard.map -o old.absp --format 3",
         "compile courtyard.map -o old.absp --format 2 --treat stone",
@@ -158,5 +158,5 @@ fn bad_use_writes_nothing() {
         "compile lights.map -o old.absp --format 2 --json",
     ];
     insta::assert_snapshot!(desk.transcript(&commands));
-    assert_eq!(desk.get("old.absp"), b"old");
+    assert_eq!(desk.get("old.absp"), desk.get("tiny.absp"));
 }

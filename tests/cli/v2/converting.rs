@@ -29,7 +29,7 @@ fn an_upgraded_file_gives_the_same_answers_and_triangles() {
 #[test]
 fn upgrade_takes_the_up_axis_and_copies_version_2() {
     let desk = desk();
-    desk.put("old.absp", "old");
+    desk.put("old.absp", desk.get("tiny.absp"));
     let commands = [
         "upgrade room.absp -o y.absp --up Y",
         "upgrade complete.absp -o copy.absp --up y",
@@ -38,7 +38,10 @@ fn upgrade_takes_the_up_axis_and_copies_version_2() {
     ];
     insta::assert_snapshot!(desk.transcript(&commands));
     assert_has(&json_of(&desk, "info y.absp"), json!({"up": "y"}));
-    assert!(desk.get("copy.absp") == desk.get("complete.absp") && desk.get("old.absp") == b"old");
+    assert!(
+        desk.get("copy.absp") == desk.get("complete.absp")
+            && desk.get("old.absp") == desk.get("tiny.absp")
+    );
 }
 
 #[test]
@@ -109,8 +112,8 @@ fn export_writes_each_model_and_how_its_materials_are_drawn() {
     let lines = |start| obj.lines().filter(move |line| line.starts_with(start));
     assert_eq!(lines("o ").collect::<Vec<_>>(), ["o world", "o gate"]);
     assert_eq!(lines("f ").count(), 2 * (7 + 6));
-    desk.succeed("compile pool.obj --format 2");
-    let water = &json_of(&desk, "info pool.absp")["materials"][1];
+    desk.succeed("compile pool.obj --format 2 -o again.absp");
+    let water = &json_of(&desk, "info again.absp")["materials"][1];
     assert_has(water, json!({"name": "water", "diffuse": [40, 90, 200, 128]}));
 }
 

@@ -11,15 +11,7 @@ use crate::Desk;
 const COLOURS: [[u8; 3]; 4] = [[160, 0, 0], [0, 160, 0], [0, 0, 160], [160, 160, 0]];
 
 fn slab(x: i32, texture: &str) -> String {
-    let faces = [
-        format!("( {x} 0 0 ) ( {x} 1 0 ) ( {x} 0 1 )"),
-        format!("( {0} 0 0 ) ( {0} 0 1 ) ( {0} 1 0 )", x + 1),
-        "( 0 -16 0 ) ( 0 -16 1 ) ( 1 -16 0 )".into(),
-        "( 0 0 0 ) ( 1 0 0 ) ( 0 0 1 )".into(),
-        "( 0 0 -16 ) ( 1 0 -16 ) ( 0 1 -16 )".into(),
-        "( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 )".into(),
-    ];
-    format!("{{\n{}}}\n", faces.map(|face| format!("{face} {texture} 0 0 0 1 1\n")).concat())
+    crate::case::brush([x, -16, -16], [x + 1, 0, 0], texture)
 }
 
 /// Slabs that fill the view of a camera, from near to far. The first is 16 units square on screen,
@@ -110,11 +102,12 @@ fn the_wad_key_is_followed_and_a_hole_shows_what_is_behind() {
     desk.put("fence.wad", wad(b'3', "{fence"));
     fs::create_dir(desk.path("t")).unwrap();
     RgbaImage::from_pixel(4, 4, Rgba([0, 160, 160, 255])).save(desk.path("t/wall.png")).unwrap();
-    put_map(&desk, "\"wad\" \"lost.wad;C:\\maps\\FENCE.WAD\"\n", &["{fence", "wall"]);
-    desk.succeed("compile a.map --format 2 --no-fill --strict");
+    put_map(&desk, "\"wad\" \"C:\\maps\\FENCE.WAD\"\n", &["{fence", "wall"]);
+    desk.succeed("compile a.map --format 2 --no-fill --strict --textures t");
     let [first, second, third, _] = quarters();
     assert_eq!(seen(&desk, "--textures t"), [first, second, third, [false, true, true]]);
-    assert_eq!(seen(&desk, "")[..3], [first, second, third]);
+    let run = desk.run("render a.absp -o a.png --size 8x8");
+    assert_eq!(run.err, "warning: a.absp: 1 image not found: \"wall\"\n");
 }
 
 #[test]

@@ -84,7 +84,8 @@ fn half_lifes_table() {
 #[test]
 fn quake_2s_flags() {
     let rows = [
-        ("e1u1/water 0 0 0", "solid", DRAWN),
+        ("e1u1/water 0 0 0", "water", DRAWN),
+        ("e1u1/water 1 0 0", "solid", DRAWN),
         ("a 1 0 0", "solid", DRAWN),
         ("a 1 128 0", "solid", HIDDEN),
         ("a 2 0 0", "window", DRAWN),
@@ -146,13 +147,20 @@ fn a_class_comes_before_its_textures() {
         ("Trigger_Hurt", "trigger", HIDDEN),
         ("func_ladder", "ladder", HIDDEN),
         ("func_illusionary", "none", DRAWN),
-        ("func_detail_illusionary", "none", DRAWN),
+        ("func_illusionary_visblocker", "none", DRAWN),
+        ("func_areaportal", "none", HIDDEN),
         ("func_water", "water", DRAWN),
     ] {
         let rows = ["wall", "*water", "{grate", "sky1"].map(|name| (name, contents, is_drawn));
         assert_rows(class, &quake, &rows);
         assert_rows(class, &quake, &[("clip", contents, HIDDEN), ("skip", contents, HIDDEN)]);
     }
+    let rows = [("wall", "none"), ("*water", "water"), ("{grate", "none"), ("sky1", "sky")];
+    assert_rows(
+        "func_detail_illusionary",
+        &quake,
+        &rows.map(|(name, contents)| (name, contents, DRAWN)),
+    );
     assert_rows("trigger_push", &quake, &[("trigger", "trigger", HIDDEN)]);
     assert_rows(
         "trigger_push",

@@ -141,7 +141,7 @@ fn an_omitted_layer_takes_its_entities_with_it() {
     let imported = from_bytes(source.concat().as_bytes(), Format::Map, &options()).unwrap();
     let (level, summary) = (compiled(&imported), imported.map.unwrap());
     assert_eq!(classes(&level), ["worldspawn", "func_plat", "info_null"]);
-    assert_eq!((summary.omitted, summary.point_entities, summary.left_out.len()), (2, 1, 0));
+    assert_eq!((summary.omitted, imported.left_out.len()), (2, 0));
     assert!(contents(&level, 0, CENTRE).is_empty());
     assert!(!contents(&level, 1, [416.0, 32.0, 32.0]).is_empty());
 }
@@ -161,17 +161,33 @@ fn an_included_class_keeps_its_keys_and_gives_its_brushes_to_the_world() {
 }
 
 #[test]
-fn a_scene_that_was_read_for_version_1_gets_a_warning() {
-    for (source, format) in [
-        (&*(world(&cube(0, "wall")) + &ballast()), Format::Map),
-        (include_str!("../../../examples/garden.gltf"), Format::Gltf),
-        ("o floor-nocol\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", Format::Obj),
+fn a_default_import_serves_both_versions() {
+    for (source, format, entities, models) in [
+        (&*(world(&cube(0, "wall")) + &ballast()), Format::Map, 2, 2),
+        (include_str!("../../../examples/courtyard.map"), Format::Map, 7, 5),
+        (include_str!("../../../examples/garden.gltf"), Format::Gltf, 12, 2),
     ] {
-        let scene = crate::read(source, format).scene;
-        let compiled = absp::compile::compile_level(&scene, &Default::default()).unwrap();
-        assert_eq!(classes(&compiled.level), ["worldspawn"]);
-        assert!(compiled.warnings[0].message.starts_with("the source was read for version 1"));
+        let imported = crate::read(source, format);
+        assert_eq!(
+            imported.scene,
+            from_bytes(source.as_bytes(), format, &options()).unwrap().scene
+        );
+        let level = compiled(&imported);
+        assert_eq!((level.entities().len(), level.models().len()), (entities, models));
+        assert_eq!(imported.left_out.values().sum::<usize>(), models - 1);
     }
+}
+
+#[test]
+fn version_1_leaves_out_what_it_cannot_hold() {
+    let source = world(&[cube(0, "*water"), cube(128, "hint"), cube(256, "clip")].concat())
+        + &entity("func_detail_illusionary", &[("_mirrorinside", "0")], &cube(384, "*water"))
+        + &entity("func_door", &[("origin", "none")], &cube(512, "door"));
+    let level = crate::Level::of(&crate::read(source, Format::Map));
+    let solid = [0.0, 128.0, 256.0, 384.0, 512.0].map(|x| level.is_solid([x + 32.0, 32.0, 32.0]));
+    assert_eq!(solid, [false, false, true, false, false]);
+    assert_eq!(level.tree.map().materials(), [absp::format::Material::new("*water").unwrap()]);
+    assert_eq!((level.area(), &level.warnings[..]), (12.0 * super::FACE, &[][..]));
 }
 
 #[test]
@@ -190,7 +206,8 @@ fn an_origin_that_is_no_vector_is_a_warning_and_is_kept() {
             let imported = from_bytes(source.as_bytes(), Format::Map, &options()).unwrap();
             let line = 1 + world(&cube(0, "wall")).lines().count();
             let expected = format!("line {line}: \"origin\" is \"{origin}\", which gives no place");
-            let warned = imported.warnings.iter().map(|w| w.to_string().starts_with(&expected));
+            let warned =
+                super::warnings_of(&imported).into_iter().map(|it| it.starts_with(&expected));
             assert_eq!(Vec::from_iter(warned), vec![true; usize::from(!is_sound)], "{origin}");
             assert_eq!(imported.scene.entities[0].pairs[1].1, origin.as_bytes());
         }

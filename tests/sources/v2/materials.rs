@@ -44,7 +44,7 @@ fn a_texture_says_how_it_is_drawn() {
 fn a_texture_that_is_water_here_and_a_wall_there_is_two_materials() {
     let level = level(world(&cube(0, "*water")) + &entity("func_door", &[], &cube(128, "*water")));
     let found: Vec<_> = level.materials().map(|each| (each.name, each.flags.opacity())).collect();
-    assert_eq!(found, [(&b"*water"[..], Blended), (b"*water", Opaque)]);
+    assert_eq!(found, [(&b"*water"[..], Opaque), (b"*water", Blended)]);
 }
 
 #[test]

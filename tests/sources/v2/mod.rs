@@ -42,6 +42,14 @@ fn compiled(imported: &Imported) -> Level<'static> {
     Level::from_bytes(&bytes).unwrap().into_owned()
 }
 
+/// Those of the importer, and then those of the compiler.
+fn warnings_of(imported: &Imported) -> Vec<String> {
+    let mut options = compile::Options::default();
+    options.no_fill = true;
+    let compiled = compile::compile_level(&imported.scene, &options).unwrap();
+    imported.warnings.iter().chain(&compiled.warnings).map(ToString::to_string).collect()
+}
+
 #[track_caller]
 fn level_with(source: impl AsRef<[u8]>, options: &Options) -> Level<'static> {
     compiled(&import::from_bytes(source.as_ref(), Format::Map, options).unwrap())

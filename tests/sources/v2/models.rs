@@ -94,9 +94,8 @@ fn an_open_origin_brush_is_a_warning() {
     let open = format!("{{\n{} origin 0 0 0 1 1\n}}\n", points(0)[0]);
     let source = entity("func_door", &[], &(open + &cube(0, "wood")));
     let imported = from_bytes(source.as_bytes(), Format::Map, &options()).unwrap();
-    let warnings: Vec<_> = imported.warnings.iter().map(ToString::to_string).collect();
     assert_eq!(
-        warnings,
+        super::warnings_of(&imported),
         ["line 3: entity 0, brush 0, near 0 0 0: the origin brush is open or flat; it is left out"]
     );
     assert_eq!(origins(&compiled(&imported)), (None, [0.0; 3]));

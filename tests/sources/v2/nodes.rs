@@ -123,24 +123,31 @@ fn a_class_makes_a_model_of_the_node_and_its_children() {
 }
 
 #[test]
-fn version_1_has_every_mesh_in_its_world() {
-    let source = document(
-        |root| root["nodes"][1] = json!({"mesh": 0, "name": "a-noimp", "extras": {"classname": "func_door", "treat": "water"}}),
-    );
-    let imported = crate::read(source.to_string(), Format::Gltf);
-    assert!(imported.scene.entities.is_empty() && crate::Level::of(&imported).is_solid(INSIDE));
+fn version_1_has_the_mesh_of_an_entity_only_if_its_class_is_included() {
+    let source =
+        document(|root| root["nodes"][1]["extras"] = json!({"classname": "func_door"})).to_string();
+    let imported = crate::read(&source, Format::Gltf);
+    assert_eq!(imported.left_out, [("func_door".into(), 1)].into());
+    assert!(absp::compile::compile(&imported.scene, &Default::default()).is_err());
+
+    let mut options = import::Options::default();
+    options.include_classes = vec!["func_*".into(), "prop".into()];
+    let imported = import::from_bytes(source.as_bytes(), Format::Gltf, &options).unwrap();
+    assert!(imported.left_out.is_empty() && crate::Level::of(&imported).is_solid(INSIDE));
+    assert_eq!(imported.unmatched_classes, ["prop"]);
 }
 
 #[test]
 fn a_node_that_is_not_what_the_editor_shows_gets_a_warning() {
-    let warnings = |node: Value, of_mesh: Value, options: &import::Options| {
+    let warnings = |node: Value, of_mesh: Value| {
         let source = document(|root| {
             root["nodes"].as_array_mut().unwrap().push(node);
             root["scenes"][0]["nodes"] = json!([0, 2]);
             root["meshes"][0]["extras"] = of_mesh;
         });
-        let imported = import::from_bytes(source.to_string().as_bytes(), Format::Gltf, options);
-        imported.unwrap().warnings.iter().map(ToString::to_string).collect::<Vec<_>>()
+        let imported = crate::read(source.to_string(), Format::Gltf);
+        assert_eq!(crate::Level::of(&imported).warnings, [""; 0], "version 1 has no entities");
+        super::warnings_of(&imported)
     };
     let start = |origin| json!({"translation": [7, 1, 7], "extras": {"origin": origin}});
     let trigger = |size| json!({"scale": [1, size, 1], "extras": {"classname": "trigger_once"}});
@@ -151,13 +158,12 @@ fn a_node_that_is_not_what_the_editor_shows_gets_a_warning() {
         (trigger(3), json!({}), "nodes[2]: it has no mesh, so it has no volume"),
         (json!({}), door, "meshes[0]: \"classname\" is ignored on a mesh"),
     ] {
-        let found = warnings(node.clone(), of_mesh.clone(), &options());
+        let found = warnings(node, of_mesh);
         assert!(matches!(&found[..], [only] if only.starts_with(expected)), "{found:?}");
-        assert_eq!(warnings(node, of_mesh, &import::Options::default()), [""; 0]);
     }
     let hinged = json!({"mesh": 0, "extras": {"classname": "func_door", "origin": "1 0 0"}});
     for node in [start("7 1 7"), trigger(1), hinged] {
-        assert_eq!(warnings(node, json!({}), &options()), [""; 0]);
+        assert_eq!(warnings(node, json!({})), [""; 0]);
     }
 }
 

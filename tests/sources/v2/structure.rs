@@ -41,7 +41,7 @@ fn detail_is_a_class_a_bit_or_an_invisible_shader_other_than_caulk() {
 }
 
 #[test]
-fn hints_are_kept_face_by_face_and_only_for_version_2() {
+fn hints_are_kept_face_by_face() {
     let hints = |source: &str, game| -> Vec<bool> {
         brushes(source, game)[0].sides.iter().map(|side| side.is_hint).collect()
     };
@@ -55,7 +55,6 @@ fn hints_are_kept_face_by_face_and_only_for_version_2() {
     assert_eq!(hints(&flagged("e1u1/any", 0, 0x100), Game::Quake2), [true; 6]);
     let portal = world(&doom_cube("textures/editor/visportal", "( ( 1 0 0 ) ( 0 1 0 ) )"));
     assert_eq!(hints(&portal, Game::Doom3), [true; 6]);
-    assert!(crate::read(world(&cube(0, "hint")), Format::Map).scene.brushes.is_empty());
 }
 
 #[test]
@@ -64,7 +63,9 @@ fn a_hint_whose_other_faces_are_skip_is_not_solid() {
         format!("{} 0 0 0 1 1", if face == 1 { "hint" } else { "skip" })
     }));
     assert_eq!(brushes(&source, Game::Quake)[0].contents, Some(absp::ContentFlags::NONE));
-    assert!(crate::read(source, Format::Map).scene.brushes.is_empty(), "in version 1 too");
+    let first =
+        absp::compile::compile(&crate::read(source, Format::Map).scene, &Options::default());
+    assert!(matches!(first, Err(absp::compile::CompileError::NoGeometry(_))), "in version 1 too");
 }
 
 #[test]

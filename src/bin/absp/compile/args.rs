@@ -1,8 +1,8 @@
 //! The options of `compile`.
 
-use absp::Version;
 use absp::compile::{self, Enclosure, Vis};
 use absp::import::{self, Game, Imported};
+use absp::{ContentFlags, Version};
 use clap::ValueEnum;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use super::Built;
 use super::treatment::{self, Treatment};
 use crate::export::Up;
+use crate::output::Force;
 
 /// Build the tree of a .map, .3ds, .obj, .gltf or .glb, and store it
 #[derive(clap::Args)]
@@ -24,6 +25,8 @@ pub struct Args {
     /// The file to write, or - for standard output [default: IN, ending in .absp]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: Force,
     /// The version to write: 1 holds the world as solid and empty; 2 adds entities, doors, water and visibility
     #[arg(long, value_name = "1|2", default_value = "1", value_parser = version)]
     pub format: Version,
@@ -40,6 +43,9 @@ pub struct Args {
     /// clip, ladder, trigger, passable, nothing, or game0 to game15; NAME may end in *
     #[arg(long, value_name = "NAME=KIND", value_parser = treatment::parse)]
     treat: Vec<Treatment>,
+    /// Make the geometry of these entity classes part of the world; CLASS may end in *
+    #[arg(long, value_name = "CLASS", value_delimiter = ',')]
+    include: Vec<String>,
     /// How many threads to use; the output is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -58,9 +64,6 @@ pub struct Args {
     /// Whose table says what is solid and what is drawn [default: guessed]
     #[arg(long, help_heading = ".map options")]
     game: Option<GameName>,
-    /// Make the brushes of these entity classes part of the world; CLASS may end in *
-    #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = ".map options")]
-    include: Vec<String>,
     /// Leave out clip brushes
     #[arg(long, help_heading = ".map options")]
     no_clip: bool,
@@ -172,18 +175,21 @@ impl Args {
             };
             idle(&format!("--treat {pattern}"), &format!("{what} has such a name"));
         }
-        for rule in
-            self.treat.iter().filter(|rule| self.format == Version::V1 && !rule.added.is_empty())
-        {
-            idle(
-                &format!("{} in --treat {}", rule.added, rule.pattern),
-                "version 1 takes only one kind for each name",
-            );
+        for rule in &self.treat {
+            let lost = rule.added - ContentFlags::PLAYER;
+            if self.format == Version::V1 && !lost.is_empty() {
+                idle(
+                    &format!("{lost} in --treat {}", rule.pattern),
+                    "version 1 has only solid and empty",
+                );
+            }
+        }
+        for pattern in &imported.unmatched_classes {
+            idle(&format!("--include {pattern}"), "no brush entity has such a class");
         }
         let Some(map) = &imported.map else {
             let given = [
                 ("--game", self.game.is_some()),
-                ("--include", !self.include.is_empty()),
                 ("--no-clip", self.no_clip),
                 ("--textures", !self.textures.is_empty()),
             ];
@@ -193,9 +199,6 @@ impl Args {
                 .for_each(|option| idle(option.0, "it is only for a .map"));
             return notes;
         };
-        for pattern in &map.unmatched_classes {
-            idle(&format!("--include {pattern}"), "no brush entity has such a class");
-        }
         if self.no_clip && map.clip_brushes == 0 {
             idle("--no-clip", "there is no clip");
         }

@@ -4,18 +4,20 @@ mod report;
 mod treatment;
 
 use absp::compile::{self, CompileError, Enclosure, Scene, Summary, Warning};
+use absp::export::FileKind;
 use absp::import;
 use absp::{Severity, Version};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Write};
+use std::path::Path;
 
 pub use args::Args;
 
 use crate::console::{Failure, counted, list, note, printable, write_json};
-use crate::files::Stored;
-use crate::output::Output;
+use crate::files::{self, Stored};
+use crate::output::{Kind, Output};
 use crate::pointfile;
-use report::{Report, omissions};
+use report::{Report, left_out};
 
 /// What the compiler gives, in either version.
 pub struct Built {
@@ -29,7 +31,7 @@ pub struct Built {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let input = &args.input;
     let path = &args.output.clone().unwrap_or_else(|| input.with_extension("absp"));
-    let output = Output::of_level(path, input)?;
+    let output = Output::new(path, Kind::Level, input, args.force)?;
     let mut imported = import::from_path(input, &args.for_importer())
         .map_err(|error| Failure::in_file(input, error))?;
     imported.scene.up = args.up.map_or(imported.scene.up, Into::into);
@@ -44,7 +46,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     // The pointfile is written even if `--strict` then refuses the level, as it shows what to mend.
     let enclosure = compiled.as_ref().ok().and_then(|built| built.enclosure.as_ref());
     let pointfile = match enclosure {
-        Some(Enclosure::Leaks(leak)) => pointfile::write(&output, &leak.path),
+        Some(Enclosure::Leaks(leak)) => pointfile::write(&output, &leak.path, input, args.force),
         _ => None,
     };
     if args.strict && !warnings.is_empty() {
@@ -52,7 +54,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::in_file(input, format!("{count}, and --strict allows none")));
     }
     let built = compiled.as_ref().map_err(|error| {
-        let left_out = imported.map.iter().flat_map(omissions).map(|line| format!("; {line}"));
+        let left_out = left_out(&imported).into_iter().map(|line| format!("; {line}"));
         let advice = match error {
             CompileError::TooComplex { open, closed, .. }
                 if open > closed && args.format == Version::V1 =>
@@ -66,6 +68,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         };
         Failure::in_file(input, error.to_string() + advice + &left_out.collect::<String>())
     })?;
+    if output.holds_data() && !args.force.is_given {
+        spare_original(input, path, &built.stored)?;
+    }
     let notes = args.idle_options(&imported, built);
     notes.iter().for_each(|message| note(input, message));
     output.write(|file| built.stored.write_to(file))?;
@@ -82,6 +87,25 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Ok(write_json(&mut out, &report)?);
     }
     Ok(report.lines(&imported).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
+}
+
+/// An export has only what is drawn. A level that is made from one must not take the place of the
+/// level that it came from, and any level that differs may be that one.
+fn spare_original(input: &Path, output: &Path, new: &Stored<'_>) -> Result<(), Failure> {
+    let kinds = [FileKind::Glb, FileKind::Wavefront];
+    if !kinds.into_iter().any(|kind| Kind::Exported(kind).is_own(input)) {
+        return Ok(());
+    }
+    let mut bytes = Vec::new();
+    new.write_to(&mut bytes)?;
+    match files::read(output)? == bytes {
+        true => Ok(()),
+        false => Err(Failure::Usage(format!(
+            "{}: the output would replace a level with one made from {}, which absp exported, and which so has no water, clip or triggers; compile the level's own source, or give another name or --force",
+            output.display(),
+            input.display()
+        ))),
+    }
 }
 
 /// The bar hides itself unless standard error is a terminal.

@@ -1,8 +1,8 @@
 //! What `compile` says when it has written its file.
 
 use absp::compile::{Summary, Warning};
-use absp::format::ModelId;
-use absp::import::{Format, Imported, MapSummary};
+use absp::format::{ModelId, v2::Opacity};
+use absp::import::Imported;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -46,6 +46,8 @@ struct Source {
     tolerance: f64,
     left_out: BTreeMap<String, usize>,
     omitted: usize,
+    outside_region: usize,
+    not_stored: Vec<String>,
     textures: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -96,8 +98,10 @@ impl Report {
             open_edges,
             thickness,
             tolerance,
-            left_out: map.map(|map| map.left_out.clone()).unwrap_or_default(),
+            left_out: imported.left_out.clone(),
             omitted: map.map_or(0, |map| map.omitted),
+            outside_region: map.map_or(0, |map| map.outside_region),
+            not_stored: imported.omissions.iter().map(ToString::to_string).collect(),
             textures: map.map_or(&imported.marked, |map| &map.special_textures).clone(),
         };
         let (version, bytes) = match stored {
@@ -165,7 +169,16 @@ impl Report {
             };
             lines.push(format!("  taken as {kind}: {}{rest}", listed.join(", ")));
         }
-        lines.extend(imported.map.iter().flat_map(omissions).map(|line| format!("  {line}")));
+        if let Some(count @ 1..) = imported.map.as_ref().map(|map| map.unsized_textures.len()) {
+            let textures = counted(count, "texture", "textures");
+            lines.push(format!(
+                "  {textures} taken as 64 x 64, for want of an image (see --textures)"
+            ));
+        }
+        lines.extend(left_out(imported).iter().map(|line| format!("  {line}")));
+        if !source.not_stored.is_empty() {
+            lines.push(format!("  not stored: {}", source.not_stored.join("; ")));
+        }
         lines.extend(self.outside.iter().map(|outside| format!("  {}", outside.line())));
         let (nodes, polygons) = (
             counted(counts.nodes, "node", "nodes"),
@@ -242,16 +255,19 @@ fn listed<const N: usize>(counts: [(usize, &str, &str); N]) -> Vec<String> {
 
 fn kept_by_version_2(imported: &Imported, source: &Source) -> String {
     let mut kept = listed([
-        (
-            imported.map.as_ref().map_or(0, |map| map.point_entities),
-            "point entity",
-            "point entities",
-        ),
-        (source.left_out.values().sum(), "brush entity", "brush entities"),
+        (imported.scene.entities.len(), "entity", "entities"),
         (source.open_parts, "open part with no backing", "open parts with no backing"),
     ]);
-    if imported.format == Format::Gltf {
-        kept.push("its nodes as entities, with their models and marks".into());
+    if !imported.marked.is_empty() {
+        kept.push("the contents of what is marked".into());
+    }
+    if imported
+        .scene
+        .materials
+        .iter()
+        .any(|it| it.flags.is_two_sided() || it.flags.opacity() == Opacity::CutOut)
+    {
+        kept.push("cut-out and two-sided materials".into());
     }
     kept.push(
         if imported.map.is_some() {
@@ -264,14 +280,21 @@ fn kept_by_version_2(imported: &Imported, source: &Source) -> String {
     format!("{}, and which way is up", kept.join(", "))
 }
 
-pub fn omissions(map: &MapSummary) -> impl Iterator<Item = String> {
+/// A line for each reason for which geometry was left out.
+pub fn left_out(Imported { left_out, map, .. }: &Imported) -> Vec<String> {
     let classes: Vec<_> =
-        map.left_out.iter().map(|(class, count)| format!("{count} {class}")).collect();
-    let total = counted(map.left_out.values().sum(), "brush entity", "brush entities");
-    let entities = (!classes.is_empty())
-        .then(|| format!("left out {total} (see --include): {}", classes.join(", ")));
-    let omitted = counted(map.omitted, "brush or patch", "brushes and patches");
-    entities
-        .into_iter()
-        .chain((map.omitted > 0).then(|| format!("left out {omitted} marked as omitted")))
+        left_out.iter().map(|(class, count)| format!("{count} {class}")).collect();
+    let (omitted, outside) = map.as_ref().map_or((0, 0), |map| (map.omitted, map.outside_region));
+    let reasons = [
+        (
+            left_out.values().sum(),
+            "brush entity",
+            "brush entities",
+            format!("(see --include): {}", classes.join(", ")),
+        ),
+        (omitted, "brush or patch", "brushes and patches", "marked as omitted".into()),
+        (outside, "brush or entity", "brushes and entities", "as a region brush says".into()),
+    ];
+    let line = |(count, one, many, why)| format!("left out {} {why}", counted(count, one, many));
+    reasons.into_iter().filter(|reason| reason.0 > 0).map(line).collect()
 }

@@ -1,6 +1,6 @@
 mod viewpoint;
 
-use absp::export::{Options, Picture, RenderError, View};
+use absp::export::{FileKind, Options, Picture, RenderError, View};
 use absp::query::Tree;
 use absp::{Bounds, Level};
 use std::{ffi::OsString, path::PathBuf};
@@ -8,7 +8,8 @@ use std::{ffi::OsString, path::PathBuf};
 use crate::console::{Failure, finite_number, note};
 use crate::export::{Up, options};
 use crate::files::{self, Stored};
-use crate::{images, output::Output, pointfile};
+use crate::output::{Force, Kind, Output};
+use crate::{images, pointfile};
 
 /// Draw a level as a PNG: the whole level, the view from a point, or a floor plan
 #[derive(clap::Args)]
@@ -25,6 +26,8 @@ pub struct Args {
     /// The file to write, ending in .png; or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Where the camera is [default: above the level, with its outside cut away]
     #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = finite_number, allow_hyphen_values = true, action = clap::ArgAction::Set, group = "camera")]
     eye: Option<Vec<f32>>,
@@ -91,7 +94,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             args.output.display()
         )));
     }
-    let output = Output::new(&args.output, &args.file)?;
+    let output = Output::new(&args.output, Kind::Exported(FileKind::Png), &args.file, args.force)?;
     output.spare(&args.pointfile, "the pointfile")?;
     let bytes = files::read(&args.file)?;
     let stored = files::load(&args.file, &bytes)?;
@@ -172,7 +175,5 @@ fn of_level(
         _ => options.images = args.images.find(level, &args.file)?,
     }
     output.spare(options.images.files(), "one of the images")?;
-    let named = level.materials().filter_map(|material| str::from_utf8(material.image).ok());
-    output.spare(named.map(|image| args.file.with_file_name(image)), "one of the images")?;
     Ok(Picture::render_level(level, &options, view, args.size))
 }

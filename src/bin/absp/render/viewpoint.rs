@@ -1,8 +1,8 @@
 //! Where a camera stands when it is put at an entity.
 
-use absp::level::EntityRef;
+use absp::level::{EntityRef, Facing};
 use absp::{ContentFlags, Level, UpAxis};
-use glam::{Quat, Vec3, Vec4};
+use glam::Vec3;
 use std::collections::BTreeSet;
 
 /// How far a player's eyes are above its start: in Quake's units, and in metres from the feet.
@@ -28,7 +28,8 @@ pub fn of_entity(level: &Level<'_>, name: &str, up: UpAxis) -> Result<[[f32; 3];
     let target =
         entity.value("target").and_then(|target| level.entities_with("targetname", target).next());
     let to_target = target.and_then(|target| (position(level, target)? - eye).try_normalize());
-    let facing = facing(entity, up).or(to_target).unwrap_or(Vec3::X);
+    let facing =
+        Facing::of(entity, up).map(|facing| facing.forward.into()).or(to_target).unwrap_or(Vec3::X);
     // Far enough ahead that rounding does not turn the camera.
     Ok([eye, eye + facing * eye.abs().max_element().max(1.0)].map(Into::into))
 }
@@ -60,29 +61,4 @@ fn position(level: &Level<'_>, entity: EntityRef<'_>) -> Option<Vec3> {
     let bounds = entity.model().map(|model| level.models()[model.index()].bounds);
     let middle = bounds.map(|bounds| Vec3::from(bounds.min).midpoint(bounds.max.into()));
     middle.or_else(|| entity.vector("origin").map(Vec3::from))
-}
-
-/// A `.map` gives degrees, with the pitch downward. A node of glTF faces its own -Z.
-fn facing(entity: EntityRef<'_>, up: UpAxis) -> Option<Vec3> {
-    // A light's is the other way round, with the pitch upward.
-    let is_light = entity.class().to_lowercase().starts_with("light");
-    let mangle =
-        entity.vector("mangle").map(|[a, b, c]| if is_light { [-b, a, c] } else { [a, b, c] });
-    let angles = mangle.or_else(|| entity.vector("angles"));
-    let Some([pitch, yaw, _]) = angles.or_else(|| Some([0.0, entity.number("angle")?, 0.0])) else {
-        let parts: Vec<_> = entity
-            .text("rotation")?
-            .split_whitespace()
-            .map_while(|part| part.parse().ok())
-            .collect();
-        return Some(
-            Quat::from_vec4(Vec4::from_array(parts.try_into().ok()?).try_normalize()?)
-                * Vec3::NEG_Z,
-        );
-    };
-    let [east, north, high] = (Quat::from_rotation_z(yaw.to_radians())
-        * Quat::from_rotation_y(pitch.to_radians())
-        * Vec3::X)
-        .into();
-    Some(if up == UpAxis::Y { Vec3::new(east, high, -north) } else { Vec3::new(east, north, high) })
 }

@@ -4,7 +4,8 @@ use glam::DVec3;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Occupant, Outside};
+use super::Occupant;
+use super::mouth::find_mouth;
 use crate::compile::enclosure::Leak;
 use crate::compile::geometry::Winding;
 use crate::compile::v2::space::{Gate, Space};
@@ -13,13 +14,10 @@ use crate::format::ContentFlags;
 
 /// A step through a crack counts as this many times as long, so that a real opening is preferred.
 const CRACK_DETOUR: f64 = 1000.0;
-/// How many points are tried along a path as long as the level.
-const EXIT_SAMPLES: f64 = 512.0;
 
 /// The path goes round every brush of the `world` if it can, and so starts at the first of the
 /// `occupants` that is in none. If detail or glass covers the hole, it goes through that.
-pub fn trace_leak(outside: &Outside, world: &Tree, occupants: &[Occupant]) -> Leak {
-    let structure = &outside.space;
+pub fn trace_leak(structure: &Space, world: &Tree, occupants: &[Occupant]) -> Leak {
     let search = |space: &Space, may_use_cracks| {
         let is_free =
             |occupant: &&Occupant| space.leaves_near(occupant.origin).iter().any(Option::is_some);
@@ -34,7 +32,7 @@ pub fn trace_leak(outside: &Outside, world: &Tree, occupants: &[Occupant]) -> Le
     let stored = |point: DVec3| (point.as_vec3() + 0.0).into();
     Leak {
         entity: entity + 1,
-        exit: stored(find_exit(structure, &path)),
+        exit: stored(find_mouth(structure, &path)),
         path: path.into_iter().map(stored).collect(),
     }
 }
@@ -105,25 +103,4 @@ fn openings(space: &Space, from: usize) -> Vec<(usize, Winding)> {
         found.push((next, opening));
     }
     found
-}
-
-/// Whether there is wall all round a point, in some plane across an axis. That holds in a room with
-/// a wall missing and in the hole itself, and ends just outside.
-pub(super) fn is_walled_in(space: &Space, point: DVec3) -> bool {
-    let is_ringed = |axis: usize| {
-        let [u, v] = [1, 2].map(|step| DVec3::AXES[(axis + step) % 3]);
-        let mut ring = [u, u + v, v, v - u].into_iter().flat_map(|way| [way, -way]);
-        ring.all(|way| space.distance_to(|leaf| leaf.is_none(), point, way.normalize()).is_some())
-    };
-    (0..3).any(is_ringed)
-}
-
-/// The last point of a path that is walled in, or else its start.
-fn find_exit(space: &Space, path: &[DVec3]) -> DVec3 {
-    let mut samples = path.windows(2).flat_map(|ends| {
-        let steps =
-            (ends[0].distance(ends[1]) / space.tolerances.size).min(1.0) * EXIT_SAMPLES + 1.0;
-        (0..steps as u32).map(move |step| ends[0].lerp(ends[1], f64::from(step) / steps))
-    });
-    samples.rfind(|&point| is_walled_in(space, point)).unwrap_or(path[0])
 }

@@ -4,11 +4,14 @@
 //! from the edge of the world inward. What the flood reaches is the *void*. The level is sealed if
 //! it has a point entity in open space, and none in the void.
 
+mod cover;
 mod flood;
 mod leak;
+mod mouth;
 
 use glam::DVec3;
 
+pub use cover::describe_cover;
 pub use leak::trace_leak;
 
 use super::space::Space;
@@ -36,8 +39,8 @@ pub struct Occupant {
 
 pub enum Finding {
     Sealed(Outside),
-    /// With the entities that are in the void. There is at least one.
-    Leaks(Outside, Vec<Occupant>),
+    /// With the space that nothing seals, and the entities that are in the void. There is at least one.
+    Leaks(Space, Vec<Occupant>),
     NoStructure,
     NoEntity,
 }
@@ -46,7 +49,7 @@ pub enum Finding {
 enum Whereabouts {
     Inside,
     Void,
-    /// Exactly on an outer face, such as a roof.
+    /// Exactly on a face that the void touches, such as a roof.
     OnOuterFace,
     InWall,
 }
@@ -58,50 +61,57 @@ pub fn examine(
 ) -> Result<Finding, CompileError> {
     let occupant = |(entity, source)| Some(Occupant { entity, origin: origin_of(source)? });
     let occupants: Vec<_> = scene.entities.iter().enumerate().filter_map(occupant).collect();
-    if structure.brushes.is_empty() {
+    let (walls, volumes) = structure.sealing();
+    if volumes.convex.is_empty() {
         return Ok(Finding::NoStructure);
     }
     if occupants.is_empty() {
         return Ok(Finding::NoEntity);
     }
-    let source = Source {
-        walls: structure.walls.clone(),
-        volumes: structure.brushes.clone().into(),
-        void: None,
-    };
+    let source = Source { walls, volumes, void: None };
     let tree = tree::build(surface, source, &|_| {})?.merge_leaves(None);
     let space = Space::new(&tree, ContentFlags::SOLID, surface.tolerances);
-    let outside = Outside { is_void: flood::find_void(&space), space };
-
-    let places: Vec<_> = occupants.iter().map(|occupant| outside.locate(occupant.origin)).collect();
-    let is_anyone_inside = places.contains(&Whereabouts::Inside);
-    let leaks = |(occupant, place): &(Occupant, _)| match place {
-        Whereabouts::Void => true,
-        // A light on the roof does no harm. Burying the player would.
-        Whereabouts::OnOuterFace => {
-            let class = scene.entities[occupant.entity].value("classname").unwrap_or_default();
-            !is_anyone_inside || class.to_ascii_lowercase().starts_with(b"info_player")
-        }
-        Whereabouts::Inside | Whereabouts::InWall => false,
-    };
-    let leaking: Vec<_> =
-        occupants.into_iter().zip(places).filter(leaks).map(|pair| pair.0).collect();
+    let crack = surface.tolerances.crack;
+    let mut outside = Outside { is_void: flood::find_void(&space, crack), space };
+    let (mut leaking, mut is_anyone_inside) = judge(&outside, &occupants, scene);
+    // Closing wider gaps leaves more of the void unfilled, so it is done only where it is needed.
+    if !leaking.is_empty() && scene.negligible_gap > crack {
+        outside.is_void = flood::find_void(&outside.space, scene.negligible_gap);
+        (leaking, is_anyone_inside) = judge(&outside, &occupants, scene);
+    }
     Ok(match (leaking.is_empty(), is_anyone_inside) {
-        (false, _) => Finding::Leaks(outside, leaking),
+        (false, _) => {
+            Finding::Leaks(Space::new(&tree, Structure::GRATE, surface.tolerances), leaking)
+        }
         (true, true) => Finding::Sealed(outside),
         (true, false) => Finding::NoEntity,
     })
 }
 
+/// The occupants that leak, and whether any is inside.
+fn judge(outside: &Outside, occupants: &[Occupant], scene: &Scene) -> (Vec<Occupant>, bool) {
+    let places: Vec<_> = occupants.iter().map(|occupant| outside.locate(occupant.origin)).collect();
+    let is_anyone_inside = places.contains(&Whereabouts::Inside);
+    let leaks = |(occupant, place): &(Occupant, _)| match place {
+        Whereabouts::Void if occupant.origin != DVec3::ZERO => true,
+        // qbsp takes an entity on a face to be in the wall, and one at zero to have no place. Burying
+        // a light does no harm, but burying the player would.
+        Whereabouts::Void | Whereabouts::OnOuterFace => {
+            !is_anyone_inside || scene.entities[occupant.entity].is_player_start()
+        }
+        Whereabouts::Inside | Whereabouts::InWall => false,
+    };
+    let leaking = occupants.iter().copied().zip(places).filter(leaks).map(|pair| pair.0);
+    (leaking.collect(), is_anyone_inside)
+}
+
 /// None unless it is a point entity that has a say in whether the level is sealed.
 fn origin_of(entity: &Entity) -> Option<DVec3> {
     // The keys of ericw-tools and of Doom 3.
-    let opts_out = entity.value("noFlood").is_some()
-        || entity
-            .value("_nofill")
-            .and_then(keys::numbers::<f64, 1>)
-            .is_some_and(|[flag]| flag != 0.0);
-    let origin = keys::numbers::<f32, 3>(entity.value("origin")?)?;
+    let is_set = |key| entity.value(key).is_some_and(keys::is_on);
+    let opts_out =
+        is_set("_nofill") || is_set("_lightgrid_hint") || entity.value("noFlood").is_some();
+    let origin = entity.origin()?;
     (entity.model.is_none() && !entity.is_merged_into_world && !opts_out)
         .then(|| origin.map(f64::from).into())
 }
@@ -112,7 +122,9 @@ impl Outside {
     }
 
     fn locate(&self, point: DVec3) -> Whereabouts {
-        let near = self.space.leaves_near(point);
+        let mut near = self.space.leaves_near(point);
+        near.iter_mut()
+            .for_each(|leaf| *leaf = leaf.filter(|&leaf| !flood::is_grate(&self.space, leaf)));
         let is_room = |&leaf: &Option<usize>| {
             self.is_inside(leaf) && leaf.is_some_and(|leaf| !self.space.leaves[leaf].is_thin)
         };
@@ -120,20 +132,9 @@ impl Outside {
         match (near_void, near.contains(&None)) {
             _ if near.iter().any(is_room) => Whereabouts::Inside,
             (true, false) => Whereabouts::Void,
-            // With walls round it, the surface is the floor of a room that leaks.
-            (true, true) if near.iter().flatten().any(|&leaf| self.is_walled_in(point, leaf)) => {
-                Whereabouts::Void
-            }
             (true, true) => Whereabouts::OnOuterFace,
             (false, _) => Whereabouts::InWall,
         }
-    }
-
-    /// For a point on the boundary of `leaf`.
-    fn is_walled_in(&self, point: DVec3, leaf: usize) -> bool {
-        let just_inside =
-            point.move_towards(self.space.leaves[leaf].centre, self.space.tolerances.size / 1024.0);
-        leak::is_walled_in(&self.space, just_inside)
     }
 
     /// Whether any of a face can be seen from inside. A face of the void is not, even if a crack
@@ -150,7 +151,7 @@ impl Outside {
         in_room || (in_crack && !in_void)
     }
 
-    /// Whether a wall has only the void in front of it, so that filling leaves it nothing to part.
+    /// Whether a wall has only the void in front of it, so that both sides are solid after the fill.
     pub fn buries(&self, wall: &Winding, normal: DVec3) -> bool {
         let (mut faces_void, mut faces_other) = (false, false);
         self.space.pieces(wall, normal, |leaf, piece| match leaf {
@@ -161,7 +162,7 @@ impl Outside {
         faces_void && !faces_other
     }
 
-    /// The cracks between the void and the inside. Once the void is solid, they are walls.
+    /// The cracks and the grates between the void and the inside. Once the void is solid, they are walls.
     pub fn plugs(&self) -> impl Iterator<Item = (Winding, Plane)> {
         let leads_to_void = |gate| self.is_void[self.space.leaf_after(gate)];
         let inward = self

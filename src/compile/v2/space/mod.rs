@@ -31,6 +31,7 @@ pub struct Node {
 }
 
 pub struct Leaf {
+    pub contents: ContentFlags,
     pub bounds: Aabb,
     pub centre: DVec3,
     /// Whether it is no thicker than a crack.
@@ -136,8 +137,9 @@ impl Space {
             let bounds = cell.bounds();
             let link = match branch {
                 Branch::Leaf(label) if label.preferred().intersects(mask) => Link::Closed,
-                Branch::Leaf(_) => {
+                Branch::Leaf(label) => {
                     self.leaves.push(Leaf {
+                        contents: label.preferred(),
                         bounds,
                         centre: cell.centre(),
                         is_thin: cell.thickness() <= crack,

@@ -1,6 +1,6 @@
 //! The flags of Quake 2, from a face or from its WAL.
 
-use crate::format::ContentFlags;
+use crate::format::{ContentFlags, v2::Opacity};
 use crate::import::map::syntax::Flags;
 use crate::import::surface::{Surface, TextureKind};
 use TextureKind::{Clip, Liquid, Nothing, SeeThrough, Sky, Solid};
@@ -12,7 +12,8 @@ pub(super) mod bit {
     pub const SLIME: u32 = 16;
     pub const WATER: u32 = 32;
     /// Those, with aux and mist.
-    pub const FLUID: u32 = LAVA | SLIME | WATER | 4 | 64;
+    pub const FLUID: u32 = LAVA | SLIME | WATER | 4 | MIST;
+    pub const MIST: u32 = 64;
     pub const PLAYER_CLIP: u32 = 0x1_0000;
     pub const MONSTER_CLIP: u32 = 0x2_0000;
     pub const AREA_PORTAL: u32 = 0x8000;
@@ -22,9 +23,12 @@ pub(super) mod bit {
 
     pub const SKY: u32 = 4;
     pub const TRANSLUCENT: u32 = 0x10 | 0x20;
+    pub const ALPHA_TEST: u32 = 1 << 25;
     pub const NO_DRAW: u32 = 0x80;
     pub const HINT: u32 = 0x100;
     pub const HINT_OR_SKIP: u32 = HINT | 0x200;
+    /// The flags of a surface that bear on the level.
+    pub const KNOWN: u32 = SKY | TRANSLUCENT | ALPHA_TEST | NO_DRAW | HINT_OR_SKIP;
 }
 
 pub fn surface_of_flags(Flags { contents, surface }: Flags) -> Surface {
@@ -38,7 +42,7 @@ pub fn surface_of_flags(Flags { contents, surface }: Flags) -> Surface {
         _ if contents & bit::WINDOW != 0 => SeeThrough,
         _ if contents & bit::SOLID == 0 && contents & bit::FLUID != 0 => Liquid,
         _ if contents & bit::SOLID == 0 && contents & bit::MONSTER_CLIP != 0 => Nothing,
-        _ if surface & bit::TRANSLUCENT != 0 => SeeThrough,
+        _ if surface & (bit::TRANSLUCENT | bit::ALPHA_TEST) != 0 => SeeThrough,
         _ if surface & bit::SKY != 0 => Sky,
         _ => Solid,
     };
@@ -48,7 +52,14 @@ pub fn surface_of_flags(Flags { contents, surface }: Flags) -> Surface {
         is_hint: surface & bit::HINT != 0,
         ..Surface::of(kind, "")
     };
-    found.is_drawn &= surface & bit::NO_DRAW == 0;
+    // The game's own skies have the no-draw flag too.
+    found.is_drawn &= surface & bit::NO_DRAW == 0 || surface & bit::SKY != 0;
+    found.is_two_sided = kind == Liquid && contents & bit::MIST != 0;
+    if surface & bit::TRANSLUCENT != 0 {
+        found.opacity = Opacity::Blended;
+    } else if surface & bit::ALPHA_TEST != 0 {
+        found.opacity = Opacity::CutOut;
+    }
     found.contents = found.contents - ContentFlags::LIQUID;
     let further = [
         (bit::LAVA, ContentFlags::LAVA),

@@ -23,10 +23,7 @@ const QUAKE: Table = &[
     (SeeThrough, &[BaseStarts("{")]),
     (Clip, &[Base("clip")]),
     (Invisible, &[Base("skip"), Base("null"), Base("bevel")]),
-    (
-        Nothing,
-        &[Base("hint"), Base("hintskip"), Base("origin"), Base("region"), Base("antiregion")],
-    ),
+    (Nothing, &[Base("hint"), Base("hintskip"), Base("origin")]),
     (Trigger, &[Base("trigger")]),
     (Sky, &[BaseStarts("sky")]),
 ];
@@ -60,17 +57,7 @@ const QUAKE_2: Table = &[
     (SeeThrough, &[Starts("{")]),
     (Clip, &[Base("clip")]),
     (Invisible, &[Base("nodraw"), Base("caulk")]),
-    (
-        Nothing,
-        &[
-            Base("hint"),
-            Base("skip"),
-            Base("origin"),
-            Base("clip_mon"),
-            Base("region"),
-            Base("antiregion"),
-        ],
-    ),
+    (Nothing, &[Base("hint"), Base("skip"), Base("origin"), Base("clip_mon")]),
     (Trigger, &[Base("trigger")]),
     (Sky, &[BaseStarts("sky")]),
 ];
@@ -161,6 +148,8 @@ impl Game {
         // Of the invisible solids, such as weapon clip, only caulk stands for a wall.
         surface.is_detail =
             kind == Invisible && name.starts_with("common/") && !base.contains("caulk");
+        // To the games' own compilers, these two are ordinary solids.
+        surface.seals |= kind == Trigger || base.starts_with('{');
         match kind {
             // Fog is in the table of liquids so that it is drawn and not solid.
             Liquid if matches!(self, Self::Quake3 | Self::Doom3) && name.contains("fog") => {

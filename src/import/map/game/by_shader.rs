@@ -21,6 +21,10 @@ const NOT_SOLID: [&str; 13] = [
     "skip",
 ];
 
+/// With most of the above, these let the outside through.
+const TRANSLUCENT: [&str; 7] =
+    ["trans", "alphashadow", "lightfilter", "water", "slime", "lava", "playerclip"];
+
 pub fn surface_of_shader(shader: &Shader, name: &str) -> Surface {
     let has = |parameter: &str| shader.parameters.iter().any(|given| given == parameter);
     let is_drawn = !["nodraw", "hint", "skip", "origin"].into_iter().any(has);
@@ -49,6 +53,8 @@ pub fn surface_of_shader(shader: &Shader, name: &str) -> Surface {
                 && name.contains("hint")
                 && !has("skip")),
         is_detail: (has("detail") || has("trans")) && !has("structural"),
+        // Neither a stage that blends nor `nonsolid` matters to the compiler's flood.
+        seals: !TRANSLUCENT.into_iter().chain(NOT_SOLID).any(|it| it != "nonsolid" && has(it)),
         is_explicit: true,
         is_two_sided: shader.is_two_sided,
         ..Surface::of(kind, "")

@@ -3,7 +3,7 @@
 use super::Game;
 use super::by_flags::bit;
 use crate::import::map::syntax::{Dialect, Document};
-use crate::textures::{Catalog, Source};
+use crate::textures::catalog::{Catalog, Source};
 
 /// By TrenchBroom's names for them, without spaces and hyphens.
 const GAMES: [(Game, &[&str]); 5] = [

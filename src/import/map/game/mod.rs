@@ -35,6 +35,21 @@ impl Game {
         self != Self::Doom3 && flags.contents & by_flags::bit::DETAIL != 0
     }
 
+    /// Whether a face has flags that mean something to the game, and nothing to a level.
+    pub(super) fn has_other_flags(self, flags: Flags) -> bool {
+        self == Self::Quake2 && flags.surface & !by_flags::bit::KNOWN != 0
+    }
+
+    /// Whether its maps are for ericw-tools, which has `region` brushes.
+    pub(super) fn has_regions(self) -> bool {
+        matches!(self, Self::Quake | Self::Quake2)
+    }
+
+    /// Whether its textures come in WADs. In other games, the key is left over from a conversion.
+    pub(super) fn has_wads(self) -> bool {
+        matches!(self, Self::Quake | Self::HalfLife)
+    }
+
     /// The face whose contents its brush takes.
     pub(super) fn deciding_face(self, faces: &[Surface]) -> Option<&Surface> {
         let rank = |face: &&Surface| match self {

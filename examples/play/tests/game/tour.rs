@@ -1,8 +1,6 @@
-//! Plays the sample level in a real window. With no display, run it under `xvfb-run`.
+//! A walk through the sample level.
 
-use macroquad::texture::Image;
-use std::io::Write;
-use std::process::{Command, Stdio};
+use crate::{middle, play};
 
 const TOUR: &str = "
     wait 0.5\n shot start.png
@@ -13,29 +11,9 @@ const TOUR: &str = "
     go 450 512 140\n wait 0.5\n shot gallery.png
     freeze\n go 620 380 700\n wait 0.5\n look 90 -89\n shot frozen.png";
 
-/// The mean colour of the middle of a screenshot, and how many colours it has.
-fn middle(name: &str) -> ([f32; 3], usize) {
-    let bytes = std::fs::read(format!("{}/{name}.png", env!("CARGO_TARGET_TMPDIR"))).unwrap();
-    let image = Image::from_file_with_format(&bytes, None).unwrap();
-    let (width, height) = (image.width(), image.height());
-    let at = |n: usize| {
-        image.get_image_data()[(height / 2 - 20 + n / 40) * width + width / 2 - 20 + n % 40]
-    };
-    let mean =
-        [0, 1, 2].map(|channel| (0..1600).map(|n| f32::from(at(n)[channel])).sum::<f32>() / 1600.0);
-    (mean, (0..1600).map(at).collect::<std::collections::HashSet<_>>().len())
-}
-
 #[test]
 fn through_the_door_into_the_water_up_the_lift_and_back_by_the_teleporter() {
-    let mut game = Command::new(env!("CARGO_BIN_EXE_play"));
-    game.arg("--script").current_dir(env!("CARGO_TARGET_TMPDIR"));
-    let mut game = game.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    game.stdin.take().unwrap().write_all(TOUR.as_bytes()).unwrap();
-    let output = game.wait_with_output().unwrap();
-    assert!(output.status.success());
-
-    let report = String::from_utf8(output.stdout).unwrap();
+    let [report, _] = play(&[], TOUR);
     let stops = [
         ([200.0, -80.0, 28.0], 0.1, "on model 0"),
         ([340.0, -64.0, 28.0], 8.0, "on model 0"),

@@ -1,0 +1,75 @@
+//! Small levels, each of which needs one rule of the game.
+
+use absp::{compile, import};
+use std::fs;
+
+use crate::{middle, play};
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cli/cases");
+
+/// Compiles a case, after `edit` has changed its text. Returns the level's path.
+fn level(name: &str, source: &str, edit: impl Fn(String) -> String) -> String {
+    let text = edit(fs::read_to_string(format!("{CASES}/{source}")).unwrap());
+    let format = import::Format::of_path(source).unwrap();
+    let scene = import::from_bytes(text.as_bytes(), format, &Default::default()).unwrap().scene;
+    let path = format!("{}/{name}.absp", env!("CARGO_TARGET_TMPDIR"));
+    compile::compile_level(&scene, &Default::default()).unwrap().level.save(&path).unwrap();
+    path
+}
+
+fn positions(report: &str) -> Vec<[f32; 3]> {
+    let numbers = |line: &str| {
+        let mut words = line.split([' ', ';']);
+        [(); 3].map(|()| words.next().unwrap().parse().unwrap())
+    };
+    report.lines().map(numbers).collect()
+}
+
+#[test]
+fn a_relay_opens_a_door() {
+    let level = level("relay", "entities/relay.map", |text| text);
+    let [report, _] = play(&[&level], "go 100 0 28\n shot relay.png");
+    assert!(positions(&report)[0][0] > 90.0, "{report}");
+}
+
+#[test]
+fn a_counter_waits_for_as_many_calls_as_it_says() {
+    for (count, opens) in [(1, true), (2, false)] {
+        let counter = format!("trigger_counter\"\n\"count\" \"{count}");
+        let level = level("counter", "entities/relay.map", |text| text.replace("trigger_relay", &counter));
+        let [report, _] = play(&[&level], "go 100 0 28\n shot counter.png");
+        assert_eq!(positions(&report)[0][0] > 90.0, opens, "{report}");
+    }
+}
+
+#[test]
+fn a_player_whose_start_is_in_a_wall_appears_beside_it() {
+    let level = level("wall", "entities/start_in_wall.map", |text| text);
+    let [report, _] = play(&[&level], "wait 1\n shot wall.png");
+    let [x, y, z] = positions(&report)[0];
+    assert!((48.0..80.0).contains(&(x + 128.0).abs().max(y.abs())) && z == 28.0, "{report}");
+}
+
+#[test]
+fn a_player_faces_as_a_node_does() {
+    let turned = |text: String| text.replace(r#""name": "Start""#, r#""name": "Start", "rotation": [0, 1, 0, 0]"#);
+    for (level, yaw) in [
+        (level("north", "gltf/flipped_house.gltf", |text| text), "yaw 90\n"),
+        (level("south", "gltf/flipped_house.gltf", turned), "yaw -90\n"),
+    ] {
+        let [report, _] = play(&[&level], "shot facing.png");
+        assert!(report.ends_with(yaw), "{report}");
+    }
+}
+
+#[test]
+fn images_of_one_name_in_two_folders_stay_apart_and_a_missing_one_is_named() {
+    let level = level("folders", "textures/folders/folders.map", |text| text);
+    let script = "shot blue.png\n look 180 0\n shot red.png";
+    play(&[&level, &format!("{CASES}/textures/folders/tex")], script);
+    let [blue, red] = ["blue", "red"].map(|name| middle(name).0);
+    assert!(blue[2] > 2.0 * blue[0] && red[0] > 2.0 * red[2], "{blue:?} {red:?}");
+
+    let [_, messages] = play(&[&level, &format!("{CASES}/textures/shader")], "");
+    assert!(messages.contains(r#"2 images not found: "blue/wall", "red/wall""#), "{messages}");
+}

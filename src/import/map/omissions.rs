@@ -1,0 +1,32 @@
+//! What an entity of a `.map` has that a level does not keep.
+
+use super::game::Game;
+use super::syntax::Entity;
+use crate::encoding::lower_case;
+use crate::import::Omission;
+use crate::import::class::is_part_of_world;
+use crate::keys;
+
+/// The keys of a group or of detail that have done their work once it is merged, or are told apart.
+const SPENT_KEYS: [&str; 6] =
+    ["classname", "_tb_", "_phong", "_mirrorinside", "_omitbrushes", "_chop"];
+
+pub fn of(entity: &Entity<'_>, game: Game) -> impl Iterator<Item = Omission> {
+    let class = entity.class();
+    let names_a_file = entity.value("model").is_some_and(|model| model.contains(&b'.'));
+    let is_prop = class == "misc_external_map"
+        || (names_a_file && matches!(&class[..], "misc_model" | "func_static"));
+    let is_spent = |key: &[u8]| SPENT_KEYS.iter().any(|start| lower_case(key).starts_with(start));
+    let is_merged = class != "worldspawn" && is_part_of_world(&class);
+    let mut flags =
+        entity.brushes.iter().flat_map(|brush| &brush.faces).filter_map(|face| face.flags);
+    Omission::among([
+        (Omission::Props, is_prop),
+        (
+            Omission::SmoothShading,
+            ["_phong", "_phong_angle"].iter().any(|key| entity.value(key).is_some_and(keys::is_on)),
+        ),
+        (Omission::GroupKeys, is_merged && entity.pairs.iter().any(|pair| !is_spent(pair.0))),
+        (Omission::SurfaceProperties, flags.any(|flags| game.has_other_flags(flags))),
+    ])
+}
