@@ -2,8 +2,8 @@
 
 use core::ops::ControlFlow;
 
-use super::math::{length, narrow};
-use super::tolerance::{BOX_ALIGNMENT, CORNER_ROUNDING};
+use super::math::{advance, length, narrow};
+use super::tolerance::CORNER_ROUNDING;
 use crate::format::{Bounds, PolygonId};
 use crate::vector::{Vector, cross, dot, sub};
 
@@ -24,8 +24,13 @@ pub(super) struct FaceSearch {
     /// The best of the polygons that the point only just misses or that face away, with how far
     /// it misses. Facing away counts as a further `reach`.
     runner_up: Option<(f64, PolygonId)>,
-    /// The first polygon within reach that is turned too far to count, but is not edge-on.
-    pub(super) aslant: Option<PolygonId>,
+    /// Whether it weighs every polygon, so that the order in which they are offered does not count.
+    pub(super) is_thorough: bool,
+    /// The normal, of any length, of the polygon that was found or else of the runner-up. That of a
+    /// bent polygon is as it is at the point.
+    pub(super) facing: Vector,
+    /// Whether a polygon within reach was turned too far to count.
+    pub(super) met_aslant: bool,
 }
 
 /// The point as seen along the axis nearest the normal.
@@ -47,18 +52,33 @@ impl FaceSearch {
         let axes = [u8::from((x >= y) & (x >= z)), 2 - u8::from((z > x) & (z > y))];
         let across = axes.map(|axis| point[axis as usize] as f32);
         let flat = Flat { axes, point: across, margin: 2.0 * reach as f32 };
-        Self { point, normal, least_alignment, reach, near, flat, runner_up: None, aslant: None }
+        Self {
+            point,
+            normal,
+            least_alignment,
+            reach,
+            near,
+            flat,
+            runner_up: None,
+            is_thorough: false,
+            facing: normal,
+            met_aslant: false,
+        }
     }
 
-    /// Runs `search` with the point and the normal given in other axes.
+    /// Runs `search` with the point and the normal given in other axes. `turn_back` takes a
+    /// direction from those axes to its own.
     pub(super) fn in_frame(
         &mut self,
         [point, normal]: [Vector; 2],
+        turn_back: impl FnOnce(Vector) -> Vector,
         search: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome {
-        let mut local = Self::new(point, normal, self.least_alignment, self.reach);
+        let local = Self::new(point, normal, self.least_alignment, self.reach);
+        let mut local = Self { is_thorough: self.is_thorough, ..local };
         let outcome = search(&mut local);
-        (self.runner_up, self.aslant) = (local.runner_up, local.aslant);
+        (self.runner_up, self.met_aslant) = (local.runner_up, local.met_aslant);
+        self.facing = turn_back(local.facing);
         outcome
     }
 
@@ -99,12 +119,12 @@ impl FaceSearch {
     ) -> Outcome {
         let (size, alignment) = (length(facing), dot(facing, self.normal));
         let is_aligned = alignment.abs() > self.least_alignment * size;
-        if distance.abs() > self.reach * size || !(is_aligned || alignment > BOX_ALIGNMENT * size) {
+        if distance.abs() > self.reach * size {
             return Outcome::Continue(());
         }
         let mut outside = 0.0_f64;
         let mut from = outline.clone().next_back().unwrap_or_default();
-        for to in outline {
+        for to in outline.clone() {
             let edge = sub(to, from);
             let inward = dot(cross(facing, edge), sub(self.point, from));
             if inward < 0.0 {
@@ -117,17 +137,38 @@ impl FaceSearch {
             from = to;
         }
         if !is_aligned {
-            self.aslant = self.aslant.or((outside <= self.reach).then_some(id));
+            self.met_aslant |= outside <= self.reach;
             return Outcome::Continue(());
         }
-        if outside == 0.0 && alignment > 0.0 {
+        if self.is_thorough {
+            // All that are at the point, as far as rounding can tell, tie.
+            let away =
+                if outside > 0.0 { self.distance_to(outline) } else { distance.abs() / size };
+            outside = away.max(CORNER_ROUNDING * self.reach);
+        } else if outside == 0.0 && alignment > 0.0 {
+            self.facing = facing;
             return Outcome::Break(id);
         }
         let miss = outside + if alignment > 0.0 { 0.0 } else { self.reach };
-        if outside <= self.reach && self.runner_up.is_none_or(|(best, _)| miss < best) {
-            self.runner_up = Some((miss, id));
+        let is_better = |(best, other): (f64, PolygonId)| {
+            miss < best || (self.is_thorough && miss == best && id.0 < other.0)
+        };
+        if outside <= self.reach && self.runner_up.is_none_or(is_better) {
+            (self.runner_up, self.facing) = (Some((miss, id)), facing);
         }
         Outcome::Continue(())
+    }
+
+    /// From the point to the nearest edge. The lines of the edges say too little past a sharp corner.
+    #[cold]
+    fn distance_to(&self, outline: impl DoubleEndedIterator<Item = Vector> + Clone) -> f64 {
+        let previous = outline.clone().next_back().into_iter().chain(outline.clone());
+        let distances = previous.zip(outline).map(|(from, to)| {
+            let (edge, offset) = (sub(to, from), sub(self.point, from));
+            let along = (dot(edge, offset) / dot(edge, edge)).clamp(0.0, 1.0);
+            length(advance(offset, edge, -along))
+        });
+        distances.fold(f64::INFINITY, f64::min)
     }
 
     pub(super) fn runner_up(&self) -> Option<PolygonId> {

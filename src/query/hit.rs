@@ -3,14 +3,26 @@ use super::view::View;
 use crate::format::{ContentFlags, MaterialId, ModelId, PolygonId};
 use crate::vector::Vector;
 
+/// Which of the things in a [`Collider`](super::Collider) was met. It tells apart the copies of a
+/// model that is placed more than once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BodyId {
+    /// The model that the collider was made from, which is usually the world.
+    Fixed,
+    /// The placement at this index of the slice that was given to
+    /// [`with_models`](super::Collider::with_models).
+    Placed(usize),
+}
+
 /// Where a ray or a moving box first met something that blocks: in version 1, solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// How much of the way was free: 0 at the start, 1 at the end.
     pub fraction: f32,
-    /// The point reached by the ray, or by the centre of the box. A ray's is on the surface, and
-    /// may count as inside: step out along the normal before you start another ray there.
+    /// The point reached by the ray, or by the centre of the box. It is rounded to the free side of
+    /// the surface, so another trace can start there.
     pub point: [f32; 3],
     /// The unit normal at the contact, pointing away from what was hit; zero if it blocks the start.
     pub normal: [f32; 3],
@@ -24,6 +36,8 @@ pub struct Hit {
     pub contents: ContentFlags,
     /// The model that was hit. Version 1 has only the world.
     pub model: ModelId,
+    /// Which placement of that model it was.
+    pub body: BodyId,
 }
 
 impl Hit {
@@ -37,6 +51,7 @@ impl Hit {
             material: None,
             contents,
             model: ModelId::WORLD,
+            body: BodyId::Fixed,
         }
     }
 
@@ -57,6 +72,7 @@ impl Hit {
             material: polygon.and_then(|id| view.material(id)),
             contents,
             model: ModelId::WORLD,
+            body: BodyId::Fixed,
         }
     }
 }

@@ -25,24 +25,28 @@
 
 mod character;
 mod contact;
+mod edge;
 mod face_search;
 mod far;
 mod frustum;
 mod hit;
 mod math;
+mod passed;
 mod point;
 mod ray;
+mod rounding;
 mod sheet;
 mod slide;
 mod sweep;
 mod tolerance;
+mod trail;
 mod v1;
 mod v2;
 mod view;
 
 pub use character::Character;
 pub use frustum::Frustum;
-pub use hit::Hit;
+pub use hit::{BodyId, Hit};
 pub use slide::Slide;
 pub use v1::{Batch, Buffers, Contents, DrawOrder, Tree};
 pub use v2::{Collider, Placement, VisibleSet};

@@ -2,6 +2,7 @@
 
 use super::math::{advance, largest, scale};
 use super::tolerance::{BOX_MARGIN, EDGE_ON, FACE_PREFERENCE};
+use super::view::Plane;
 use crate::format::{Bounds, ContentFlags, PolygonId};
 use crate::vector::{Vector, cross, dot, sub, widen};
 
@@ -49,13 +50,20 @@ fn times_within([low, high]: [f64; 2], speed: f64) -> Option<[f64; 2]> {
     }
 }
 
-impl Sheet {
+impl Plane for Sheet {
     #[inline]
     fn normal(&self) -> Vector {
         let [a, b, c] = self.corners;
         cross(sub(b, a), sub(c, a))
     }
 
+    #[inline]
+    fn signed_distance(&self, point: Vector) -> f64 {
+        dot(self.normal(), sub(point, self.corners[0]))
+    }
+}
+
+impl Sheet {
     /// The fraction at which a segment passes through, and a normal that faces its start. As at a
     /// node, a point on the plane is in front of it.
     #[inline]

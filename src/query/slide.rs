@@ -1,6 +1,9 @@
-use super::hit::Hit;
+use super::hit::{BodyId, Hit};
 use super::math::{advance, largest, narrow, scale, unit};
-use super::tolerance::{ALONG_SURFACE, SKIN_OF_POSITION, SKIN_OF_SIZE};
+use super::rounding::spacing;
+use super::tolerance::{
+    ALONG_SURFACE, LOOK_AHEAD, RESTING, SKIN_OF_POSITION, SKIN_OF_SIZE, SKIN_ROUNDING,
+};
 use crate::format::ModelId;
 use crate::vector::{Vector, add, cross, dot, sub, widen};
 
@@ -17,6 +20,7 @@ pub struct Slide {
     pub start_solid: bool,
     normals: [[f32; 3]; 2 * MAX_CONTACTS],
     models: [ModelId; 2 * MAX_CONTACTS],
+    bodies: [BodyId; 2 * MAX_CONTACTS],
     contacts: usize,
 }
 
@@ -32,28 +36,38 @@ impl Slide {
         &self.models[..self.contacts]
     }
 
+    /// Which placement each of those models was.
+    pub fn bodies(&self) -> &[BodyId] {
+        &self.bodies[..self.contacts]
+    }
+
     pub(super) fn at(position: [f32; 3]) -> Self {
         Self {
             position,
             start_solid: false,
             normals: [[0.0; 3]; 2 * MAX_CONTACTS],
             models: [ModelId::WORLD; 2 * MAX_CONTACTS],
+            bodies: [BodyId::Fixed; 2 * MAX_CONTACTS],
             contacts: 0,
         }
     }
 
     /// This slide, and then another from where it ended.
     pub(super) fn followed_by(mut self, next: &Self) -> Self {
-        next.normals()
-            .iter()
-            .zip(next.models())
-            .for_each(|(&normal, &model)| self.push(normal, model));
+        for index in 0..next.contacts {
+            self.record(next.normals[index], next.models[index], next.bodies[index]);
+        }
         Self { position: next.position, ..self }
     }
 
-    pub(super) fn push(&mut self, normal: [f32; 3], model: ModelId) {
-        if self.contacts < self.normals.len() {
-            (self.normals[self.contacts], self.models[self.contacts]) = (normal, model);
+    pub(super) fn push(&mut self, hit: &Hit) {
+        self.record(hit.normal, hit.model, hit.body);
+    }
+
+    fn record(&mut self, normal: [f32; 3], model: ModelId, body: BodyId) {
+        let index = self.contacts;
+        if index < self.normals.len() {
+            (self.normals[index], self.models[index], self.bodies[index]) = (normal, model, body);
             self.contacts += 1;
         }
     }
@@ -79,8 +93,9 @@ pub(super) fn move_and_slide(
 ) -> Slide {
     let (mut slide, mut treated) = (Slide::at(start), [[0.0; 3]; MAX_CONTACTS]);
     let is_free = |position: &[f32; 3]| !obstacles.overlaps(*position, half);
-    let mut wanted = sub(widen(end), widen(start));
-    let mut goal = end;
+    let gap = |centre, hit: &Hit| dot(sub(widen(centre), widen(hit.point)), widen(hit.normal));
+    let (whole, resting) = (sub(widen(end), widen(start)), RESTING * skin(start, half));
+    let (mut wanted, mut goal, mut started_against_all) = (whole, end, true);
     while slide.contacts < MAX_CONTACTS {
         let Some(hit) = obstacles.sweep(slide.position, goal, half) else {
             slide.position = Some(goal).filter(is_free).unwrap_or(slide.position);
@@ -92,7 +107,8 @@ pub(super) fn move_and_slide(
         }
         let normal = treat_as(widen(hit.normal));
         treated[slide.contacts] = normal;
-        slide.push(hit.normal, hit.model);
+        slide.push(&hit);
+        started_against_all &= gap(start, &hit).abs() <= resting;
         let normals = &treated[..slide.contacts];
         // In a sharp crease, the way out from one side leads into the other.
         let away_from_all = unit(normals.iter().copied().fold([0.0; 3], add));
@@ -104,6 +120,41 @@ pub(super) fn move_and_slide(
         if goal == slide.position {
             break;
         }
+    }
+    if slide.contacts == 0 || !started_against_all {
+        return slide;
+    }
+
+    // Backing off each side of a corner in turn would shake the box for ever. So one that started
+    // in the corner moves only along its crease, if at all.
+    let allowed =
+        |slide: &Slide, treated: &[Vector]| allowed_motion(whole, &treated[..slide.contacts]);
+    let is_held_back = dot(sub(widen(slide.position), widen(start)), unit(whole)) <= resting;
+    // In a wide corner, it can slide past the middle and not yet touch the other side.
+    while is_held_back && slide.contacts < treated.len() {
+        let (onward, skin) = (unit(allowed(&slide, &treated)), skin(slide.position, half));
+        let ahead = narrow(advance(widen(slide.position), onward, LOOK_AHEAD * skin));
+        let is_close = |hit: &Hit| {
+            let [before, after] = [start, slide.position].map(|centre| gap(centre, hit));
+            // Each contact so far may have backed the box a skin away from this surface too.
+            let backed_off = skin * (slide.contacts as f64 + SKIN_ROUNDING);
+            !hit.start_solid && before.min(after) < backed_off
+        };
+        let next = (onward != [0.0; 3]).then(|| obstacles.sweep(slide.position, ahead, half));
+        let Some(hit) = next.flatten().filter(is_close) else { break };
+        if gap(start, &hit).abs() > resting {
+            return slide;
+        }
+        treated[slide.contacts] = treat_as(widen(hit.normal));
+        slide.push(&hit);
+    }
+    let motion = allowed(&slide, &treated);
+    // The rounding of `end` is no reason to creep along a wall.
+    let is_held = largest(motion) <= spacing(widen(start), widen(end));
+    let goal = if is_held { start } else { narrow(add(widen(start), motion)) };
+    let is_clear = || obstacles.sweep(start, goal, half).is_none() && is_free(&goal);
+    if goal == start || (slide.contacts > 1 && is_clear()) {
+        slide.position = goal;
     }
     slide
 }

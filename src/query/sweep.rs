@@ -9,17 +9,19 @@ use smallvec::SmallVec;
 
 use super::contact::{Constraint, Contact, first_contact};
 use super::face_search::FaceSearch;
-use super::far;
 use super::hit::Hit;
 use super::math::{advance, all_finite, each_way, largest, narrow, scale, unit};
 use super::point::leaf_at;
 use super::ray::cast_ray;
+use super::rounding::to_free_side;
 use super::sheet::{Path, Sheet};
 use super::tolerance::{
-    AT_START, BESIDE, BOX_ALIGNMENT, CELL_SHRINK, CLEARANCE, FLAT_BOX, GRAZING, SLOP, SOLVER_SLACK,
+    ALONG_SURFACE, AT_START, BESIDE, BOX_ALIGNMENT, CELL_SHRINK, CLEARANCE, FLAT_BOX, FLUSH,
+    GRAZING, SLOP, SOLVER_SLACK,
 };
 use super::view::{Link, Plane, View};
-use crate::format::ContentFlags;
+use super::{edge, far};
+use crate::format::{ContentFlags, PolygonId};
 use crate::vector::{Vector, add, dot, sub, widen};
 
 struct Sweep {
@@ -82,27 +84,32 @@ fn sweep_finite(view: &impl View, start: [f32; 3], end: [f32; 3], half: [f32; 3]
         return Some(Hit::stuck_at(start, contents));
     }
     let (travel, normal) = (sweep.undo_slop(view, &contact), unit(contact.normal));
-    let polygon = match obstacle {
-        Obstacle::Sheet(Sheet { polygon: drawn @ Some(_), .. }) => drawn,
+    let (normal, polygon) = match obstacle {
+        Obstacle::Sheet(Sheet { polygon: drawn @ Some(_), .. }) => (normal, drawn),
         _ => {
             let touched = add(sweep.centre_after(contact.travel), contact.offset);
             let reach = view.tolerance() + largest(sweep.slop);
             let search = &mut FaceSearch::new(touched, normal, BOX_ALIGNMENT, reach);
             nodes.reverse();
             // The point is often on the rim of a polygon, and any that the box touches will do.
-            (view.offer_polygons_beside(&nodes, search).break_value())
+            let polygon = (view.offer_polygons_beside(&nodes, search).break_value())
                 .or_else(|| search.runner_up_that_faces())
                 .or_else(|| view.offer_all_polygons(search).break_value())
-                .or_else(|| search.runner_up())
+                .or_else(|| search.runner_up());
+            // A normal along an axis is that of the box's own side.
+            let is_doubtful = matches!(obstacle, Obstacle::Leaf(_))
+                && largest(normal) < FLUSH
+                && dot(unit(search.facing), normal).abs() < FLUSH;
+            let face = is_doubtful.then(|| sweep.face_at_corner(view, &contact, reach));
+            face.flatten().unwrap_or((normal, polygon))
         }
     };
-    Some(Hit::new(
-        view,
-        travel / sweep.distance,
-        [sweep.centre_after(travel), normal],
-        polygon,
-        contents,
-    ))
+    let mut centre = narrow(sweep.centre_after(travel));
+    // A flat box has no slop to take up the rounding.
+    if sweep.half.contains(&0.0) {
+        centre = to_free_side(centre, normal, start, |centre| !overlaps_box(view, centre, half));
+    }
+    Some(Hit::new(view, travel / sweep.distance, [widen(centre), normal], polygon, contents))
 }
 
 pub(super) fn overlaps_box(view: &impl View, centre: [f32; 3], half: [f32; 3]) -> bool {
@@ -139,6 +146,28 @@ impl Sweep {
 
     fn is_at_start(&self, contact: &Contact) -> bool {
         contact.travel <= AT_START * largest(self.half)
+    }
+
+    /// The face that a corner of the box has met, if a corner is what touches. As with a ray, the
+    /// plane that stops it on an edge may be no face.
+    fn face_at_corner(
+        &self,
+        view: &impl View,
+        contact: &Contact,
+        reach: f64,
+    ) -> Option<(Vector, Option<PolygonId>)> {
+        let corner = [add(self.centre_after(contact.travel), contact.offset), unit(contact.normal)];
+        // In a box that is smaller than the reach, a corner cannot be told from a side.
+        if largest(self.half) <= reach
+            || (0..3).any(|axis| self.half[axis] - contact.offset[axis].abs() > reach)
+            || edge::is_surface(view, corner, self.heading, reach)
+        {
+            return None;
+        }
+        let (face, polygon) = edge::face_at(view, corner, self.heading, reach);
+        let depth = dot(face.map(f64::abs), self.half) + dot(face, contact.offset);
+        (polygon.is_some() && depth <= reach && dot(face, self.heading) < -ALONG_SURFACE)
+            .then_some((face, polygon))
     }
 
     /// The travel at which the whole box touches, which is a little before the shrunk one does.

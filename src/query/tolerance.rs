@@ -45,6 +45,14 @@ pub(super) const BESIDE: f64 = 3.0;
 /// coordinates. It carries the box over the steps that rounding leaves between faces of one slope.
 pub(super) const SKIN_OF_SIZE: f64 = 1.0 / 4096.0;
 pub(super) const SKIN_OF_POSITION: f64 = 1.0 / (1 << 18) as f64;
+/// A box rests against a surface that is within this many skins. Backing off one side of a wide
+/// corner leaves it two from the other.
+pub(super) const RESTING: f64 = 3.0;
+/// How much of a skin the rounding of a position and the slop may take or add.
+pub(super) const SKIN_ROUNDING: f64 = 0.25;
+/// How many skins ahead a box that is getting nowhere looks for the other side of a corner. That
+/// finds it in corners up to a seventieth of a degree from flat.
+pub(super) const LOOK_AHEAD: f64 = 4096.0;
 /// Motion into a surface by less than this fraction of its length is the rounding of an `f32` normal.
 pub(super) const ALONG_SURFACE: f64 = 1e-6;
 
@@ -61,9 +69,22 @@ pub(super) const CORNER_ROUNDING: f64 = f32::EPSILON as f64 / TOLERANCE;
 /// on a face. A box may stop on an edge, so any polygon will do that is not edge-on.
 pub(super) const RAY_ALIGNMENT: f64 = 0.9;
 pub(super) const BOX_ALIGNMENT: f64 = 1e-3;
-/// This many tolerances from a ridge, a face that is turned past [`RAY_ALIGNMENT`] has fallen by
-/// more than one.
-pub(super) const BESIDE_RIDGE: f64 = 8.0;
+/// A polygon is in the plane of a hit when the cosine between their normals is above this, which
+/// is a thousandth of a radian.
+pub(super) const FLUSH: f64 = 1.0 - 5e-7;
+/// How far to the side of a hit on an edge the rays pass that look for its faces, in tolerances.
+/// They clear the rounding of binary64, that of the corners, and any bevel that a splitter has left.
+pub(super) const BESIDE_EDGE: [f64; 3] = [1e-6, 1.0 / 32.0, 1.0];
+/// Those rays reach this many times as far before and after the hit, for faces that they graze.
+pub(super) const PROBE_LENGTH: f64 = 64.0;
+
+/// The least step by which the point of a hit is moved, as a fraction of the way to it. It is well
+/// above the rounding of binary64.
+pub(super) const FINEST_STEP: f64 = 1e-12;
+/// Rounding may take a point across a plane that is within this many steps of an `f32`.
+pub(super) const NEAR_PLANE: f64 = 4.0;
+/// From the point of a hit, the way back to the start is clear for this many steps of an `f32`.
+pub(super) const WAY_BACK: f64 = 64.0;
 
 const _: () = {
     // Or the solver would give back what shrinking a cell took away.

@@ -52,6 +52,8 @@ pub(super) trait View {
     fn offer_polygons_beside(&self, links: &[Link], search: &mut FaceSearch) -> Outcome;
     /// Offers `search` every drawn polygon that is near its point.
     fn offer_all_polygons(&self, search: &mut FaceSearch) -> Outcome;
+    /// The normal of a polygon as a whole, of any length.
+    fn polygon_normal(&self, polygon: PolygonId) -> Vector;
     /// How far from a contact its polygon may be.
     fn tolerance(&self) -> f64;
     fn material(&self, polygon: PolygonId) -> Option<MaterialId>;

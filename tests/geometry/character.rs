@@ -10,10 +10,10 @@ use crate::scenes::rooms::block;
 use crate::scenes::shapes::{mesh_of, quad};
 use crate::{brush_scene, build_level};
 
-const HALF: [f32; 3] = [16.0, 16.0, 28.0];
+pub const HALF: [f32; 3] = [16.0, 16.0, 28.0];
 
 /// With its top at z = 0.
-fn floor_with(brushes: impl IntoIterator<Item = Brush>) -> Scene {
+pub fn floor_with(brushes: impl IntoIterator<Item = Brush>) -> Scene {
     brush_scene([block([-512.0, -512.0, -16.0], [512.0, 512.0, 0.0])].into_iter().chain(brushes))
 }
 
@@ -25,7 +25,7 @@ fn ramp(degrees: f64, height: f64) -> Brush {
     ramp
 }
 
-fn standing(collider: Collider<'_>, [x, y, feet]: [f32; 3]) -> Character {
+pub fn standing(collider: Collider<'_>, [x, y, feet]: [f32; 3]) -> Character {
     let mut player = Character::new([x, y, feet + HALF[2]], HALF);
     (player.step_height, player.snap_distance) = (18.0, 18.0);
     player.walk(collider, [0.0, 0.0, -1.0]);
@@ -51,7 +51,7 @@ fn run(
     (in_air, highest)
 }
 
-fn feet(player: &Character) -> [f32; 3] {
+pub fn feet(player: &Character) -> [f32; 3] {
     let [x, y, z] = player.position();
     [x, y, z - HALF[2]].map(f32::round)
 }
@@ -215,7 +215,7 @@ fn it_gets_out_of_solid_by_the_shortest_way() {
     assert_eq!(freed([f32::NAN; 3]), None);
 }
 
-fn with_mover(walls: impl IntoIterator<Item = Brush>, mover: Brush) -> Level<'static> {
+pub fn with_mover(walls: impl IntoIterator<Item = Brush>, mover: Brush) -> Level<'static> {
     let mut scene = floor_with(walls);
     scene.entities.push(entity_of("func_door", vec![mover]));
     build_level(&scene)

@@ -119,11 +119,12 @@ fn a_ray_that_starts_in_water_finds_its_surface() {
 fn an_open_mesh_is_a_sheet_that_blocks_from_both_sides_and_has_no_inside() {
     let mut scene = mesh_scene(terrain(64, |_, _| 0.0));
     let level = build_level(&scene);
-    for side in [1.0, -1.0] {
+    // A point in its plane is in front of it, so a ray from behind stops one float short.
+    for (side, height) in [(1.0, 0.0), (-1.0, 0_f32.next_down())] {
         let hit = level.world().cast_ray(at(side), at(-side)).unwrap();
         assert_eq!(
             (hit.point, hit.normal, hit.contents),
-            (at(0.0), [0.0, 0.0, side], ContentFlags::SOLID)
+            (at(height), [0.0, 0.0, side], ContentFlags::SOLID)
         );
         assert_eq!(level.world().contents(at(side * 1e-4)), ContentFlags::NONE);
     }

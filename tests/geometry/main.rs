@@ -5,9 +5,13 @@ mod brushes;
 mod character;
 mod cones;
 mod contents;
+mod copies;
+mod corners;
+mod edges;
 mod export;
 mod fill;
 mod floor_plans;
+mod hit_points;
 mod level_meshes;
 mod level_surface;
 mod levels;
@@ -66,6 +70,12 @@ fn sample_for_version_2() -> Scene {
 
 fn sample_as_version_2() -> Level<'static> {
     build_level(&sample_for_version_2())
+}
+
+/// A source in the folder `cases`.
+fn case(name: &str) -> Scene {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/geometry/cases");
+    import::from_path(path.join(name), &for_version_2()).unwrap().scene
 }
 
 fn brush_scene(brushes: impl IntoIterator<Item = Brush>) -> Scene {

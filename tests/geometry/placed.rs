@@ -21,7 +21,7 @@ pub fn entity_of(class: &str, brushes: Vec<Brush>) -> Entity {
 }
 
 /// A room with a door, a pillar, a ball and a crumpled sheet, each with an origin of its own.
-fn furnished() -> Scene {
+pub fn furnished() -> Scene {
     let mut scene = room([-200.0; 3], [200.0; 3]);
     let scaled = |triangles: Vec<[V; 3]>, by: f64| {
         mesh_of(
@@ -51,7 +51,7 @@ fn furnished() -> Scene {
     scene
 }
 
-fn random_pose(random: &mut Random) -> Pose {
+pub fn random_pose(random: &mut Random) -> Pose {
     let (axis, angle) = (random.direction(), random.between(-4.0, 4.0));
     let (axis, angle) =
         random.pick(&[(axis, angle), (axis, 0.0), ([0.0, 0.0, 1.0], 90_f64.to_radians())]);

@@ -19,6 +19,18 @@ const VERSION_1: [&str; 4] = ["brushes", "patch", "closed", "open"];
 /// By release 0.1.1, from `entities.map` and `prism.obj` there, and from three rooms with a PVS.
 const VERSION_2: [&str; 3] = ["models", "sheets", "sealed"];
 
+/// Release 0.1.0 rounded the points of these two hits into solid. Each is the file, the number of the
+/// answer, the stored point, and the point one float away on the free side that replaces it.
+const POINTS_IN_SOLID: [(&str, usize, [f64; 3], [f64; 3]); 2] = [
+    ("closed", 6, [3.4931297, -1.8717372, -0.85063416], [3.49313, -1.8717371, -0.85063416]),
+    (
+        "open",
+        12,
+        [1.0997559, -0.0005810635, -0.0004189365],
+        [1.0997559, -0.00058106356, -0.00041893654],
+    ),
+];
+
 fn names() -> impl Iterator<Item = &'static str> {
     VERSION_1.into_iter().chain(VERSION_2)
 }
@@ -62,7 +74,13 @@ fn assert_unchanged(command: &str, name: &str, input: Stdio, ending: &str) {
         .output()
         .unwrap();
     assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
-    let released = parse(&fs::read(stored(name, ending)).unwrap());
+    let mut released = parse(&fs::read(stored(name, ending)).unwrap());
+    for (file, answer, wrong, right) in POINTS_IN_SOLID {
+        if (command, name) == ("query", file) {
+            assert_eq!(released[answer]["point"], json!(wrong));
+            released[answer]["point"] = json!(right);
+        }
+    }
     let changes = changes(&format!("{name}.{ending}"), &released, &parse(&output.stdout));
     assert!(changes.is_empty(), "{}", changes.join("\n"));
 }
@@ -93,6 +111,15 @@ fn queries_get_the_answers_that_they_got() {
     for name in names() {
         let queries = File::open(stored(name, "queries.txt")).unwrap();
         assert_unchanged("query", name, queries.into(), "answers.jsonl");
+    }
+}
+
+#[test]
+fn the_points_that_were_replaced_are_in_solid_and_their_replacements_are_not() {
+    for (name, _, wrong, right) in POINTS_IN_SOLID {
+        let level = absp::Level::open(stored(name, "absp")).unwrap();
+        let blocks = |point: [f64; 3]| level.world().blocks(point.map(|value| value as f32));
+        assert_eq!([wrong, right].map(blocks), [true, false], "{name}");
     }
 }
 

@@ -3,7 +3,7 @@
 mod escape;
 mod walk;
 
-use super::hit::Hit;
+use super::hit::{BodyId, Hit};
 use super::math::{largest, narrow};
 use super::slide::{Slide, skin};
 use super::v2::{Collider, Placement};
@@ -42,6 +42,8 @@ pub struct Character {
     /// slides down.
     pub max_slope: f32,
     stance: Stance,
+    /// Where the model was that its ground is on. That tells one copy of a model from another.
+    platform: Option<Placement>,
 }
 
 impl Character {
@@ -50,7 +52,14 @@ impl Character {
     pub fn new(position: [f32; 3], half_extents: [f32; 3]) -> Self {
         let step_height = largest(widen(half_extents)) as f32 * 2.0 / 3.0;
         let stance = Stance::in_the_air(position);
-        Self { half_extents, step_height, snap_distance: step_height, max_slope: 45.0, stance }
+        Self {
+            half_extents,
+            step_height,
+            snap_distance: step_height,
+            max_slope: 45.0,
+            stance,
+            platform: None,
+        }
     }
 
     /// The centre of its box.
@@ -58,7 +67,7 @@ impl Character {
         self.stance.position
     }
 
-    /// What it stood on after its last move, with the model and the material; none in the air.
+    /// What it stood on after its last move, with the model, the body and the material; none in the air.
     ///
     /// Its normal is within the slope limit, unless the character is wedged between steeper slopes.
     pub fn ground(&self) -> Option<Hit> {
@@ -67,7 +76,7 @@ impl Character {
 
     /// Puts it somewhere else, in the air.
     pub fn teleport(&mut self, position: [f32; 3]) {
-        self.stance = Stance::in_the_air(position);
+        (self.stance, self.platform) = (Stance::in_the_air(position), None);
     }
 
     /// Moves by `motion`: first across, over any step, and then up or down.
@@ -83,6 +92,7 @@ impl Character {
         }
         let (stance, slide) = Walker::new(self, collider).walk(self.stance, motion);
         self.stance = stance;
+        self.platform = stance.ground.and_then(|ground| collider.placement_of(ground.body));
         slide
     }
 
@@ -97,16 +107,18 @@ impl Character {
 
     /// Goes along with a model that moves `from` one placement `to` another: it is carried if it
     /// stands on the model, and pushed if it is in the way. `collider` has all else that blocks, and
-    /// may have that model too, at either place, but no other copy of it. A push climbs no step.
+    /// may have the moving placement too, at either place. Other copies of the model are obstacles
+    /// like any other, and carry it only when they move themselves. A push climbs no step.
     ///
     /// Returns false if it would be crushed. It has then not moved, and is free of the model if that
     /// stays where it was. A game stops or reverses the model, or hurts the character.
     #[must_use]
     pub fn make_way(&mut self, collider: Collider<'_>, from: &Placement, to: &Placement) -> bool {
         let (here, half) = (self.position(), self.half_extents);
-        let (mover, others) = (collider.only(to), collider.without(to.model()));
+        let index = collider.index_of(from, to);
+        let (mover, others) = (collider.only(to), collider.without(index));
         let carried = narrow(to.frame().point(from.frame().stored_point(widen(here))));
-        let is_riding = self.ground().is_some_and(|ground| ground.model == to.model());
+        let is_riding = self.stands_on(collider, from, index);
         let is_met =
             || mover.sweep_box(carried, here, half).is_some() || mover.overlaps_box(here, half);
         if !is_riding && !is_met() {
@@ -132,11 +144,36 @@ impl Character {
                 let rise = sub(widen(reached), widen(here));
                 self.stance.position = reached;
                 self.stance.foothold = narrow(add(widen(self.stance.foothold), rise));
+                if is_riding {
+                    self.platform = Some(*to);
+                }
                 return true;
             }
             reached = others.move_and_slide(reached, free, half).position;
         }
         false
+    }
+
+    /// Whether its ground is this very copy of a model, which is at `index` in the collider.
+    fn stands_on(&self, collider: Collider<'_>, copy: &Placement, index: Option<usize>) -> bool {
+        let Some(ground) = self.ground().filter(|ground| ground.model == copy.model()) else {
+            return false;
+        };
+        if ground.body == BodyId::Fixed && ground.model == collider.fixed_model() {
+            return false;
+        }
+        // The ground's index may be into another slice, so its place counts for more.
+        let mut others =
+            collider.copies_of(ground.model).filter(|&(other, _)| Some(other) != index);
+        let is_named = |index| ground.body == BodyId::Placed(index);
+        match self.platform {
+            Some(platform) if platform == *copy => {
+                !others.any(|(other, twin)| *twin == platform && is_named(other))
+            }
+            platform => {
+                others.all(|(_, other)| Some(*other) != platform && index.is_some_and(is_named))
+            }
+        }
     }
 }
 

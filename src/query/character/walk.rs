@@ -63,7 +63,7 @@ impl<'a> Walker<'a> {
         }
         let (across, rise) = (self.flattened(widen(motion)), f64::from(motion[self.up]));
         let is_walking = start.ground.is_some() && rise <= 0.0;
-        let mut slide = self.slide_across(start.position, across);
+        let mut slide = self.slide_across(start.position, across, start.ground);
         if is_walking
             && !slide.normals().is_empty()
             && let Some(stepped) = self.step(start, across, &slide)
@@ -71,8 +71,8 @@ impl<'a> Walker<'a> {
             return stepped;
         }
         let drop = if is_walking { self.snap_distance } else { 0.0 } - rise;
-        if let Some(ground) = self.ground_below(slide.position, drop).filter(|_| rise <= 0.0) {
-            slide.push(ground.normal, ground.model);
+        if let Some(ground) = self.footing_below(slide.position, drop).filter(|_| rise <= 0.0) {
+            slide.push(&ground);
             slide.position = ground.point;
             return (Stance::on(ground), slide);
         }
@@ -80,7 +80,7 @@ impl<'a> Walker<'a> {
         let vertical =
             move_and_slide(&self.collider, [slide.position, end, self.half], |normal| normal);
         let ground = match rise <= 0.0 && !vertical.normals().is_empty() {
-            true => self.ground_below(vertical.position, 0.0).or_else(|| self.wedge(&vertical)),
+            true => self.footing_below(vertical.position, 0.0).or_else(|| self.wedge(&vertical)),
             false => None,
         };
         let stance = Stance { ground, ..Stance::in_the_air(vertical.position) };
@@ -100,13 +100,20 @@ impl<'a> Walker<'a> {
         let top = self.raised(start.position, height);
         let top =
             self.collider.sweep_box(start.position, top, self.half).map_or(top, |hit| hit.point);
-        let mut slide = self.slide_across(top, across);
+        let mut slide = self.slide_across(top, across, start.ground);
         let progress = |to: [f32; 3]| dot(sub(widen(to), widen(start.position)), unit(across));
         if slide.start_solid || progress(slide.position) <= progress(plain.position) {
             return None;
         }
         let landing =
             self.surface_below(slide.position, gain(top, start.position) + self.snap_distance)?;
+        // A hair farther and no higher is no step. The box has only squeezed into a corner.
+        let lead = progress(landing.point) - progress(plain.position);
+        if lead < self.skin.min(length(across) / 2.0)
+            && gain(landing.point, start.position) < self.skin
+        {
+            return None;
+        }
         let stance = if self.is_ground(widen(landing.normal)) {
             Stance::on(landing)
         } else {
@@ -114,7 +121,7 @@ impl<'a> Walker<'a> {
             Stance { position: landing.point, ground: Some(ground), foothold: start.foothold }
         };
         slide.position = stance.position;
-        stance.ground.iter().for_each(|ground| slide.push(ground.normal, ground.model));
+        stance.ground.iter().for_each(|ground| slide.push(ground));
         Some((stance, slide))
     }
 
@@ -133,14 +140,20 @@ impl<'a> Walker<'a> {
     }
 
     /// Slopes that are too steep count as upright walls, so that the box does not slide up them.
-    fn slide_across(&self, start: [f32; 3], across: Vector) -> Slide {
+    /// Such a wall runs along the foot of the slope, where that meets the plane of the `ground`.
+    fn slide_across(&self, start: [f32; 3], across: Vector, ground: Option<Hit>) -> Slide {
         if across == [0.0; 3] {
             return Slide::at(start);
         }
         let end = narrow(add(widen(start), across)).map(in_range);
+        let floor =
+            ground.map(|ground| widen(ground.normal)).filter(|&floor| self.is_ground(floor));
+        let at_foot = |normal: Vector| {
+            floor.map_or(normal, |floor| advance(normal, floor, -normal[self.up] / floor[self.up]))
+        };
         move_and_slide(&self.collider, [start, end, self.half], |normal| {
             match normal[self.up] > 0.0 && !self.is_ground(normal) {
-                true => unit(self.flattened(normal)),
+                true => unit(self.flattened(at_foot(normal))),
                 false => normal,
             }
         })
@@ -153,6 +166,21 @@ impl<'a> Walker<'a> {
         let is_held =
             f64::from(fall.position[self.up] - further[self.up]) < TOUCHING * TOUCHING * self.skin;
         is_held.then(|| self.surface_below(fall.position, largest(widen(self.half))))?
+    }
+
+    /// At the foot of a steep slope, a box may come down on the slope a hair before the ground. It
+    /// stands there all the same, or it would slide off along the foot.
+    fn footing_below(&self, start: [f32; 3], drop: f64) -> Option<Hit> {
+        let surface = self.surface_below(start, drop)?;
+        if self.is_ground(widen(surface.normal)) {
+            return Some(surface);
+        }
+        // A skin above the slope may be higher than it is now, and it must not creep up.
+        let point = if surface.point[self.up] < start[self.up] { surface.point } else { start };
+        let outward = unit(self.flattened(widen(surface.normal)));
+        let beside = narrow(advance(widen(point), outward, TOUCHING * self.skin));
+        let beside = self.collider.move_and_slide(point, beside, self.half).position;
+        Some(Hit { point, ..self.ground_below(beside, self.skin)? })
     }
 
     fn ground_below(&self, start: [f32; 3], drop: f64) -> Option<Hit> {

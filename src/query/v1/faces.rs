@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::link::Group;
 use super::plane::facing;
-use crate::format::{Child, NodeId, Polygon, PolygonId, Vertex};
+use crate::format::{Child, NodeId, Polygon, PolygonId, Vertex, v2};
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::math::{Facing, each_way};
 use crate::query::view::Plane;
@@ -155,6 +155,7 @@ impl Faces {
         for member in members {
             if search.is_near(&member.bounds) {
                 if member.is_rectangle_under(search) {
+                    search.facing = v2::Plane::AXES[member.fills as usize];
                     return Outcome::Break(member.polygon);
                 }
                 self.offer(map, member.polygon, search)?;

@@ -7,9 +7,10 @@ use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::hit::Hit;
 use crate::query::sheet::{Path, Sheet};
 use crate::query::slide::{self, Obstacles, Slide};
-use crate::query::view::{AxialSplit, Link, View};
+use crate::query::view::{AxialSplit, Link, Plane, View};
 use crate::query::{ray, sweep};
 use crate::v1::PolygonPlane;
+use crate::vector::Vector;
 
 /// A map of version 1, prepared for queries in time and memory linear in its size.
 #[derive(Clone, Debug)]
@@ -174,6 +175,10 @@ impl View for Tree<'_> {
 
     fn offer_all_polygons(&self, search: &mut FaceSearch) -> Outcome {
         self.faces().offer_all(&self.map, search)
+    }
+
+    fn polygon_normal(&self, polygon: PolygonId) -> Vector {
+        self.faces().planes[polygon.index()].normal()
     }
 
     fn tolerance(&self) -> f64 {

@@ -6,8 +6,9 @@ use super::several::{LeftOut, comes_near, path_of};
 use crate::Level;
 use crate::format::{ContentFlags, ModelId, TOLERANCE};
 use crate::level::EntityRef;
-use crate::query::hit::Hit;
+use crate::query::hit::{BodyId, Hit};
 use crate::query::math::{advance, all_finite, largest, narrow};
+use crate::query::rounding::to_free_side;
 use crate::query::slide::{self, Obstacles, Slide};
 use crate::query::view::View;
 use crate::query::{point, ray, sweep};
@@ -97,7 +98,7 @@ impl<'l> Collider<'l> {
     /// all, and a [`Hit`] names its model.
     ///
     /// A placed model is asked only when the query comes to its bounds. One that this level lacks is
-    /// passed over. A model may be placed many times, but no answer says which copy was met.
+    /// passed over. A model may be placed many times: a hit's [`body`](Hit::body) says which copy it met.
     pub fn with_models(self, models: &'l [Placement]) -> Self {
         Self { placed: models, ..self }
     }
@@ -133,7 +134,8 @@ impl<'l> Collider<'l> {
     }
 
     /// Where a ray that starts in the mask's contents first leaves them, such as at the surface of
-    /// water. The normal points out of them. None if it does not start in them, or never leaves.
+    /// water. The normal points out of them, and the point is rounded to the outside. None if it
+    /// does not start in them, or never leaves.
     ///
     /// Where models overlap, it follows the ray from one into the next: once for each placed model,
     /// and up to 64 times more.
@@ -148,15 +150,19 @@ impl<'l> Collider<'l> {
     /// ```
     pub fn find_exit(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
         let mut exit = self.exit_of_one(start, end)?;
-        // The ray may leave one model's contents and be in another's.
-        let rounds = if self.placed.is_empty() { 0 } else { MOST_REENTRIES + self.placed.len() };
-        for _ in 0..rounds {
-            let step = TOLERANCE * largest(widen(exit.point)).max(self.fixed.extent()) / 4.0;
-            let beyond = narrow(advance(widen(exit.point), widen(exit.normal), step));
-            if !self.blocks(beyond) {
-                break;
+        for _ in 0..MOST_REENTRIES + self.placed.len() {
+            let (inside, normal) = (exit.point, widen(exit.normal));
+            let step = TOLERANCE * largest(widen(inside)).max(self.fixed.extent()) / 4.0;
+            let beyond = narrow(advance(widen(inside), normal, step.max(f32::MIN_POSITIVE.into())));
+            let point = to_free_side(inside, normal, beyond, |point| !self.blocks(point));
+            // The ray may leave one model's contents and be in another's, or come out in a crack
+            // that is too narrow to hold a point.
+            if !self.blocks(if self.placed.is_empty() { point } else { beyond }) {
+                return Some(Hit { point, ..exit });
             }
-            let next = self.exit_of_one(beyond, end)?;
+            let Some(next) = self.exit_of_one(beyond, end) else {
+                return (!self.blocks(end)).then_some(Hit { fraction: 1.0, point: end, ..exit });
+            };
             exit = Hit { fraction: exit.fraction + (1.0 - exit.fraction) * next.fraction, ..next };
         }
         Some(exit)
@@ -184,7 +190,7 @@ impl<'l> Collider<'l> {
     /// Whether a box reaches into anything that blocks, or through a sheet that does. Touching
     /// does not count.
     pub fn overlaps_box(self, centre: [f32; 3], half_extents: [f32; 3]) -> bool {
-        self.models_touching(centre, half_extents).next().is_some()
+        self.bodies_touching(centre, half_extents).next().is_some()
     }
 
     /// Each model that a box [overlaps](Self::overlaps_box).
@@ -193,14 +199,23 @@ impl<'l> Collider<'l> {
         centre: [f32; 3],
         half_extents: [f32; 3],
     ) -> impl Iterator<Item = ModelId> {
+        self.bodies_touching(centre, half_extents).map(move |body| self.model_of(body))
+    }
+
+    /// The same as [`models_touching`](Self::models_touching), but says which placements they are.
+    pub fn bodies_touching(
+        self,
+        centre: [f32; 3],
+        half_extents: [f32; 3],
+    ) -> impl Iterator<Item = BodyId> {
         let fixed = self.has_fixed() && sweep::overlaps_box(&self.fixed, centre, half_extents);
         let placed = self.placed_near([centre, centre, half_extents]);
         let placed =
             placed.filter(move |(_, view)| sweep::overlaps_box(view, centre, half_extents));
         fixed
-            .then_some(self.fixed_id)
+            .then_some(BodyId::Fixed)
             .into_iter()
-            .chain(placed.map(|(placement, _)| placement.model()))
+            .chain(placed.map(|(index, _)| BodyId::Placed(index)))
     }
 
     /// Moves a box from `start` towards `end`, sliding along whatever blocks, as

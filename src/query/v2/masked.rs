@@ -5,7 +5,7 @@ use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::math::{Facing, largest};
 use crate::query::sheet::{Path, Sheet};
 use crate::query::view::{AxialSplit, Link, Plane, View};
-use crate::vector::{Vector, cross, dot, sub, widen};
+use crate::vector::{Vector, add, cross, dot, sub, widen};
 
 /// One model under a mask. A subtree with nothing that the mask matches counts as one leaf.
 ///
@@ -135,6 +135,14 @@ impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
         let near = search.near;
         let accepts = |node: &_| bvh::children_meeting(node, &near);
         bvh::search(&self.raw.bvh, self.model.faces, accepts, |id| self.offer(id, search))
+    }
+
+    fn polygon_normal(&self, polygon: PolygonId) -> Vector {
+        let triangles = &self.raw.triangles[self.raw.polygons[polygon.index()].triangles.range()];
+        triangles.iter().fold([0.0; 3], |sum, triangle| {
+            let [a, b, c] = self.raw.positions(triangle).map(widen);
+            add(sum, cross(sub(b, a), sub(c, a)))
+        })
     }
 
     fn tolerance(&self) -> f64 {

@@ -10,7 +10,7 @@ use crate::query::math::largest;
 use crate::query::sheet::{Path, Sheet};
 use crate::query::tolerance::TURN_MARGIN;
 use crate::query::view::{AxialSplit, Link, View};
-use crate::vector::widen;
+use crate::vector::{Vector, widen};
 
 pub(super) struct Placed<V> {
     stored: V,
@@ -79,7 +79,12 @@ impl<V: View<Plane = v2::Plane>> View for Placed<V> {
     fn offer_all_polygons(&self, search: &mut FaceSearch) -> Outcome {
         let contact =
             [self.frame.stored_point(search.point), self.frame.stored_direction(search.normal)];
-        search.in_frame(contact, |search| self.stored.offer_all_polygons(search))
+        let turn_back = |direction| self.frame.direction(direction);
+        search.in_frame(contact, turn_back, |search| self.stored.offer_all_polygons(search))
+    }
+
+    fn polygon_normal(&self, polygon: PolygonId) -> Vector {
+        self.frame.direction(self.stored.polygon_normal(polygon))
     }
 
     fn tolerance(&self) -> f64 {

@@ -15,7 +15,7 @@ use crate::vector::{Vector, add, cross, dot, sub, widen};
 /// let open = shut.moved_by([0.0, 0.0, 48.0]);
 ///
 /// let shoot = |door| level.world().with_models(&[door]).cast_ray([32.0, 64.0, 24.0], [288.0, 64.0, 24.0]);
-/// assert_eq!(shoot(shut).map(|hit| (hit.point[0], hit.model)), Some((160.0, door)));
+/// assert_eq!(shoot(shut).map(|hit| (hit.point[0].round(), hit.model)), Some((160.0, door)));
 /// assert_eq!(shoot(open).map(|hit| hit.point[0]), Some(256.0));
 /// # Ok::<(), absp::Fault>(())
 /// ```

@@ -38,8 +38,9 @@ fn an_exit_is_from_every_kind_of_the_mask() {
         hit.map(|hit| (hit.point[0], hit.normal[0], hit.contents))
     };
     assert_eq!(exit(WATER, 2.5, 9.0), Some((4.0, 1.0, WATER)));
-    assert_eq!(exit(SOLID, 3.5, -9.0), Some((3.0, -1.0, SOLID)));
-    assert_eq!(exit(WATER | ContentFlags::CLIP, 3.5, -9.0), Some((1.0, -1.0, WATER)));
+    // Each layer holds its own lower side, so the first point outside is one float below.
+    assert_eq!(exit(SOLID, 3.5, -9.0), Some((3_f32.next_down(), -1.0, SOLID)));
+    assert_eq!(exit(WATER | ContentFlags::CLIP, 3.5, -9.0), Some((1_f32.next_down(), -1.0, WATER)));
     assert_eq!([exit(ContentFlags::ALL, 1.5, 9.0), exit(AIR, 2.5, 9.0)], [None; 2]);
 }
 
