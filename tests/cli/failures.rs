@@ -18,6 +18,7 @@ fn bad_input_and_bad_usage() {
     );
     desk.put("flawed.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2 4\n");
     desk.put("old.absp", desk.get("tiny.absp"));
+    desk.put("cut.absp", &desk.get("tiny.absp")[..20]);
     let files = || std::fs::read_dir(&desk.0).unwrap().count();
     let before = files();
     let commands = [
@@ -30,7 +31,7 @@ fn bad_input_and_bad_usage() {
         "query tiny.absp point 1 2",
         "query tiny.absp ray 0 0 0 0 0 nan",
         "query tiny.absp box 0 0 0 0 0 0 1 -1 1",
-        "query old.absp point 0 0 0",
+        "query cut.absp point 0 0 0",
         "export tiny.absp -o old.absp",
         "render tiny.absp -o a.png --eye 0 0 0 --look 0 0 0",
         "render tiny.absp -o a.png --size 0x9",
