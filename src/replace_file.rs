@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// As many links as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// A file on its way to a path. Until it is [committed](Self::commit), what is there is untouched.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ impl Replacement {
     /// When links go round in a circle.
     pub fn target(path: &Path) -> io::Result<Option<PathBuf>> {
         let mut path = path.to_owned();
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let folder = path.parent().unwrap_or(&path);
             let is_descriptor = fs::canonicalize(folder.join(".")).is_ok_and(|folder| {
                 folder.ends_with("fd")

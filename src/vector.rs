@@ -7,6 +7,13 @@ pub(crate) fn widen([x, y, z]: [f32; 3]) -> Vector {
     [x.into(), y.into(), z.into()]
 }
 
+/// The same as [`widen`], for the modules that use glam.
+#[cfg(any(feature = "compile", feature = "export"))]
+#[inline]
+pub(crate) fn dvec3(point: [f32; 3]) -> glam::DVec3 {
+    widen(point).into()
+}
+
 #[inline]
 pub(crate) fn add(a: Vector, b: Vector) -> Vector {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]

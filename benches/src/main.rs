@@ -12,14 +12,13 @@ mod meshes;
 mod peers;
 mod process;
 mod queries;
-#[path = "../../tests/support/scenes.rs"]
-mod scenes;
 mod sources;
 mod subject;
 mod table;
 mod visibility;
 
 use absp::{Level, format::Version, query::Tree};
+use absp_test_support::scenes;
 use std::{path::PathBuf, process::Command};
 
 /// With these, glibc keeps freed memory, so that a large allocation is not timed as page faults.

@@ -1,4 +1,4 @@
-//! Rays, points, boxes and the time to a first answer, on one level.
+//! Rays, points, boxes and the time to load and answer one query, on one level.
 
 use absp::format::Version;
 use std::{hint::black_box, path::Path};
@@ -103,6 +103,6 @@ pub fn run<S: Subject>(path: &Path) {
             let mesh = mesh.clone();
             seconds(|| Parry::new(mesh))
         }]);
-    let work = format!("Bytes to first answer, {name} ({:.1} MB)", bytes.len() as f64 / 1e6);
+    let work = format!("Loading and the first query, {name} ({:.1} MB)", bytes.len() as f64 / 1e6);
     row(&work, "parry3d's build", times, duration, for_first_answer);
 }

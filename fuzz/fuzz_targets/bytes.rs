@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(dump.iter().all(|&byte| byte == b'\n' || (b' '..=b'~').contains(&byte)));
     match (&level, RawLevel::salvage(bytes)) {
         (Some(level), Ok(raw)) => assert!(map.is_none() && *level.as_raw() == raw),
-        (None, Ok(raw)) => absp::text::write_level_json(&raw, std::io::sink()).unwrap(),
+        (None, Ok(_)) => absp::text::write_json(bytes, std::io::sink()).unwrap(),
         (_, Err(_)) => assert_eq!(level.is_some(), map.is_some()),
     }
     if let Some(map) = map {

@@ -47,17 +47,19 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
     assert!(buffers.indices.iter().all(|&index| (index as usize) < buffers.vertices.len()));
 
     // These are slow, so they get a few of the runs.
+    let mut options = export::Options::default();
+    options.up = half[1].is_sign_negative().then_some(UpAxis::Y);
     match extra {
-        1 => export::write_glb(tree.map(), UpAxis::Z, std::io::sink()).unwrap(),
-        2 => export::write_obj(tree.map(), UpAxis::Y, "a.mtl", std::io::sink()).unwrap(),
+        1 => export::write_glb(tree.map(), &options, std::io::sink()).unwrap(),
+        2 => export::write_obj(tree.map(), &options, "a.mtl", std::io::sink()).unwrap(),
         3..6 => {
             let (view, is_usable) = [
                 (View::Overview, true),
                 (View::Camera { eye: start, look: end }, is_finite(&[start, end]) && start != end),
                 (View::Slice { height: half[0] }, half[0].is_finite()),
             ][usize::from(extra - 3)];
-            let bytes =
-                Picture::render(&tree, view, UpAxis::Z, [4, 3]).map(|picture| picture.rgb().len());
+            let bytes = Picture::render(tree.map(), &options, view, [4, 3])
+                .map(|picture| picture.rgb().len());
             assert_eq!(bytes, if is_usable { Ok(36) } else { Err(RenderError::View) }, "{view:?}");
         }
         _ => {}

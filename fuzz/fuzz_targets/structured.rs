@@ -17,8 +17,8 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
     read_every_way(&encode::with_word(&file, usize::from(offset) % (file.len() - 3), word.into()));
 
     let mut json = Vec::new();
-    text::write_json(&raw, &mut json).unwrap();
-    assert_eq!(text::from_json(&json), Ok(map));
+    text::write_json(&file, &mut json).unwrap();
+    assert_eq!(text::from_json(&json), Ok(map.to_bytes()));
     Ok(())
 }
 

@@ -19,8 +19,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read_every_way(&with_word(&file, usize::from(offset) % (file.len() - 3), word.into()));
 
     let mut json = Vec::new();
-    text::write_level_json(&raw, &mut json).unwrap();
-    assert_eq!(text::level_from_json(&json).as_ref(), Ok(&level));
+    text::write_json(&file, &mut json).unwrap();
+    assert_eq!(text::from_json(&json), Ok(level.to_bytes()));
 
     level.set_extension("classname", &gaps[..first]).unwrap();
     level.remove_extension("");

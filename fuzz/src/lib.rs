@@ -1,11 +1,8 @@
 //! What the fuzz targets share.
 
-#[path = "../../tests/support/encode.rs"]
-pub mod encode;
 pub mod levels;
 pub mod maps;
 pub mod properties;
-#[path = "../../tests/support/scenes.rs"]
-pub mod scenes;
-#[path = "../../tests/support/v2/mod.rs"]
-pub mod v2;
+
+pub use absp_test_support::records::{encode, v2};
+pub use absp_test_support::scenes;

@@ -9,12 +9,11 @@ mod conformance;
 mod declarations;
 mod kaitai;
 mod markdown;
-#[path = "../../tests/support/records.rs"]
-mod records;
 mod rust_tables;
 #[cfg(test)]
 mod tests;
 
+use absp_test_support::records;
 use std::path::{Path, PathBuf};
 use std::{fs, process::Command};
 

@@ -20,6 +20,7 @@
 mod enclosure;
 mod geometry;
 mod partition;
+mod progress;
 mod report;
 mod starts;
 mod surface;
@@ -30,6 +31,7 @@ mod v2;
 use std::num::NonZeroUsize;
 
 pub use enclosure::{Enclosure, Leak};
+pub use progress::Progress;
 pub use report::{CompileError, Summary};
 #[cfg(feature = "import")]
 pub(crate) use surface::bounds_of_brush;
@@ -58,6 +60,14 @@ pub struct Options {
     /// In version 2, make sheets of the closed parts of meshes too, unless they block nothing, as
     /// water and triggers do. That needs no tree, and so far less time and memory.
     pub all_sheets: bool,
+    /// What is told from time to time how much is done.
+    pub progress: Option<Progress>,
+}
+
+impl Options {
+    fn report(&self, done: f32) {
+        self.progress.iter().for_each(|progress| progress.report(done));
+    }
 }
 
 /// How much work goes into visibility. With any of them, nothing that can be seen is called hidden.
@@ -105,24 +115,13 @@ pub struct CompiledLevel {
 /// # Errors
 /// When nothing usable is left, a limit is passed, or an option is out of range.
 pub fn compile(scene: &Scene, options: &Options) -> Result<Compiled, CompileError> {
-    compile_with_progress(scene, options, |_| {})
-}
-
-/// Like [`compile`], and tells `progress` from time to time how much is done, from 0 to 1.
-///
-/// # Errors
-/// As for [`compile`].
-pub fn compile_with_progress(
-    scene: &Scene,
-    options: &Options,
-    progress: impl Fn(f32) + Sync,
-) -> Result<Compiled, CompileError> {
     if let Some(thickness) = options.thickness.filter(|t| !(*t > 0.0 && *t <= MAX_COORDINATE)) {
         return Err(CompileError::Thickness(thickness));
     }
     on_threads(options.threads, || {
         let mut warnings = Vec::new();
-        let (map, summary) = v1::compile(scene, options.thickness, &mut warnings, &progress)?;
+        let (map, summary) =
+            v1::compile(scene, options.thickness, &mut warnings, &|done| options.report(done))?;
         Ok(Compiled { map, warnings, summary })
     })
 }
@@ -149,19 +148,7 @@ pub fn compile_with_progress(
 /// # Errors
 /// When no model has anything usable, a limit is passed, or an origin is not finite.
 pub fn compile_level(scene: &Scene, options: &Options) -> Result<CompiledLevel, CompileError> {
-    compile_level_with_progress(scene, options, |_| {})
-}
-
-/// Like [`compile_level`], and tells `progress` from time to time how much is done, from 0 to 1.
-///
-/// # Errors
-/// As for [`compile_level`].
-pub fn compile_level_with_progress(
-    scene: &Scene,
-    options: &Options,
-    progress: impl Fn(f32) + Sync,
-) -> Result<CompiledLevel, CompileError> {
-    on_threads(options.threads, || v2::compile(scene, options, &progress))
+    on_threads(options.threads, || v2::compile(scene, options, &|done| options.report(done)))
 }
 
 fn on_threads<T: Send>(

@@ -1,6 +1,6 @@
 //! What the compiler has to say about a scene.
 
-use super::surface::MOST_PIECES;
+use super::surface::MAX_PIECES;
 use crate::container::{Fault, Rule};
 use crate::scene::{MAX_TRIANGLES, Place, Warning};
 
@@ -81,7 +81,7 @@ pub enum CompileError {
         closed: usize,
     },
     /// The faces pass through each other so often that their pieces would not fit in memory.
-    #[error("the faces cut each other into more than {MOST_PIECES} pieces")]
+    #[error("the faces cut each other into more than {MAX_PIECES} pieces")]
     TooManyPieces,
 }
 

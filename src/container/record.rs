@@ -7,7 +7,7 @@ use zerocopy::FromBytes;
 
 use super::placement::Placement;
 use crate::format::Lump;
-use crate::format::table::{Codec, Lumps, Record, Source};
+use crate::format::table::{Codec, LumpSource, Lumps, Record};
 
 /// The lumps of a file in memory, borrowed where the host and the alignment allow.
 /// `placement` must lie within `file`.
@@ -20,7 +20,7 @@ pub(super) fn borrow_all<'a, L: Lumps<'a>>(
     raw
 }
 
-impl<'a> Source<'a> for (&'a [u8], &Placement) {
+impl<'a> LumpSource<'a> for (&'a [u8], &Placement) {
     type Error = Infallible;
 
     fn lump<T: Record>(&mut self, lump: Lump) -> core::result::Result<Cow<'a, [T]>, Infallible> {

@@ -11,7 +11,7 @@ use super::placement::Placement;
 use super::read::locate;
 use super::record::decode_into;
 use super::write::write_batches;
-use crate::format::table::{Lumps, Record, Source};
+use crate::format::table::{LumpSource, Lumps, Record};
 use crate::format::{Lump, Version};
 use crate::replace_file::replace_file;
 
@@ -68,7 +68,7 @@ struct Stream<'p, R> {
     placement: &'p Placement,
 }
 
-impl<R: Read + Seek> Source<'static> for Stream<'_, R> {
+impl<R: Read + Seek> LumpSource<'static> for Stream<'_, R> {
     type Error = io::Error;
 
     fn lump<T: Record>(&mut self, lump: Lump) -> io::Result<Cow<'static, [T]>> {

@@ -1,12 +1,13 @@
 //! What export and pictures need of a level. Each version supplies it, and they know no other.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use std::ops::Range;
 
 use crate::UpAxis;
 use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
 use crate::query::Hit;
+use crate::vector::dvec3;
 
 /// A level's polygons and materials.
 pub trait Drawing {
@@ -28,7 +29,7 @@ pub trait Drawing {
     /// The normal, twice the area long.
     fn area_normal(&self, polygon: PolygonId) -> DVec3 {
         let triangles =
-            self.triangles(polygon).map(|corners| corners.map(|vertex| widen(vertex.position)));
+            self.triangles(polygon).map(|corners| corners.map(|vertex| dvec3(vertex.position)));
         triangles.map(|[a, b, c]| (b - a).cross(c - a)).sum()
     }
 
@@ -38,7 +39,7 @@ pub trait Drawing {
 
     /// A point in the polygon's plane.
     fn anchor(&self, polygon: PolygonId) -> DVec3 {
-        widen(self.corners(polygon).next().unwrap_or_default())
+        dvec3(self.corners(polygon).next().unwrap_or_default())
     }
 }
 
@@ -89,8 +90,4 @@ pub fn with_y_up([x, y, z]: [f32; 3], up: UpAxis) -> [f32; 3] {
 /// A colour's channels, from 0 to 1.
 pub fn normalised(colour: [u8; 4]) -> [f32; 4] {
     colour.map(|channel| f32::from(channel) / 255.0)
-}
-
-pub fn widen(point: [f32; 3]) -> DVec3 {
-    Vec3::from(point).as_dvec3()
 }

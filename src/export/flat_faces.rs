@@ -4,9 +4,10 @@
 use glam::DVec3;
 use std::ops::Range;
 
-use super::drawing::{Appearance, Drawing, Object, Subject, widen};
+use super::drawing::{Appearance, Drawing, Object, Subject};
 use crate::format::{Bounds, MaterialId, ModelId, PolygonId, Vertex};
 use crate::query::Hit;
+use crate::vector::dvec3;
 use crate::{Level, UpAxis};
 
 pub struct FlatFaces<'l> {
@@ -27,7 +28,7 @@ impl<'l> FlatFaces<'l> {
             for (index, corners) in
                 level.polygons()[id.index()].triangles.range().zip(Drawing::triangles(level, id))
             {
-                let corners @ [a, b, c] = corners.map(|corner| widen(corner.position));
+                let corners @ [a, b, c] = corners.map(|corner| dvec3(corner.position));
                 let lies_in = |(normal, anchor): (DVec3, DVec3)| {
                     corners.iter().all(|corner| normal.dot(*corner - anchor).abs() <= slack)
                 };

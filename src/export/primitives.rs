@@ -3,10 +3,11 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Drawing, Object, widen, with_y_up};
+use super::drawing::{Drawing, Object, with_y_up};
 use super::stitch::{Triangle, stitch};
 use crate::UpAxis;
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::vector::dvec3;
 
 /// The triangles of one material, with Y up and unit normals.
 pub struct Primitive {
@@ -21,7 +22,7 @@ pub fn primitives<D: Drawing>(level: &D, object: &Object, up: UpAxis) -> Vec<Pri
     for id in object.polygons.clone().map(|index| PolygonId(index as u32)) {
         let (facing, material) = (level.area_normal(id).normalize_or(DVec3::Z), level.material(id));
         let with_unit_normal = |vertex: Vertex| Vertex {
-            normal: widen(vertex.normal).normalize_or(facing).as_vec3().into(),
+            normal: dvec3(vertex.normal).normalize_or(facing).as_vec3().into(),
             ..vertex
         };
         triangles.extend(

@@ -13,7 +13,7 @@ use crate::format::{MaterialId, Vertex};
 const WELD: f64 = 0.04;
 const ON_EDGE: f64 = 0.2;
 /// At a point with more open edges than this, the rest are left. It keeps the time linear.
-const MOST_OPEN_EDGES: usize = 64;
+const MAX_OPEN_EDGES: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Triangle {
@@ -110,7 +110,7 @@ impl Stitcher {
     fn crack_at(&mut self, tip: usize) -> Option<((usize, usize), usize)> {
         let mut links = std::mem::take(&mut self.links[tip]);
         links.retain(|&other| self.is_open((tip, other)) || self.is_open((other, tip)));
-        links.truncate(MOST_OPEN_EDGES);
+        links.truncate(MAX_OPEN_EDGES);
         let span = |other: usize| self.points[other] - self.points[tip];
         let gap = |long: usize, short: usize| {
             span(short).distance(span(long) * self.fraction((tip, long), short))

@@ -36,7 +36,7 @@ pub(crate) trait Record: Codec + FromBytes + Immutable + Clone + 'static {}
 impl<T: Codec + FromBytes + Immutable + Clone + 'static> Record for T {}
 
 /// Supplies the records of each lump: from a slice, a stream or JSON.
-pub(crate) trait Source<'a> {
+pub(crate) trait LumpSource<'a> {
     type Error;
     fn lump<T: Record>(&mut self, lump: Lump) -> Result<Cow<'a, [T]>, Self::Error>;
 }
@@ -55,7 +55,7 @@ pub(crate) trait Lumps<'a>: Sized {
     /// The magic, the version and the directory of a header.
     fn parts(header: &Self::Header) -> ([u8; 4], i32, &[DirEntry]);
     fn header(&self, entry: impl Fn(Lump) -> DirEntry) -> Self::Header;
-    fn read<S: Source<'a>>(magic: [u8; 4], source: &mut S) -> Result<Self, S::Error>;
+    fn read<S: LumpSource<'a>>(magic: [u8; 4], source: &mut S) -> Result<Self, S::Error>;
     fn visit<V: Visitor>(&self, visitor: &mut V) -> Result<(), V::Error>;
 }
 
@@ -123,7 +123,7 @@ macro_rules! lumps {
                 Header { magic: self.magic, version: TABLE.version.number(), directory }
             }
 
-            fn read<S: table::Source<'a>>(magic: [u8; 4], from: &mut S) -> Result<Self, S::Error> {
+            fn read<S: table::LumpSource<'a>>(magic: [u8; 4], from: &mut S) -> Result<Self, S::Error> {
                 Ok(Self { magic, $($field: from.lump(Lump::$lump)?),+ })
             }
 

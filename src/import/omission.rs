@@ -20,12 +20,16 @@ pub enum Omission {
     MapOffsets,
     /// The light that a material gives off.
     Emission,
-    /// A material's custom properties, or a face's flags.
+    /// Metalness, roughness, and what glTF's extensions add, such as a clear coat.
+    Shading,
+    /// The custom properties of a material or a mesh, or a face's flags.
     SurfaceProperties,
     /// Colours of vertices.
     VertexColours,
     /// Any set of texture coordinates but the base colour's.
     SecondUvs,
+    /// Tangents, and attributes that a program has defined.
+    OtherAttributes,
     /// Geometry with no area.
     PointsAndLines,
     /// All but the default scene.
@@ -49,9 +53,11 @@ impl fmt::Display for Omission {
             Self::OtherMaps => "images other than the base colour",
             Self::MapOffsets => "the offset and angle of images",
             Self::Emission => "emission",
+            Self::Shading => "metalness, roughness and other shading",
             Self::SurfaceProperties => "custom properties and flags of surfaces",
             Self::VertexColours => "vertex colours",
             Self::SecondUvs => "second texture coordinates",
+            Self::OtherAttributes => "tangents and custom attributes",
             Self::PointsAndLines => "points and lines",
             Self::OtherScenes => "other scenes",
             Self::Props => "the models and maps that entities name",

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 /// Where more groups than this meet at a point, each is smoothed with itself alone.
-const MOST_BLENDED: usize = 64;
+const MAX_BLENDED: usize = 64;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Corner {
@@ -47,7 +47,7 @@ pub fn corner_normals(
         let sums: Vec<(u32, DVec3)> =
             groups().map(|group| (group[0].group, group.iter().map(weighted).sum())).collect();
         for (members, &(group, own)) in groups().zip(&sums) {
-            let sum = match sums.len() > MOST_BLENDED {
+            let sum = match sums.len() > MAX_BLENDED {
                 true => own,
                 false => {
                     sums.iter().filter(|other| blends(group, other.0)).map(|other| other.1).sum()

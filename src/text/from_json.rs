@@ -6,52 +6,48 @@ use std::collections::BTreeSet;
 use super::generated::layout_of;
 use super::json_value::{Json, JsonError, Members};
 use super::layout::{Field, Kind, Record, Repeat};
-use crate::container::{decode_into, encode};
+use crate::container::{self, Rules, decode_into, encode};
 use crate::encoding::unmarked;
-use crate::format::table::{self, Lumps, Source};
+use crate::format::table::{self, LumpSource, Lumps};
 use crate::format::{Lump, Version};
-use crate::{Level, Map, RawLevel, RawMap, Severity};
+use crate::{RawLevel, RawMap, Severity};
 
 /// After this many, no more records are read.
-const MOST_ERRORS: usize = 1000;
+const MAX_ERRORS: usize = 1000;
 
-/// Reads what [`write_json`](super::write_json) writes, and validates it.
+/// Reads what [`write_json`](super::write_json) writes, of either version, and returns the bytes of a
+/// valid file.
 ///
 /// # Errors
-/// The first fault in the JSON, or the first error in the map that it describes.
-pub fn from_json(json: &[u8]) -> Result<Map<'static>, JsonError> {
-    Ok(Map::try_from(read::<RawMap<'_>>(&unmarked(json))?)?)
-}
-
-/// The same for version 2, from what [`write_level_json`](super::write_level_json) writes.
-///
-/// # Errors
-/// The first fault in the JSON, or the first error in the level that it describes.
-pub fn level_from_json(json: &[u8]) -> Result<Level<'static>, JsonError> {
-    Ok(Level::try_from(read::<RawLevel<'_>>(&unmarked(json))?)?)
-}
-
-/// The version that the JSON form states, and so which of the two functions reads it.
-///
-/// # Errors
-/// When it is not a JSON object, or states no version that this release knows.
-pub fn version_of_json(json: &[u8]) -> Result<Version, JsonError> {
+/// The faults in the JSON, and the errors in the file that it describes. There is at least one.
+pub fn from_json(json: &[u8]) -> Result<Vec<u8>, Vec<JsonError>> {
     let json = unmarked(json);
-    let stated = Json::root(&json)?.members()?.take("version")?;
+    match stated_version(&json).map_err(|error| vec![error])? {
+        Version::V1 => pack::<RawMap<'_>>(&json),
+        Version::V2 => pack::<RawLevel<'_>>(&json),
+    }
+}
+
+fn stated_version(json: &[u8]) -> Result<Version, JsonError> {
+    let stated = Json::root(json)?.members()?.take("version")?;
     let mut known = [Version::V1, Version::V2].into_iter();
     known
         .find(|version| stated.integer("") == Ok(version.number()))
         .ok_or_else(|| stated.expected("1 or 2"))
 }
 
-/// Every error that keeps JSON of either version from being packed, and not only the first.
-pub fn errors_in_json(json: &[u8]) -> Vec<JsonError> {
-    let (text, mut errors) = (&unmarked(json), Vec::new());
-    let found = version_of_json(json).and_then(|version| match version {
-        Version::V1 => read_all::<RawMap<'_>>(text, &mut errors).map(|raw| raw.check()),
-        Version::V2 => read_all::<RawLevel<'_>>(text, &mut errors).map(|raw| raw.check()),
-    });
-    let faults = found.map_err(|error| errors.push(error)).unwrap_or_default();
+fn pack<R: Rules<'static>>(json: &[u8]) -> Result<Vec<u8>, Vec<JsonError>> {
+    let mut errors = Vec::new();
+    let faults = match read_all::<R>(json, &mut errors) {
+        Ok(raw) if errors.is_empty() && container::validate(&raw).is_ok() => {
+            return Ok(container::to_bytes(&raw));
+        }
+        Ok(raw) => container::check_records(&raw),
+        Err(error) => {
+            errors.push(error);
+            Vec::new()
+        }
+    };
     // What could not be read was taken as zeros, which would be faults of their own: in the same
     // lump, or anywhere among the lumps whose rules look into each other's records.
     let lump_of = |error: &JsonError| match error.path.split(['.', '[']).nth(1) {
@@ -62,15 +58,9 @@ pub fn errors_in_json(json: &[u8]) -> Vec<JsonError> {
     };
     let unread: BTreeSet<_> = errors.iter().map(lump_of).collect();
     let faults = faults.into_iter().filter(|fault| fault.severity() == Severity::Error);
-    let faults = faults.take(if errors.len() > MOST_ERRORS { 0 } else { usize::MAX });
+    let faults = faults.take(if errors.len() > MAX_ERRORS { 0 } else { usize::MAX });
     errors.extend(faults.map(JsonError::from).filter(|error| !unread.contains(&lump_of(error))));
-    errors
-}
-
-fn read<L: Lumps<'static>>(json: &[u8]) -> Result<L, JsonError> {
-    let mut errors = Vec::new();
-    let raw = read_all(json, &mut errors);
-    errors.into_iter().next().map_or(raw, Err)
+    Err(errors)
 }
 
 /// Goes on past an error in a record, and adds it to `errors`.
@@ -80,10 +70,7 @@ fn read_all<L: Lumps<'static>>(json: &[u8], errors: &mut Vec<JsonError>) -> Resu
     let mut reader = Reader { top, kinds, blobs: RawLevel::default(), errors };
     let (magic_json, mut magic) = (reader.top.take("magic")?, [0; 4]);
     reader.store(&magic_json, Kind::Text(magic.len()), &mut magic)?;
-    let stated = reader.top.take("version")?;
-    if stated.integer("") != Ok(version.number()) {
-        return Err(stated.expected(&version.to_string()));
-    }
+    reader.top.take("version")?;
     let raw = L::read(magic, &mut reader)?;
     reader.errors.extend(reader.top.finish().err());
     Ok(raw)
@@ -98,7 +85,7 @@ struct Reader<'a> {
     errors: &'a mut Vec<JsonError>,
 }
 
-impl Source<'static> for Reader<'_> {
+impl LumpSource<'static> for Reader<'_> {
     type Error = JsonError;
 
     fn lump<T: table::Record>(&mut self, lump: Lump) -> Result<Cow<'static, [T]>, JsonError> {
@@ -112,7 +99,7 @@ impl Source<'static> for Reader<'_> {
             let outcome = self.store(&element, kind, &mut bytes);
             self.errors.extend(outcome.err());
             // A bad record takes far less room in the JSON than here.
-            if self.errors.len() > MOST_ERRORS {
+            if self.errors.len() > MAX_ERRORS {
                 break;
             }
             decode_into(&mut records, &bytes);

@@ -5,8 +5,8 @@
 //!
 //! let bytes = Map::default().to_bytes();
 //! let mut json = Vec::new();
-//! text::write_json(&absp::RawMap::salvage(&bytes)?, &mut json)?;
-//! assert_eq!(text::from_json(&json)?.to_bytes(), bytes);
+//! text::write_json(&bytes, &mut json)?;
+//! assert_eq!(text::from_json(&json), Ok(bytes));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -20,6 +20,6 @@ mod layout;
 mod to_json;
 
 pub use dump::{Selection, write_dump};
-pub use from_json::{errors_in_json, from_json, level_from_json, version_of_json};
+pub use from_json::from_json;
 pub use json_value::JsonError;
-pub use to_json::{write_json, write_level_json};
+pub use to_json::write_json;

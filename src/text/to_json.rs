@@ -10,25 +10,22 @@ use super::layout::{Kind, Record, Repeat, trim_zeros};
 use crate::container::{decode, encode};
 use crate::format::table::{self, Lumps, Visitor};
 use crate::format::{Lump, v2::Blob};
-use crate::{RawLevel, RawMap};
+use crate::{RawLevel, RawMap, Version};
 
-/// Writes records as JSON, one to a line, under the names of their fields.
+/// Writes the records of a file of either version as JSON, one to a line, under the names of their fields.
 ///
-/// The object has `magic`, `version`, and an array for each lump. The records need not be valid.
+/// The object has `magic`, `version`, and an array for each lump. The file need not be valid: of a
+/// broken one, it has the whole records that are where the directory says.
 /// [`from_json`](super::from_json) reads the form back to the same bytes.
 ///
 /// # Errors
-/// The writer's error.
-pub fn write_json(raw: &RawMap<'_>, out: impl Write) -> io::Result<()> {
-    write(raw, raw.magic, &[], out)
-}
-
-/// The same for version 2, which [`level_from_json`](super::level_from_json) reads back.
-///
-/// # Errors
-/// The writer's error.
-pub fn write_level_json(raw: &RawLevel<'_>, out: impl Write) -> io::Result<()> {
-    write(raw, raw.magic, &raw.bytes, out)
+/// The writer's error; or, with nothing written, `InvalidData` if the file has no sound header.
+pub fn write_json(file: &[u8], out: impl Write) -> io::Result<()> {
+    let written = Version::of(file).and_then(|version| match version {
+        Version::V1 => RawMap::salvage(file).map(|raw| write(&raw, raw.magic, &[], out)),
+        Version::V2 => RawLevel::salvage(file).map(|raw| write(&raw, raw.magic, &raw.bytes, out)),
+    });
+    written.map_err(|fault| io::Error::new(io::ErrorKind::InvalidData, fault))?
 }
 
 fn write<'a, L: Lumps<'a>>(

@@ -21,7 +21,7 @@ const SPELLINGS: [(&str, &str); 5] =
 const MAX_WADS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct ImageFile {
     pub path: PathBuf,
     /// For a texture in a WAD.
     pub lump: Option<wad::Lump>,
@@ -35,21 +35,20 @@ pub struct Source {
 /// How a file came to be known. The least counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
-    /// It is, or is under, the search's path of this number.
+    /// It is, or is under, the search's path of this number, and the `wad` key has no say in it.
     Given(usize),
-    /// The `wad` key names it. Later names come first, as in TrenchBroom and qbsp.
+    /// It is in the WAD at this place in the key, packed or unpacked. Later places come first, as in
+    /// TrenchBroom and qbsp.
     Named(Reverse<usize>),
-    /// A WAD in a folder, when the key says that the level uses others.
+    /// It is in another WAD that a folder happens to have, packed or unpacked.
     Unnamed,
 }
 
 #[derive(Default)]
 pub struct Catalog {
     /// By the last part of the name.
-    sources: FxHashMap<String, Vec<Source>>,
+    sources: FxHashMap<String, Vec<ImageFile>>,
     shaders: FxHashMap<String, Shader>,
-    /// For each WAD in the key, the folder that would hold it unpacked, such as `/base/`.
-    unpacked: Vec<String>,
     /// The names in the key that lead to no WAD.
     missing_wads: Vec<String>,
     /// The first `palette.lmp` or `colormap.pcx`.
@@ -71,60 +70,75 @@ impl Catalog {
         for (number, path) in search.paths.iter().enumerate() {
             let origin = Origin::Given(number);
             if path.is_dir() {
-                let wads = catalog.add_folder(path, origin)?;
-                loose_wads.extend(wads.into_iter().map(|wad| (wad, origin)));
+                loose_wads.extend(catalog.add_folder(path, origin)?);
             } else {
                 catalog.add_file(path, origin)?;
             }
         }
-        let in_folders: Vec<_> = loose_wads.iter().map(|wad| wad.0.as_path()).collect();
-        let named = catalog.find_named_wads(&wad_key::names(world_value), search, &in_folders);
-        loose_wads.retain(|wad| !named.contains(&wad.0));
-        let unnamed = loose_wads
-            .into_iter()
-            .map(|(path, origin)| (path, if named.is_empty() { origin } else { Origin::Unnamed }));
-        let by_key = named.iter().cloned().zip((0..).map(|place| Origin::Named(Reverse(place))));
-        for (path, origin) in by_key.chain(unnamed) {
+        let named = catalog.follow_key(&wad_key::names(world_value), search, &loose_wads);
+        loose_wads.retain(|wad| named.iter().all(|named| named.0 != *wad));
+        let unnamed = loose_wads.into_iter().map(|path| (path, Origin::Unnamed));
+        for (path, origin) in named.into_iter().chain(unnamed) {
             let outcome = catalog.add_wad(&path, origin);
             catalog.complaints.extend(outcome.err().map(|error| error.to_string()));
         }
         Ok(catalog)
     }
 
-    /// The WADs that the key's `names` lead to, in order, less those that were given as files.
-    fn find_named_wads(
+    /// Ranks what is known so far by the key's `names`. Returns the other WADs that they lead to.
+    fn follow_key(
         &mut self,
         names: &[String],
         search: &ImageSearch,
-        in_folders: &[&Path],
-    ) -> Vec<PathBuf> {
+        in_folders: &[PathBuf],
+    ) -> Vec<(PathBuf, Origin)> {
         let Some(folder) = &search.folder else { return Vec::new() };
-        let sources = self.sources.values().flatten();
-        let folders: FxHashSet<_> = sources.map(|source| format!("/{}", source.folders)).collect();
         let (names, excess) = names.split_at(names.len().min(MAX_WADS));
+        let stems: Vec<_> = names.iter().map(|name| wad_stem(name.as_ref())).collect();
+        let unpacked = self.rank_by_key(&stems);
         let mut found = Vec::new();
-        for name in names {
-            let file = lower_case(name.rsplit('/').next().unwrap_or_default().as_bytes());
-            let is_it = |path: &&Path| {
-                path.file_name().is_some_and(|own| lower_case(own.as_encoded_bytes()) == file)
-            };
-            let unpacked = format!("/{}/", file.trim_end_matches(".wad"));
-            if !self.read.iter().any(|given| is_it(&given.as_path())) {
-                let in_folder = || in_folders.iter().copied().find(is_it).map(Path::to_owned);
-                match wad_key::locate(folder, name).or_else(in_folder) {
-                    Some(path) => found.push(path),
-                    None if folders.iter().any(|folder| folder.ends_with(&unpacked)) => {}
-                    None => self.missing_wads.push(name.clone()),
-                }
+        for (place, (name, stem)) in names.iter().zip(&stems).enumerate() {
+            let is_it = |path: &&PathBuf| wad_stem(path) == *stem;
+            if self.read.iter().any(|given| is_it(&given)) {
+                continue;
             }
-            self.unpacked.push(unpacked);
+            let in_folder = || in_folders.iter().find(is_it).cloned();
+            match wad_key::locate(folder, name).or_else(in_folder) {
+                Some(path) => found.push((path, Origin::Named(Reverse(place)))),
+                None if unpacked.contains(stem) => {}
+                None => self.missing_wads.push(name.clone()),
+            }
         }
         self.missing_wads.extend_from_slice(excess);
         if found.is_empty() {
             let default = search.default_wad.iter().filter(|path| wad::is_wad(path));
-            found.extend(default.cloned());
+            found.extend(default.map(|path| (path.clone(), Origin::Named(Reverse(0)))));
         }
         found
+    }
+
+    /// A WAD or a folder with one of the key's `stems` takes that place, however it was given. Returns
+    /// the stems that are folders.
+    fn rank_by_key(&mut self, stems: &[String]) -> FxHashSet<String> {
+        let (mut unpacked, mut collections) = (FxHashSet::default(), FxHashSet::default());
+        for source in self.sources.values_mut().flatten() {
+            let holder =
+                if source.lump.is_some() { Some(&*source.path) } else { source.path.parent() };
+            let stem = holder.map(wad_stem).unwrap_or_default();
+            if let Some(place) = stems.iter().rposition(|named| *named == stem) {
+                source.origin = Origin::Named(Reverse(place));
+                collections.extend(source.collection().map(Path::to_owned));
+                unpacked.extend(source.lump.is_none().then_some(stem));
+            }
+        }
+        // The folders beside an unpacked WAD are other WADs.
+        for source in self.sources.values_mut().flatten() {
+            let is_beside = source.collection().is_some_and(|it| collections.contains(it));
+            if is_beside && matches!(source.origin, Origin::Given(_)) {
+                source.origin = Origin::Unnamed;
+            }
+        }
+        unpacked
     }
 
     /// The warning for the WADs that the key names in vain.
@@ -160,7 +174,8 @@ impl Catalog {
         // Of two textures with one name, qbsp takes the later.
         for (name, lump) in wad::textures(path).map_err(ImageError::at(path))?.into_iter().rev() {
             let (folders, extension) = Default::default();
-            let source = Source { path: path.into(), lump: Some(lump), folders, extension, origin };
+            let source =
+                ImageFile { path: path.into(), lump: Some(lump), folders, extension, origin };
             self.sources.entry(name).or_default().push(source);
         }
         Ok(())
@@ -183,7 +198,7 @@ impl Catalog {
                     if let Some(extension) = IMAGE_EXTENSIONS.into_iter().find(|&it| it == ending) {
                         self.add_image(
                             stem,
-                            Source { path, lump: None, folders, extension, origin },
+                            ImageFile { path, lump: None, folders, extension, origin },
                         );
                     }
                 }
@@ -193,7 +208,7 @@ impl Catalog {
         Ok(wads)
     }
 
-    fn add_image(&mut self, stem: &str, source: Source) {
+    fn add_image(&mut self, stem: &str, source: ImageFile) {
         // `_fbr` marks an image that has full-bright colours.
         let plain = stem.strip_suffix("_fbr").unwrap_or(stem);
         let respelt = SPELLINGS
@@ -211,7 +226,7 @@ impl Catalog {
     }
 
     /// The files whose pixels a name may stand for, the likeliest first. A shader's come last.
-    pub fn images(&self, name: &str) -> impl Iterator<Item = &Source> {
+    pub fn images(&self, name: &str) -> impl Iterator<Item = &ImageFile> {
         let of_shader = self.shader(name).into_iter().flat_map(Shader::images);
         self.named(name).into_iter().chain(of_shader.flat_map(|image| self.named(image)))
     }
@@ -220,10 +235,21 @@ impl Catalog {
     /// size that the editor showed: that of a shader's editor image, or of the game's own texture and
     /// not of a sharper replacement.
     #[cfg(feature = "import")]
-    pub fn sizes(&self, name: &str) -> impl Iterator<Item = &Source> {
+    pub fn sizes(&self, name: &str) -> impl Iterator<Item = &ImageFile> {
         let in_editor = self.shader(name).and_then(|shader| shader.editor_image.as_deref());
         let mut own: Vec<_> = self.images(name).collect();
-        own.sort_by_key(|source| source.lump.is_none() && !source.is_wal());
+        own.sort_by_key(|source| {
+            let is_from_wad = match source.origin {
+                Origin::Given(_) => source.lump.is_some(),
+                Origin::Named(_) => true,
+                Origin::Unnamed => false,
+            };
+            // A name with a folder is from a game that has no WADs.
+            match is_from_wad && !name.contains('/') {
+                true => (false, Some(source.origin), source.lump.is_none()),
+                false => (!source.is_wal(), None, false),
+            }
+        });
         in_editor.into_iter().flat_map(|image| self.named(image)).chain(own)
     }
 
@@ -234,28 +260,25 @@ impl Catalog {
         shader.images().find(|image| !self.named(image).is_empty())
     }
 
-    fn named(&self, name: &str) -> Vec<&Source> {
+    fn named(&self, name: &str) -> Vec<&ImageFile> {
         let file = split_extension(name);
         let (name, extension) = file.unwrap_or((name, ""));
         let (folders, base) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
         let ends_with =
             |long: &str, short: &str| format!("/{long}").ends_with(&format!("/{short}"));
-        let rank = |source: &Source| {
+        let rank = |source: &ImageFile| {
             let is_in_place = match folders.len() > source.folders.len() {
                 true => !source.folders.is_empty() && ends_with(folders, &source.folders),
                 false => ends_with(&source.folders, folders),
             };
             // `e1u1/floor` is not `e2u1/floor`, but a model's path is that of another machine.
             let may_be = is_in_place || source.folders.is_empty() || file.is_some();
-            let place_in_key =
-                self.unpacked.iter().rposition(|wad| ends_with(&source.folders, &wad[1..]));
             may_be.then(|| {
                 (
                     !is_in_place,
                     file.is_some() && source.extension != extension,
                     source.origin,
                     source.lump.is_some(),
-                    Reverse(place_in_key),
                     source.folders.matches('/').count(),
                     IMAGE_EXTENSIONS.iter().position(|&known| known == source.extension),
                 )
@@ -269,10 +292,21 @@ impl Catalog {
     }
 }
 
-impl Source {
+impl ImageFile {
     pub fn is_wal(&self) -> bool {
         self.extension == "wal"
     }
+
+    /// The folder above its own, if that too was searched.
+    fn collection(&self) -> Option<&Path> {
+        self.path.ancestors().nth(2).filter(|_| !self.folders.is_empty())
+    }
+}
+
+/// The last part of a path in lower case, without `.wad`.
+fn wad_stem(path: &Path) -> String {
+    let name = lower_case(path.file_name().unwrap_or_default().as_encoded_bytes());
+    name.trim_end_matches(".wad").into()
 }
 
 /// None unless the name ends as an image's does.

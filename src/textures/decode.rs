@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::catalog::Source;
+use super::catalog::ImageFile;
 use super::{ImageError, wad::Lump, wal::Wal};
 use crate::files;
 
@@ -21,7 +21,7 @@ const HOLE: u8 = 255;
 /// An image that was found, and was whole then. It holds no pixels.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Image {
-    source: Source,
+    source: ImageFile,
     palette: Option<Arc<Palette>>,
     has_holes: bool,
     size: [u32; 2],
@@ -42,7 +42,7 @@ pub(super) struct NeedsPalette;
 impl Image {
     /// Decodes it once, so that a broken file is known before any job starts. `name` is the texture's.
     pub(super) fn open(
-        source: &Source,
+        source: &ImageFile,
         name: &str,
         palette: Option<Arc<Palette>>,
     ) -> Result<Self, ImageError> {

@@ -9,10 +9,10 @@ use crate::format::v2::Opacity;
 pub struct Shader {
     /// Each `surfaceparm`.
     pub parameters: Vec<String>,
-    /// The image that an editor shows. Like the next two, it has no `textures/` or extension.
+    /// The image that an editor shows. Like those below, it has no `textures/` or extension.
     pub editor_image: Option<String>,
-    /// That of the first stage that has one.
-    stage_image: Option<String>,
+    /// Those of its stages, less reflections.
+    stage_images: Vec<String>,
     /// The one that gives its light a colour.
     light_image: Option<String>,
     pub is_two_sided: bool,
@@ -23,9 +23,13 @@ pub struct Shader {
 impl Shader {
     /// The images that may stand for it, the likeliest first.
     pub fn images(&self) -> impl Iterator<Item = &str> {
-        [&self.editor_image, &self.stage_image, &self.light_image]
-            .into_iter()
-            .flatten()
+        // The editor's image tells which stage is the main one, but only the first has the holes.
+        let is_main =
+            |image: &&String| self.opacity == Opacity::Opaque && self.stage_images.contains(image);
+        let main = self.editor_image.iter().filter(is_main);
+        main.chain(&self.stage_images)
+            .chain(&self.editor_image)
+            .chain(&self.light_image)
             .map(String::as_str)
     }
 }
@@ -44,10 +48,14 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<S
     let text = without_comments(&text).replace('{', " { ").replace('}', " } ");
     let mut words = text.split_whitespace().map(|word| word.trim_matches('"')).peekable();
     let (mut name, mut shader, mut depth, mut stages) = ("", Shader::default(), 0_usize, 0);
+    let mut before_stage = 0;
     while let Some(word) = words.next() {
         let mut argument = || words.next_if(|word| !matches!(*word, "{" | "}")).map(str::to_owned);
         match (word, depth) {
-            ("{", _) => (depth, stages) = (depth + 1, if depth == 0 { 0 } else { stages + 1 }),
+            ("{", _) => {
+                (depth, stages) = (depth + 1, if depth == 0 { 0 } else { stages + 1 });
+                before_stage = shader.stage_images.len();
+            }
             ("}", 1) => {
                 let name = name.strip_prefix("textures/").unwrap_or(name);
                 shaders.entry(name.into()).or_insert(std::mem::take(&mut shader));
@@ -63,11 +71,14 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<S
                 shader.is_two_sided =
                     matches!(argument().as_deref(), Some("none" | "disable" | "twosided"));
             }
-            ("map" | "clampmap" | "diffusemap", _) if shader.stage_image.is_none() => {
-                shader.stage_image = argument().and_then(image_name);
+            ("map" | "clampmap" | "diffusemap", _) => {
+                shader.stage_images.extend(argument().and_then(image_name));
+            }
+            ("tcgen", 2) if argument().as_deref() == Some("environment") => {
+                shader.stage_images.truncate(before_stage);
             }
             ("implicitmap" | "implicitmask" | "implicitblend", 1) => {
-                shader.stage_image = argument().and_then(image_name);
+                shader.stage_images.extend(argument().and_then(image_name));
                 shader.opacity = match word {
                     "implicitmask" => Opacity::CutOut,
                     "implicitblend" => Opacity::Blended,
@@ -75,8 +86,8 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<S
                 };
             }
             // The rate comes before the frames.
-            ("animmap", _) if shader.stage_image.is_none() => {
-                shader.stage_image = argument().and(argument()).and_then(image_name)
+            ("animmap", _) => {
+                shader.stage_images.extend(argument().and(argument()).and_then(image_name));
             }
             ("alphafunc", _) if stages == 1 => shader.opacity = Opacity::CutOut,
             ("blendfunc", _) if stages == 1 && shader.opacity == Opacity::Opaque => {

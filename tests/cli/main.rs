@@ -7,11 +7,10 @@ mod failures;
 mod misread;
 mod other_readers;
 mod output;
-#[path = "../support/records.rs"]
-mod records;
 mod text_form;
 mod v2;
 
+use absp_test_support::records;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

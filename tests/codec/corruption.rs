@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::records::encode::{packed, with_word};
-use crate::records::seeded::seeded;
 use crate::strategies::valid_map;
+use absp_test_support::seeded::seeded;
 
 /// The fault that both readers give, which `check` also lists.
 fn refusal(bytes: &[u8]) -> Fault {

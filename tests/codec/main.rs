@@ -4,8 +4,6 @@ mod allocation;
 mod building;
 mod corruption;
 mod messages;
-#[path = "../support/records.rs"]
-mod records;
 mod round_trip;
 mod strategies;
 mod streams;
@@ -13,6 +11,7 @@ mod v2;
 mod warnings;
 
 use absp::{Map, RawMap, Rule};
+use absp_test_support::records;
 
 /// The rule and the path of each fault in some records.
 fn faults_of(raw: &RawMap<'_>) -> Vec<(Rule, String)> {

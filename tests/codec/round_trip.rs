@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use std::{borrow::Cow, fmt::Debug, io::Cursor};
 
 use crate::records::encode::{bytes_of, packed, placed};
-use crate::records::{fixtures::tiny, seeded::seeded};
+use crate::records::fixtures::tiny;
 use crate::strategies::valid_map;
 use crate::tiny_map;
+use absp_test_support::seeded::seeded;
 
 pub fn assert_record_round_trips<T>(bytes: &[u8])
 where
@@ -69,8 +70,8 @@ proptest! {
     #[test]
     fn maps_round_trip_through_json(raw in valid_map()) {
         let mut json = Vec::new();
-        absp::text::write_json(&raw, &mut json).unwrap();
-        assert_eq!(absp::text::from_json(&json).unwrap().to_bytes(), packed(&raw));
+        absp::text::write_json(&packed(&raw), &mut json).unwrap();
+        assert_eq!(absp::text::from_json(&json).unwrap(), packed(&raw));
     }
 }
 

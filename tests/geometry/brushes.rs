@@ -1,11 +1,9 @@
 //! Compiling brushes.
 
-use absp::compile::{
-    Brush, CompileError, Options, Side, Substance, compile, compile_with_progress,
-};
+use absp::compile::{Brush, CompileError, Options, Progress, Side, Substance, compile};
 use absp::format::{Material, MaterialId};
 use absp::query::Tree;
-use std::{num::NonZeroUsize, sync::Mutex};
+use std::{num::NonZeroUsize, sync::mpsc};
 
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
@@ -136,10 +134,10 @@ fn the_bytes_do_not_depend_on_the_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let mut options = Options::default();
         options.threads = NonZeroUsize::new(threads);
-        let most = Mutex::new(0.0_f32);
-        let progress = |done: f32| drop(most.lock().map(|mut most| *most = most.max(done)));
-        let bytes = compile_with_progress(&scene, &options, progress).unwrap().map.to_bytes();
-        assert_eq!(most.into_inner().unwrap(), 1.0);
+        let (sender, told) = mpsc::channel();
+        options.progress = Some(Progress::new(move |done| sender.send(done).unwrap()));
+        let bytes = compile(&scene, &options).unwrap().map.to_bytes();
+        assert_eq!(told.try_iter().reduce(f32::max), Some(1.0));
         bytes
     });
     assert!(one == three);

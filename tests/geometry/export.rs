@@ -16,8 +16,10 @@ use crate::{assert_none_wrong, build, mesh_scene};
 
 fn reimported(map: &Map<'_>, up: UpAxis) -> [Scene; 2] {
     let (mut glb, mut obj) = (Vec::new(), Vec::new());
-    write_glb(map, up, &mut glb).unwrap();
-    write_obj(map, up, "a.mtl", &mut obj).unwrap();
+    let mut options = absp::export::Options::default();
+    options.up = Some(up);
+    write_glb(map, &options, &mut glb).unwrap();
+    write_obj(map, &options, "a.mtl", &mut obj).unwrap();
     [(glb, Format::Gltf), (obj, Format::Obj)].map(|(bytes, format)| {
         import::from_bytes(&bytes, format, &import::Options::default()).unwrap().scene
     })
@@ -85,7 +87,7 @@ fn a_name_from_the_file_stays_a_name() {
         newmtl ok/a.png|map_Kd ok/a.png|newmtl ok/a.png_5|map_Kd ok/a.png";
     assert_eq!(named.join("|"), expected);
 
-    write_glb(&map, UpAxis::Y, &mut glb).unwrap();
+    write_glb(&map, &Default::default(), &mut glb).unwrap();
     assert!(!glb.windows(5).any(|window| window == b"\"uri\""));
     let [from_glb, from_obj] = reimported(&map, UpAxis::Y);
     assert_eq!(

@@ -8,7 +8,6 @@ use absp::{ContentFlags, Level};
 use proptest::prelude::*;
 
 use crate::contents::volume;
-use crate::records::seeded::seeded;
 use crate::scenes::level_audit::drawn_area;
 use crate::scenes::random::Random;
 use crate::scenes::rooms::{block, detail, entity_at, hint, hull, pierced, random_rooms, room};
@@ -17,6 +16,7 @@ use crate::scenes::shapes::{cuboid, mesh_of};
 use crate::scenes::sight_audit::{brute, compile_and_audit_sight, path_faults};
 use crate::scenes::vector::{norm, sub, wide};
 use crate::{assert_none_wrong, build_level, mesh_scene};
+use absp_test_support::seeded::seeded;
 
 /// Of the inside of [`cube`].
 const AREA: f64 = 6.0 * 128.0 * 128.0;
@@ -205,7 +205,7 @@ fn which_entities_count() {
         enclosure(&scene) != Enclosure::Sealed
     };
     assert!(leaks(entity_at("light", [1.0; 3])) && !leaks(entity_at("light", [0.0; 3])));
-    assert!(leaks(entity_at("info_player_start", [0.0; 3])));
+    assert!(!leaks(entity_at("info_player_start", [0.0; 3])), "the room has a start of its own");
     assert!(leaks(entity_at("light", [100.0, 100.0, 208.1])));
     assert!(leaks(entity_at("light", [1e9; 3]).with("_nofill", "0")));
     assert!(!leaks(entity_at("light", [1.0; 3]).with("_nofill", "1")));

@@ -1,9 +1,8 @@
 //! Floor plans, against the contents at each pixel.
 
+use absp::Level;
 use absp::compile::{Options, compile_level};
 use absp::export::{Picture, View};
-use absp::query::Tree;
-use absp::{Level, UpAxis};
 
 use crate::build;
 use crate::scenes::random::Random;
@@ -48,10 +47,11 @@ fn it_is_dark_where_it_is_solid_with_north_at_the_top() {
     let (random, mut counts, mut lines) = (&mut Random(2), [0; 2], 0);
     for _ in 0..60 {
         let scene = random_scene(&mut |count| random.below(count));
-        let (tree, reference) = (Tree::new(build(&scene)), Reference::of_scene(&scene));
+        let (map, reference) = (build(&scene), Reference::of_scene(&scene));
         let height = random.within(reference.bounds)[2] as f32;
-        let picture = Picture::render(&tree, View::Slice { height }, UpAxis::Z, [40, 30]).unwrap();
-        let plan = Plan::new(picture, tree.map().bounds().unwrap());
+        let picture =
+            Picture::render(&map, &Default::default(), View::Slice { height }, [40, 30]).unwrap();
+        let plan = Plan::new(picture, map.bounds().unwrap());
         for (x, y) in (0..40 * 30).map(|n| (n % 40, n / 40)) {
             let samples =
                 [[0.25, 0.25], [0.25, 0.75], [0.75, 0.25], [0.75, 0.75]].map(|[dx, dy]| {
@@ -95,12 +95,8 @@ fn it_tells_rooms_from_ground_and_void_and_has_the_entities_of_its_storey_and_a_
     let mut options = Options::default();
     options.no_fill = true;
     let level: Level<'_> = compile_level(&scene, &options).unwrap().level;
-    let picture = Picture::render_level(
-        &level,
-        &Default::default(),
-        View::Slice { height: 40.0 },
-        [1000, 800],
-    );
+    let picture =
+        Picture::render(&level, &Default::default(), View::Slice { height: 40.0 }, [1000, 800]);
     let plan = Plan::new(picture.unwrap(), level.bounds().unwrap());
 
     let places = [
@@ -132,9 +128,10 @@ fn the_walls_and_the_roof_of_an_open_mesh_show_however_thin_their_backing_is() {
         [50.0, 50.0, 0.0],
         [-50.0, 50.0, 0.0],
     ]));
-    let tree = Tree::new(build(&crate::mesh_scene(faces)));
-    let picture = Picture::render(&tree, View::Slice { height: 1.0 }, UpAxis::Z, [1000; 2]);
-    let plan = Plan::new(picture.unwrap(), tree.map().bounds().unwrap());
+    let map = build(&crate::mesh_scene(faces));
+    let picture =
+        Picture::render(&map, &Default::default(), View::Slice { height: 1.0 }, [1000; 2]);
+    let plan = Plan::new(picture.unwrap(), map.bounds().unwrap());
     for [east, north] in [[3.0, 0.0], [-3.0, 0.0], [0.0, 3.0], [0.0, -3.0]] {
         assert!(plan.at(east, north)[0] < 150, "{east} {north}");
     }

@@ -6,7 +6,6 @@ use absp::format::{Material, ModelId};
 use absp::{ContentFlags, Level, Version};
 use proptest::prelude::*;
 
-use crate::records::seeded::seeded;
 use crate::scenes::audit::Questions;
 use crate::scenes::level_audit::{compile_and_audit_level, drawn_area};
 use crate::scenes::plain_reader::PlainReader;
@@ -15,6 +14,7 @@ use crate::scenes::random_scene::MASKS;
 use crate::scenes::shapes::{cuboid, flipped, mesh_of, quad, sphere, terrain};
 use crate::scenes::vector::{V, add, cross, dot, lerp, mul, narrow, sub, unit};
 use crate::{build_level, mesh_scene};
+use absp_test_support::seeded::seeded;
 
 fn of(contents: ContentFlags, triangles: Vec<[V; 3]>) -> Mesh {
     let mut mesh = mesh_of(triangles);

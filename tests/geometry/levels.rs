@@ -13,7 +13,7 @@ use crate::scenes::subject::Subject;
 use crate::{assert_none_wrong, assert_sound, drawn_area, quake_brushes};
 
 /// Looking into every leaf takes time by the square of the triangles.
-const MOST_TRIANGLES_PROBED: usize = 2000;
+const MAX_TRIANGLES_PROBED: usize = 2000;
 
 fn compile_level(path: &Path) -> (Scene, Compiled) {
     let scene = import::from_path(path, &import::Options::default()).unwrap().scene;
@@ -34,7 +34,7 @@ fn audit(
     compiled.map.save(&stored).unwrap();
     let file = fs::read(stored).unwrap();
     let mut wrong = wrong_answers(&Subject::version_1(&file), reference, questions, 1);
-    if reference.triangles().count() <= MOST_TRIANGLES_PROBED {
+    if reference.triangles().count() <= MAX_TRIANGLES_PROBED {
         wrong.extend(wrong_leaves(&Subject::version_1(&file), reference, 1));
     }
     let (name, depth) = (path.file_name().unwrap().display(), compiled.map.depth());

@@ -22,11 +22,7 @@ mod pictures;
 mod placed;
 mod quake_brushes;
 mod random_walk;
-#[path = "../support/records.rs"]
-mod records;
 mod reference;
-#[path = "../support/scenes.rs"]
-mod scenes;
 mod slivers;
 mod traces;
 mod upgrade;
@@ -35,6 +31,7 @@ mod visibility;
 use absp::compile::{Brush, Options, Scene, compile, compile_level};
 use absp::format::Version;
 use absp::{Level, Map, import};
+use absp_test_support::{records, scenes};
 use scenes::audit::{assert_none_wrong, assert_sound};
 use scenes::vector::{V, norm};
 

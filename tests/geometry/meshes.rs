@@ -5,7 +5,6 @@ use absp::query::Tree;
 use absp::{Map, format::Vertex};
 use proptest::prelude::*;
 
-use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, wrong_answers};
 use crate::scenes::random::Random;
 use crate::scenes::reference::Reference;
@@ -13,6 +12,7 @@ use crate::scenes::shapes::{cone, cuboid, flipped, quad, sphere, terrain};
 use crate::scenes::subject::Subject;
 use crate::scenes::vector::{V, add, dot, mul, narrow, norm, sub, unit, wide};
 use crate::{assert_none_wrong, build, drawn_area, mesh_scene};
+use absp_test_support::seeded::seeded;
 
 #[track_caller]
 fn audited(scene: &Scene) -> Map<'static> {

@@ -29,7 +29,9 @@ impl<'a> From<&'a Tree<'a>> for Model<'a> {
         Self {
             faces: drawn.map(|(id, polygon)| (id, corners(polygon))).collect(),
             bounds: tree.map().bounds().unwrap(),
-            render: Box::new(|view| Picture::render(tree, view, UpAxis::Z, SIZE).unwrap()),
+            render: Box::new(|view| {
+                Picture::render(tree.map(), &Default::default(), view, SIZE).unwrap()
+            }),
         }
     }
 }
@@ -49,7 +51,7 @@ impl<'a> From<&'a Level<'a>> for Model<'a> {
                 }
             }
         }
-        let render = |view| Picture::render_level(level, &Default::default(), view, SIZE).unwrap();
+        let render = move |view| Picture::render(level, &Default::default(), view, SIZE).unwrap();
         Self { faces, bounds: level.bounds().unwrap(), render: Box::new(render) }
     }
 }
@@ -174,7 +176,7 @@ fn a_level_of_version_2_gives_that_picture_too() {
 #[test]
 fn the_overview_shows_floors_and_not_roofs() {
     let tree = Tree::new(build(&sample_level()));
-    let picture = Picture::render(&tree, View::Overview, UpAxis::Z, SIZE).unwrap();
+    let picture = Picture::render(tree.map(), &Default::default(), View::Overview, SIZE).unwrap();
     let shown = pixels().filter_map(|(x, y)| picture.polygon_at(x, y));
     let names: Vec<_> = shown
         .map(|id| {
@@ -188,7 +190,7 @@ fn the_overview_shows_floors_and_not_roofs() {
 #[test]
 fn unusable_views_are_refused() {
     let tree = Tree::new(absp::Map::default());
-    let error = |view, size| Picture::render(&tree, view, UpAxis::Y, size).err();
+    let error = |view, size| Picture::render(tree.map(), &Default::default(), view, size).err();
     assert_eq!(error(View::Overview, [0, 1]), Some(RenderError::Size));
     assert_eq!(
         error(View::Camera { eye: [1.0; 3], look: [1.0; 3] }, SIZE),
@@ -208,7 +210,7 @@ fn the_cutaway_leaves_overlapping_terrains_whole_and_can_be_turned_off() {
     let overview = |level: &Level<'_>, no_cutaway| {
         let mut options = absp::export::Options::default();
         options.no_cutaway = no_cutaway;
-        Picture::render_level(level, &options, View::Overview, [120, 90]).unwrap().rgb().to_vec()
+        Picture::render(level, &options, View::Overview, [120, 90]).unwrap().rgb().to_vec()
     };
     for level in [&level, &Level::upgrade(tree.map(), UpAxis::Z).unwrap()] {
         assert!(overview(level, false) == overview(level, true));

@@ -3,8 +3,8 @@
 use absp::compile::{Options, Scene, compile};
 use absp::query::Tree;
 use proptest::prelude::*;
+use std::convert::identity;
 
-use crate::records::seeded::seeded;
 use crate::scenes::audit::{Questions, compile_and_audit, wrong_leaves};
 use crate::scenes::holes::{assert_no_holes, rounded_boxes};
 use crate::scenes::level_audit::compile_and_audit_level;
@@ -16,10 +16,13 @@ use crate::scenes::shapes::cuboid;
 use crate::scenes::subject::Subject;
 use crate::scenes::vector::V;
 use crate::{brush_scene, build, mesh_scene};
+use absp_test_support::seeded::seeded;
 
 const QUESTIONS: Questions = Questions { points: 600, rays: 300, boxes: 150 };
 const FOR_EACH_MASK: Questions = Questions { points: 200, rays: 100, boxes: 50 };
 const LEAVES_ONLY: Questions = Questions { points: 0, rays: 0, boxes: 0 };
+/// The stored scenes with a solid so sharp that its edge may be lost.
+const WITH_KNIFE_EDGES: [&str; 2] = ["shared-base", "thin-throughout"];
 
 proptest! {
     #![proptest_config(seeded(120))]
@@ -81,15 +84,11 @@ fn every_stored_scene_is_right_as_version_2() {
     assert!(paths.len() >= 14);
     for path in paths {
         println!("{}", path.display());
+        let has_knife_edge = WITH_KNIFE_EDGES.iter().any(|name| path.file_stem().unwrap() == *name);
+        let adjust = if has_knife_edge { Reference::excusing_knife_edges } else { identity };
         let scene = scene_text::read(&std::fs::read_to_string(path).unwrap());
         for seed in 0..4 {
-            compile_and_audit_level(
-                &scene,
-                &MASKS,
-                Reference::excusing_knife_edges,
-                FOR_EACH_MASK,
-                seed,
-            );
+            compile_and_audit_level(&scene, &MASKS, adjust, FOR_EACH_MASK, seed);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Version 2: the potentially visible set.
 
-use absp::compile::{Options, Scene, Vis, compile_level, compile_level_with_progress};
+use absp::compile::{Options, Progress, Scene, Vis, compile_level};
 use absp::export::{self, Picture, View};
 use absp::format::v2::MaterialFlags;
 use absp::format::{Material, PolygonId};
@@ -8,16 +8,16 @@ use absp::query::{Frustum, VisibleSet};
 use absp::{Bounds, ContentFlags, Level};
 use proptest::prelude::*;
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
+use std::sync::mpsc;
 
 use crate::build_level;
 use crate::contents::volume;
-use crate::records::seeded::seeded;
 use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::random::Random;
 use crate::scenes::rooms::{block, detail, hint, pierced, pillar, random_rooms, room};
 use crate::scenes::sight_audit::{Plan, compile_and_audit_sight};
 use crate::scenes::vector::{V, add, cross, mul, narrow, sub, unit, wide};
+use absp_test_support::seeded::seeded;
 
 const WEST: [f32; 3] = [32.0, 32.0, 32.0];
 const EAST: [f32; 3] = [608.0, 32.0, 32.0];
@@ -77,7 +77,7 @@ pub fn assert_pictures_are_whole(level: &Level<'_>, plan: &Plan, count: usize) {
             polygon.material = absp::format::v2::Polygon::UNDRAWN;
         }
         let [all, few] = [level, &raw.try_into().unwrap()].map(|level| {
-            Picture::render_level(
+            Picture::render(
                 level,
                 &export::Options::default(),
                 View::Camera { eye, look },
@@ -338,14 +338,11 @@ fn threads_change_no_byte_and_progress_ends_at_one() {
     for _ in 0..6 {
         let scene = random_rooms(&mut |count| random.below(count));
         let [one, many] = [1, 5].map(|threads| {
-            let (mut options, told) = (Options::default(), Mutex::new(Vec::new()));
+            let (mut options, (sender, told)) = (Options::default(), mpsc::channel());
             options.threads = NonZeroUsize::new(threads);
-            let level = compile_level_with_progress(&scene, &options, |done| {
-                told.lock().unwrap().push(done)
-            })
-            .unwrap()
-            .level;
-            let told = told.into_inner().unwrap();
+            options.progress = Some(Progress::new(move |done| sender.send(done).unwrap()));
+            let level = compile_level(&scene, &options).unwrap().level;
+            let told: Vec<_> = told.try_iter().collect();
             assert!(told.is_sorted() && told.last() == Some(&1.0), "{told:?}");
             level.to_bytes()
         });

@@ -68,8 +68,8 @@ fn a_small_picture_and_an_export_hold_one_whole_image_at_a_time() {
     let used = allocation_counter::measure(|| {
         let (level, options) = cubes(COUNT, folder.path());
         assert!(options.images.warnings().is_empty());
-        Picture::render_level(&level, &options, View::Overview, [64, 64]).unwrap();
-        export::write_level_glb(&level, &options, io::sink()).unwrap();
+        Picture::render(&level, &options, View::Overview, [64, 64]).unwrap();
+        export::write_glb(&level, &options, io::sink()).unwrap();
     });
     assert!(used.bytes_max < 4 * BYTES_OF_ONE, "{used:?}");
 }
@@ -80,7 +80,7 @@ fn a_close_view_shows_every_pixel_of_an_image() {
     fs::write(folder.path().join("0.tga"), tga([SIDE as u16; 2], SIDE as usize)).unwrap();
     let (level, options) = cubes(1, folder.path());
     let view = View::Camera { eye: [32.0, -1.0, 32.0], look: [32.0; 3] };
-    let picture = Picture::render_level(&level, &options, view, [64, 64]).unwrap();
+    let picture = Picture::render(&level, &options, view, [64, 64]).unwrap();
     let [darkest, brightest] = [picture.rgb().iter().min(), picture.rgb().iter().max()];
     assert!(darkest == Some(&0) && brightest > Some(&150), "{darkest:?} {brightest:?}");
 }

@@ -7,10 +7,6 @@ mod map_syntax;
 mod map_text;
 mod map_textures;
 mod obj;
-#[path = "../support/records.rs"]
-mod records;
-#[path = "../support/scenes.rs"]
-mod scenes;
 mod tds;
 mod text_forms;
 mod v2;
@@ -18,6 +14,7 @@ mod v2;
 use absp::compile::{self, Scene};
 use absp::import::{self, Format, Imported, Options};
 use absp::query::Tree;
+use absp_test_support::{records, scenes};
 use scenes::vector::{V, norm, wide};
 
 #[track_caller]

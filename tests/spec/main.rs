@@ -4,6 +4,6 @@ mod conformance;
 mod conformance2;
 mod frozen;
 mod manifest;
-#[path = "../support/records.rs"]
-mod records;
 mod upgrade;
+
+use absp_test_support::records;

@@ -38,7 +38,10 @@ pub async fn run(game: &mut Game<'_>, renderer: &mut Renderer<'_>) -> Result<(),
                     None => "falling".into(),
                 };
                 let [x, y, z] = game.player.position();
-                println!("{x:.1} {y:.1} {z:.1}; {state}; {triangles} triangles; yaw {:.0}", game.yaw);
+                println!(
+                    "{x:.1} {y:.1} {z:.1}; {state}; {triangles} triangles; yaw {:.0}",
+                    game.yaw
+                );
                 next_frame().await;
             }
             ("", []) => {}

@@ -61,10 +61,10 @@ pub fn tell_about(severity: Severity, path: &Path, message: impl Display) {
 
 /// Tells of the first hundred, and counts the rest.
 pub fn list(severity: Severity, path: &Path, messages: &[impl Display]) {
-    const MOST: usize = 100;
-    messages.iter().take(MOST).for_each(|message| tell_about(severity, path, message));
-    if messages.len() > MOST {
-        tell_about(severity, path, format!("and {} more", messages.len() - MOST));
+    const MAX_LISTED: usize = 100;
+    messages.iter().take(MAX_LISTED).for_each(|message| tell_about(severity, path, message));
+    if messages.len() > MAX_LISTED {
+        tell_about(severity, path, format!("and {} more", messages.len() - MAX_LISTED));
     }
 }
 

@@ -82,8 +82,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let out = BufWriter::new(io::stdout().lock());
     let printed = match &raw {
         _ if !args.json => text::write_dump(&bytes, &selection, out),
-        Some(Salvaged::V1(raw)) => text::write_json(raw, out),
-        Some(Salvaged::V2(raw)) => text::write_level_json(raw, out),
+        Some(_) => text::write_json(&bytes, out),
         None => Ok(()),
     };
     let loaded = files::load(&args.file, &bytes);

@@ -63,32 +63,22 @@ pub fn run(Args { file: input, output, force, up, images }: &Args) -> Result<(),
     let output = Output::new(path, kind, input, *force)?;
     let bytes = files::read(input)?;
     let (stored, mut options) = (files::load(input, &bytes)?, options(*up));
-    let up = options.up.unwrap_or_default();
     if is_glb {
         options.images = match &stored {
             Stored::V1(_) if !images.is_given() => Default::default(),
-            Stored::V1(map) => images.find(&files::upgrade(input, map, up)?, input)?,
+            Stored::V1(map) => images.find(&files::upgrade(input, map, UpAxis::Z)?, input)?,
             Stored::V2(level) => images.find(level, input)?,
         };
         output.spare(options.images.files(), "one of the images")?;
-        return output.write(|file| match &stored {
-            Stored::V1(map) => export::write_glb_with_images(map, up, &options.images, file),
-            Stored::V2(level) => export::write_level_glb(level, &options, file),
-        });
+        return output.write(|file| export::write_glb(&stored, &options, file));
     }
     images.note_idle(input, "only a .glb holds images");
     let library = path.with_extension("mtl");
     let name = library.file_name().unwrap_or_default().to_string_lossy();
     // Neither is put in place until both are written.
     let library_output = Output::new(&library, kind, input, *force)?;
-    let model = output.stage(|file| match &stored {
-        Stored::V1(map) => export::write_obj(map, up, &name, file),
-        Stored::V2(level) => export::write_level_obj(level, &options, &name, file),
-    })?;
-    let library = library_output.stage(|file| match &stored {
-        Stored::V1(map) => export::write_mtl(map, file),
-        Stored::V2(level) => export::write_level_mtl(level, file),
-    })?;
+    let model = output.stage(|file| export::write_obj(&stored, &options, &name, file))?;
+    let library = library_output.stage(|file| export::write_mtl(&stored, file))?;
     library.commit()?;
     model.commit()
 }

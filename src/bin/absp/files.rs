@@ -1,5 +1,6 @@
 //! Reading the files that commands name.
 
+use absp::export::Input;
 use absp::import::Format;
 use absp::{Fault, Level, Map, UpAxis, Version};
 use std::fs::File;
@@ -12,6 +13,7 @@ use crate::console::Failure;
 const MAX_BYTES: u64 = 1 << 31;
 
 /// A file as it is stored. Opening version 1 as a `Level` would hide what its own records are.
+#[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "a run has only one")]
 pub enum Stored<'a> {
     V1(Map<'a>),
@@ -23,6 +25,15 @@ impl Stored<'_> {
         match self {
             Self::V1(map) => map.write_to(file),
             Self::V2(level) => level.write_to(file),
+        }
+    }
+}
+
+impl<'a> From<&'a Stored<'_>> for Input<'a> {
+    fn from(stored: &'a Stored<'_>) -> Self {
+        match stored {
+            Stored::V1(map) => map.into(),
+            Stored::V2(level) => level.into(),
         }
     }
 }

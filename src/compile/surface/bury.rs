@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::budget::MOST_PIECES;
+use super::budget::MAX_PIECES;
 use super::fragment::{Fragment, Pieces};
 use super::shells::{Kind, Shell, ShellId, Shells};
 use crate::compile::geometry::{Aabb, Plane, Position, Winding};
@@ -71,7 +71,7 @@ impl<'a> Burial<'a> {
             any_buried |= is_buried;
             is_buried
         };
-        if self.cuts.load(Relaxed) > MOST_PIECES {
+        if self.cuts.load(Relaxed) > MAX_PIECES {
             return Pieces::new();
         }
         let cutters = self.cutters(&face, own, &[], |shell, _| Some(shell) != own);
@@ -245,7 +245,7 @@ fn cut_up(
     let mut pieces = Pieces::new();
     let mut pending: SmallVec<[(_, Vec<_>); 1]> =
         smallvec![(face.clone(), cutters.iter().collect())];
-    while let Some((piece, cutters)) = pending.pop().filter(|_| pieces.len() <= MOST_PIECES + 1) {
+    while let Some((piece, cutters)) = pending.pop().filter(|_| pieces.len() <= MAX_PIECES + 1) {
         let Some((first, rest)) = cutters.split_first() else {
             pieces.push(piece);
             continue;

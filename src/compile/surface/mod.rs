@@ -27,7 +27,7 @@ mod structure;
 mod two_sided;
 
 pub(super) use attributes::{AttributeTable, Attributes, AttributesId};
-pub(super) use budget::MOST_PIECES;
+pub(super) use budget::MAX_PIECES;
 pub(super) use faces::{FaceUse, Faces, Sheet};
 pub(super) use fragment::Fragment;
 pub(super) use merge::merge_neighbours;
@@ -37,7 +37,7 @@ pub(super) use planes::{PlaneId, Planes};
 pub(crate) use polyhedron::bounds_of_brush;
 pub(super) use polyhedron::{OPAQUE, polyhedron_of};
 pub(super) use sets::Sets;
-pub(super) use soup::{Facet, FacetId, MeshUse, Soup};
+pub(super) use soup::{Facet, FacetId, Input, MeshUse, Soup};
 pub(super) use structure::Structure;
 
 use std::sync::atomic::AtomicUsize;
@@ -46,7 +46,7 @@ use super::geometry::{Aabb, Cell};
 use super::report::{CompileError, Summary};
 use super::tolerance::Tolerances;
 use crate::format::ContentFlags;
-use crate::scene::{Brush, Mesh, Scene, Warning};
+use crate::scene::Warning;
 use bury::Burial;
 use csg::{Csg, Role};
 use mesh_faces::{MeshFaces, sort_out_sheets};
@@ -55,17 +55,6 @@ use shells::Shells;
 
 /// A smaller level has corners that an `f32` cannot tell apart.
 const LEAST_SIZE: f64 = 1e-30;
-
-/// The geometry of one model.
-#[derive(Clone, Copy)]
-pub(super) struct Input<'a> {
-    pub brushes: &'a [Brush],
-    pub meshes: &'a [Mesh],
-    /// For its materials.
-    pub scene: &'a Scene,
-    pub contents_of: fn(&Brush) -> ContentFlags,
-    pub mesh_use: MeshUse,
-}
 
 /// What the fragments of one model refer to.
 pub(super) struct Surface<'a> {
@@ -179,7 +168,7 @@ pub(super) fn build<'a>(
         }
     }
 
-    if cuts.into_inner() > MOST_PIECES {
+    if cuts.into_inner() > MAX_PIECES {
         return Err(CompileError::TooManyPieces);
     }
     let has_gaps = summary.brushes > 0 || shells.iter().map(Shells::len).sum::<usize>() > 1;

@@ -57,7 +57,7 @@ impl Polyhedron<'_> {
         self.faces.iter().filter(|face| face.side.is_hint)
     }
 
-    /// Whether it is neither seen nor felt.
+    /// Whether it is not drawn, and has no contents.
     pub fn is_marker(&self) -> bool {
         self.contents.is_empty() && !self.is_drawn()
     }

@@ -111,11 +111,11 @@ impl Shells {
         if contents != ContentFlags::SOLID {
             this.settle_other_contents();
         }
-        if this.shells.iter().any(|shell| shell.kind == Kind::Room)
-            && !world.is_some_and(|(scene, faces)| {
-                this.rooms_hold_the_starts(scene, tolerances)
-                    && this.rooms_hold_the_level(soup, faces, tolerances)
-            })
+        let has_room = this.shells.iter().any(|shell| shell.kind == Kind::Room);
+        let world = world.filter(|_| has_room);
+        let stray = world.and_then(|(scene, _)| this.start_outside_rooms(scene, tolerances));
+        if stray.is_some()
+            || !world.is_some_and(|(_, faces)| this.rooms_hold_the_level(soup, faces, tolerances))
         {
             this.shells
                 .iter_mut()
@@ -124,7 +124,12 @@ impl Shells {
         }
         for ((shell, part), number) in this.shells.iter().zip(&closed).zip(0..) {
             if shell.kind == Kind::InsideOut {
-                let message = "a closed part faces inward but is no room round the level; it is treated as open";
+                let why =
+                    stray.map(|[x, y, z]| format!(", as the start at {x} {y} {z} is outside it"));
+                let message = format!(
+                    "a closed part faces inward but is no room round the level{}; it is treated as open",
+                    why.unwrap_or_default()
+                );
                 warnings.extend(
                     (contents == ContentFlags::SOLID)
                         .then(|| Warning::new(soup.place(part.facets[0]), message)),
@@ -190,14 +195,14 @@ impl Shells {
     }
 
     /// A start outside shows that the level goes on there, and so must not be solid.
-    fn rooms_hold_the_starts(&self, scene: &Scene, tolerances: &Tolerances) -> bool {
+    fn start_outside_rooms(&self, scene: &Scene, tolerances: &Tolerances) -> Option<[f32; 3]> {
         let up = up_vector(scene.up).as_dvec3();
         let is_in_room =
             |point| self.winding_numbers(point, |_, shell| shell.kind == Kind::Room).rooms < 0;
         // Its origin may be on the floor, or sunk a little into it.
         let lifts = [tolerances.lift, tolerances.size / 100.0];
-        scene.player_starts().all(|(_, origin)| {
-            lifts.iter().any(|&lift| is_in_room(DVec3::from(origin.map(f64::from)) + up * lift))
+        scene.player_starts().map(|start| start.1).find(|origin| {
+            !lifts.iter().any(|&lift| is_in_room(DVec3::from(origin.map(f64::from)) + up * lift))
         })
     }
 

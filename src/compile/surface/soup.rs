@@ -3,14 +3,15 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::Input;
 use super::attributes::{AttributeTable, Attributes};
 use super::fragment::Fragment;
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
 use crate::format::{ContentFlags, MaterialId, Vertex};
-use crate::scene::{Body, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning};
+use crate::scene::{
+    Body, Brush, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning,
+};
 
 pub struct Soup<'a> {
     meshes: &'a [Mesh],
@@ -18,6 +19,17 @@ pub struct Soup<'a> {
     mesh_use: MeshUse,
     points: Vec<DVec3>,
     pub facets: Vec<Facet>,
+}
+
+/// The geometry of one model.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub brushes: &'a [Brush],
+    pub meshes: &'a [Mesh],
+    /// For its materials.
+    pub scene: &'a Scene,
+    pub contents_of: fn(&Brush) -> ContentFlags,
+    pub mesh_use: MeshUse,
 }
 
 /// What is made of meshes.

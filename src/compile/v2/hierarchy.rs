@@ -1,4 +1,4 @@
-//! Builds a bounding volume hierarchy from the top down, with the surface area heuristic.
+//! Builds a bounding volume hierarchy (BVH) from the top down, with the surface area heuristic (SAH).
 //!
 //! A node's polygons are split in two, and each half in two again. Each of the first three parts
 //! gets `3k + 1` polygons, which is how many a tree of full nodes holds, so that no slot is wasted.
@@ -13,7 +13,7 @@ use crate::format::{Bounds, PolygonId};
 type Item = (PolygonId, Bounds);
 
 /// A walk keeps up to three children waiting at each level, and has room for 64.
-const MOST_LEVELS: u32 = 21;
+const MAX_LEVELS: u32 = 21;
 const PARALLEL_SIZE: usize = 1024;
 
 /// Appends the nodes, parents first, and returns the root as a model stores it.
@@ -23,7 +23,7 @@ pub fn push_hierarchy(nodes: &mut Vec<BvhNode>, mut items: Vec<Item>) -> i32 {
     }
     let root = nodes.len();
     nodes.resize(root + node_count(&items).max(1), BvhNode::default());
-    build(&mut nodes[root..], root, &mut items, MOST_LEVELS);
+    build(&mut nodes[root..], root, &mut items, MAX_LEVELS);
     root as i32
 }
 
@@ -58,7 +58,8 @@ fn build(nodes: &mut [BvhNode], first: usize, items: &mut [Item], levels: u32) -
     children.iter().fold(children[0].1, |all, child| all.union(child.1))
 }
 
-/// Each side gets from `least` to `most` items, and the first `least` more than a multiple of 3.
+/// Each side gets from `least` to `most` items. The left count is `least + 3k`, so that its 4-wide
+/// nodes are full.
 fn split(items: &mut [Item], least: usize, most: usize) -> [&mut [Item]; 2] {
     let total = items.len();
     let stride = (total.isqrt() / 4).max(1);

@@ -28,7 +28,7 @@ use crate::scene::{Brush, Model, Place, Scene, Substance, Warning};
 use polygons::IndexedMesh;
 use records::CompiledModel;
 use space::Space;
-use tree::{Source, Tree};
+use tree::{Tree, TreeInput};
 use world::{Clusters, Task};
 
 /// One model, and what was found on the way.
@@ -148,7 +148,7 @@ fn build_unfilled(
     volumes: Volumes,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<(Tree, IndexedMesh), CompileError> {
-    let source = Source { walls: faces.take_walls(), volumes, void: None };
+    let source = TreeInput { walls: faces.take_walls(), volumes, void: None };
     let (tree, mesh) = rayon::join(
         || tree::build(surface, source, progress),
         || polygons::build(surface, faces, None),

@@ -8,11 +8,11 @@ use crate::compile::partition::{
 };
 use crate::compile::report::CompileError;
 use crate::compile::surface::{
-    Fragment, MOST_PIECES, Occupancy, Planes, Surface, Volumes, merge_neighbours,
+    Fragment, MAX_PIECES, Occupancy, Planes, Surface, Volumes, merge_neighbours,
 };
 
 /// Walls with more corners are slow to cut, and merging them saves little.
-const MOST_CORNERS: usize = 16;
+const MAX_CORNERS: usize = 16;
 
 /// A tree, and the cell that its root divides.
 pub struct Tree {
@@ -21,7 +21,7 @@ pub struct Tree {
 }
 
 /// What a tree is built from.
-pub struct Source<'a> {
+pub struct TreeInput<'a> {
     pub walls: Vec<Fragment>,
     pub volumes: Volumes,
     /// What is to be made solid as well.
@@ -30,11 +30,11 @@ pub struct Source<'a> {
 
 pub fn build(
     surface: &Surface<'_>,
-    Source { walls, volumes, void }: Source<'_>,
+    TreeInput { walls, volumes, void }: TreeInput<'_>,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Tree, CompileError> {
     let Surface { planes, tolerances, .. } = surface;
-    let walls = merge_neighbours(walls, MOST_CORNERS, planes, tolerances);
+    let walls = merge_neighbours(walls, MAX_CORNERS, planes, tolerances);
     // Brushes are too coarse to gain by caps, and the structure's tree must have few portals.
     let may_cap = volumes.shells.iter().any(|shells| shells.len() > 0);
     let occupancy = || Occupancy::new(volumes, *tolerances);
@@ -74,7 +74,7 @@ struct Context<'a> {
 impl Job for Subtree {
     type Node = Plane;
     type Context<'a> = Context<'a>;
-    const MAX_NODES: usize = MOST_PIECES;
+    const MAX_NODES: usize = MAX_PIECES;
 
     fn len(&self) -> usize {
         self.walls.len()

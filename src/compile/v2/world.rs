@@ -6,7 +6,7 @@ use super::outside::{self, Finding, Outside};
 use super::polygons::{self, FindClusters, IndexedMesh};
 use super::sight::Sight;
 use super::space::Space;
-use super::tree::{self, Source, Tree};
+use super::tree::{self, Tree, TreeInput};
 use super::visibility::{self, MAX_CLUSTERS, MAX_PORTALS, Row};
 use crate::compile::report::CompileError;
 use crate::compile::surface::{Faces, Fragment, Structure, Surface, Volumes};
@@ -85,7 +85,8 @@ impl Task<'_> {
         }
         let space = self.divide_inside(&sight, structure, &plugs)?;
 
-        let source = Source { walls: faces.take_walls(), volumes, void: fills.then_some(outside) };
+        let source =
+            TreeInput { walls: faces.take_walls(), volumes, void: fills.then_some(outside) };
         let (vis, progress) = (self.options.vis, self.progress);
         let find_clusters = space.as_ref().map(|space| {
             |face: &_, triangle: &_, list: &mut _| sight.find_clusters(space, face, triangle, list)
@@ -120,7 +121,7 @@ impl Task<'_> {
         let (walls, volumes) = structure.occluding();
         let mut walls = sight.unburied(walls, plugs);
         walls.extend(structure.hints);
-        let source = Source { walls, volumes, void: Some(sight.outside) };
+        let source = TreeInput { walls, volumes, void: Some(sight.outside) };
         let space = visibility::build_clusters(sight.surface, source)?;
         let (clusters, portals) = (space.leaves.len(), space.portals.len());
         if clusters > MAX_CLUSTERS || portals > MAX_PORTALS {
@@ -143,7 +144,7 @@ impl Task<'_> {
             class.escape_debug()
         );
         if let Some(cover) = outside::describe_cover(self.scene, leak) {
-            message += &format!(", through {cover}, which does not seal");
+            message += &format!(", {cover}, which does not seal");
         }
         self.warnings.push(Warning::new(entity.place.or_numbered("entity", number), message));
     }

@@ -9,8 +9,9 @@ use glam::DVec3;
 use super::paint::{extent, frame, paint};
 use super::raster::Canvas;
 use crate::UpAxis;
-use crate::export::drawing::{Drawing, Subject, widen};
+use crate::export::drawing::{Drawing, Subject};
 use crate::format::{PolygonId, TOLERANCE};
+use crate::vector::dvec3;
 
 const RAYS: usize = 16;
 const TRIAL_SIZE: [usize; 2] = [256, 192];
@@ -19,13 +20,13 @@ const BOUNCES: usize = 3;
 /// With less of its area sealed in than this, a level is an open scene and is shown whole.
 const LEAST_SEALED: f64 = 0.2;
 /// A ray's time grows with the depth of the tree. No compiled level is as deep as this.
-const MOST_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
 /// Behind an invisible wall, a face is looked for this far, as a fraction of the reach of a ray.
 const BACKING: f64 = 0.01;
 
 /// For each polygon, whether it is in a room. None if there is no lid to take off.
 pub fn inside(subject: &impl Subject, up: UpAxis) -> Option<Vec<bool>> {
-    if subject.depth() > MOST_DEPTH {
+    if subject.depth() > MAX_DEPTH {
         return None;
     }
     let level = subject.drawing();
@@ -63,7 +64,7 @@ pub fn inside(subject: &impl Subject, up: UpAxis) -> Option<Vec<bool>> {
 fn look_out(polygon: PolygonId, subject: &impl Subject, reach: f64) -> Option<Vec<PolygonId>> {
     let normal = subject.drawing().area_normal(polygon).try_normalize()?;
     let (across, along) = normal.any_orthonormal_pair();
-    let corners = subject.drawing().corners(polygon).map(widen);
+    let corners = subject.drawing().corners(polygon).map(dvec3);
     let start =
         corners.clone().sum::<DVec3>() / corners.count() as f64 + normal * reach * TOLERANCE;
     let cast =
@@ -79,7 +80,7 @@ fn look_out(polygon: PolygonId, subject: &impl Subject, reach: f64) -> Option<Ve
         // In version 1, the back of a face is an invisible solid behind it.
         let behind = || match hit.start_solid {
             true => cast(start + normal * reach * BACKING, start),
-            false => cast(widen(hit.point) - widen(hit.normal) * reach * BACKING, widen(hit.point)),
+            false => cast(dvec3(hit.point) - dvec3(hit.normal) * reach * BACKING, dvec3(hit.point)),
         };
         let met = hit.polygon.or_else(|| behind()?.polygon);
         backs += usize::from(

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::camera::Camera;
 use super::mipmaps::Mipmaps;
-use crate::export::drawing::{Drawing, widen};
+use crate::export::drawing::Drawing;
 use crate::format::Vertex;
 use crate::textures::{Image, Images};
+use crate::vector::dvec3;
 
 /// Past this many pixels in all, the largest images are halved. With their mipmaps they take 270 MB.
 const MAX_KEPT_PIXELS: u64 = 3 << 24;
@@ -68,7 +69,7 @@ pub fn load(level: &impl Drawing, camera: &Camera, images: &Images) -> Vec<Optio
 
 /// About how many pixels of an image of this `size` one sample spans, where a triangle is nearest.
 fn least_span(triangle: [Vertex; 3], camera: &Camera, size: [u32; 2]) -> f64 {
-    let [a, b, c] = triangle.map(|corner| widen(corner.position));
+    let [a, b, c] = triangle.map(|corner| dvec3(corner.position));
     let nearest = camera.eye.max(a.min(b).min(c)).min(a.max(b).max(c));
     let pixel = |corner: Vertex| Vec2::from(corner.uv).as_dvec2() * UVec2::from(size).as_dvec2();
     let [p, q, r] = triangle.map(pixel);

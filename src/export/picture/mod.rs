@@ -14,9 +14,10 @@ mod shade;
 use glam::Vec3;
 use std::io;
 
-use super::drawing::{Drawing, Subject, widen};
+use super::drawing::{Drawing, Subject};
 use super::{Options, png::write_png};
 use crate::format::PolygonId;
+use crate::vector::dvec3;
 use crate::{Level, UpAxis};
 use camera::Camera;
 use overlay::dimmed;
@@ -69,8 +70,8 @@ pub enum RenderError {
     /// A number in the view is not finite, or the camera looks at itself.
     #[error("the view must be finite, and the eye must differ from the point it looks at")]
     View,
-    /// A map would pass 2 GiB as a [`Level`], which its floor plan is drawn from.
-    #[error("the map is too large for a floor plan")]
+    /// A map would pass 2 GiB as a [`Level`], which all but the plainest pictures are drawn from.
+    #[error("the map is too large for such a picture")]
     TooLarge,
 }
 
@@ -87,11 +88,11 @@ impl Picture {
         let (samples, level) = (samples(size)?, subject.drawing());
         let (camera, inside) = match view {
             View::Camera { eye, look } => {
-                (Camera::at(widen(eye), widen(look), up, samples).ok_or(RenderError::View)?, None)
+                (Camera::at(dvec3(eye), dvec3(look), up, samples).ok_or(RenderError::View)?, None)
             }
             _ => {
                 let inside = (!options.no_cutaway).then(|| cutaway::inside(subject, up)).flatten();
-                let path: Vec<_> = options.path.iter().copied().map(widen).collect();
+                let path: Vec<_> = options.path.iter().copied().map(dvec3).collect();
                 let is_framed = |id: PolygonId| {
                     inside.as_ref().map_or(level.is_drawn(id), |inside| inside[id.index()])
                 };

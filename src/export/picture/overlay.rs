@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::raster::Canvas;
 use crate::export::Options;
-use crate::export::drawing::widen;
+use crate::vector::dvec3;
 
 const INK: Vec3 = Vec3::new(1.0, 0.10, 0.15);
 /// Half the width of a line, and of the dot at its start, as fractions of the picture's height.
@@ -21,7 +21,7 @@ pub fn ink(
     let lines = options.path.windows(2).map(|ends| ([ends[0], ends[1]], LINE));
     let mut canvas = None;
     for (ends, radius) in lines.chain(dots) {
-        if let Some(ends) = project(ends.map(widen)) {
+        if let Some(ends) = project(ends.map(dvec3)) {
             canvas.get_or_insert_with(|| Canvas::filled(size, false)).stroke(
                 ends,
                 radius * size[1] as f64,

@@ -6,11 +6,12 @@ use super::camera::Camera;
 use super::raster::Canvas;
 use super::shade::Shader;
 use crate::UpAxis;
-use crate::export::drawing::{Drawing, Subject, widen};
+use crate::export::drawing::{Drawing, Subject};
 use crate::format::{Bounds, PolygonId};
+use crate::vector::dvec3;
 
 /// Behind this many blended polygons, the last counts as opaque.
-const MOST_LAYERS: usize = 5;
+const MAX_LAYERS: usize = 5;
 /// Two polygons whose depths differ by less than this fraction are one layer.
 const SAME_DEPTH: f32 = 1e-5;
 
@@ -25,7 +26,7 @@ pub fn frame(
     let polygons = level.polygons().filter(|&id| shows(id));
     let corners: Vec<_> = polygons
         .flat_map(|id| level.corners(id))
-        .map(widen)
+        .map(dvec3)
         .chain(points.iter().copied())
         .collect();
     Camera::framing(&corners, up, samples)
@@ -61,7 +62,7 @@ pub fn paint_layers(
         return vec![paint(subject, shader.camera, samples, shows)];
     }
     let (mut layers, mut above) = (Vec::<Canvas>::new(), Canvas::filled([1, 1], f32::INFINITY));
-    while layers.len() < MOST_LAYERS
+    while layers.len() < MAX_LAYERS
         && layers.last().is_none_or(|last| last.polygons().any(|id| shader.is_blended(id)))
     {
         let counts = |id, x, y, nearness| {
@@ -120,7 +121,7 @@ fn each_outline(
     for id in polygons {
         if level.area_normal(id).dot(camera.eye - level.anchor(id)) > 0.0 || is_two_sided(id) {
             for triangle in level.triangles(id) {
-                visit(id, &camera.project(triangle.map(|corner| widen(corner.position))));
+                visit(id, &camera.project(triangle.map(|corner| dvec3(corner.position))));
             }
         }
     }
@@ -129,5 +130,5 @@ fn each_outline(
 /// The lowest and highest corners of the level, or of a unit box if it has no polygon.
 pub fn extent(level: &impl Drawing) -> [DVec3; 2] {
     let Bounds { min, max } = level.bounds().unwrap_or(Bounds { min: [-1.0; 3], max: [1.0; 3] });
-    [min, max].map(widen)
+    [min, max].map(dvec3)
 }

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::raster::Canvas;
 use super::{OVERSAMPLING, camera::compass, paint::extent, scale_bar};
-use crate::export::drawing::widen;
 use crate::format::{ModelId, TOLERANCE};
 use crate::query::Collider;
+use crate::vector::dvec3;
 use crate::{ContentFlags, Level, UpAxis};
 
 const FILL: f64 = 0.9;
@@ -158,7 +158,7 @@ impl Plan {
             return;
         };
         let bounds = level.models()[model.index()].bounds;
-        let [a, b] = [bounds.min, bounds.max].map(|corner| self.project(widen(corner)));
+        let [a, b] = [bounds.min, bounds.max].map(|corner| self.project(dvec3(corner)));
         let [from, to] = match model {
             ModelId::WORLD => [DVec2::ZERO, self.size],
             _ => [a.min(b), a.max(b) + 1.0].map(|corner| corner.min(self.size)),
@@ -215,7 +215,7 @@ impl Plan {
         for (class, origin) in
             points.filter_map(|entity| Some((entity.text("classname")?, entity.vector("origin")?)))
         {
-            let on_plan = widen(origin) - self.axes[2] * self.above(widen(origin));
+            let on_plan = dvec3(origin) - self.axes[2] * self.above(dvec3(origin));
             let between = level
                 .world()
                 .with_mask(ContentFlags::SHOT)
@@ -240,6 +240,6 @@ fn triangles(
 ) -> impl Iterator<Item = (ContentFlags, [DVec3; 3])> {
     level.polygons()[level.models()[model.index()].polygons.range()].iter().flat_map(|polygon| {
         let triangles = level.triangles()[polygon.triangles.range()].iter();
-        triangles.map(|triangle| (polygon.sheet, level.as_raw().positions(triangle).map(widen)))
+        triangles.map(|triangle| (polygon.sheet, level.as_raw().positions(triangle).map(dvec3)))
     })
 }

@@ -8,10 +8,11 @@ use super::detail;
 use super::mipmaps::Mipmaps;
 use super::raster::Canvas;
 use crate::UpAxis;
-use crate::export::drawing::{Appearance, Drawing, normalised, widen};
+use crate::export::drawing::{Appearance, Drawing, normalised};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{MaterialId, PolygonId};
 use crate::textures::Images;
+use crate::vector::dvec3;
 
 pub const BACKGROUND: Vec3 = Vec3::new(0.11, 0.12, 0.15);
 const NO_MATERIAL: Vec3 = Vec3::new(0.80, 0.77, 0.70);
@@ -81,7 +82,7 @@ impl<'a> Shader<'a> {
         };
         let mapping = |id| {
             let corners = level.triangles(id).next().unwrap_or_default();
-            let [a, b, c] = corners.map(|corner| widen(corner.position) - camera.eye);
+            let [a, b, c] = corners.map(|corner| dvec3(corner.position) - camera.eye);
             let uvs = corners.map(|corner| Vec2::from(corner.uv).as_dvec2().extend(1.0).to_array());
             DMat3::from_cols_array_2d(&uvs)
                 * DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b)).transpose()

@@ -1,16 +1,17 @@
 //! A mesh's default pose: its morph targets at their stated weights, and then its skin on its joints.
 
-use glam::{DMat3, DMat4, DVec3, Vec3};
+use glam::{DMat3, DMat4, DVec3};
 
 use super::accessor::Data;
 use super::nodes::{Placement, local};
 use super::schema::{Primitive, Root, fault, follow};
 use crate::format::Vertex;
 use crate::import::ImportError;
+use crate::vector::dvec3;
 
 /// Each is a pass over the vertices, and a small file can name one accessor any number of times.
-const MOST_TARGETS: usize = 64;
-const MOST_SETS_OF_JOINTS: usize = 4;
+const MAX_TARGETS: usize = 64;
+const MAX_SETS_OF_JOINTS: usize = 4;
 
 pub struct Pose<'a> {
     weights: &'a [f64],
@@ -62,10 +63,10 @@ impl<'a> Pose<'a> {
         path: &str,
     ) -> Result<bool, ImportError> {
         let targets = primitive.targets.iter().zip(self.weights).filter(|target| *target.1 != 0.0);
-        if targets.clone().count() > MOST_TARGETS {
+        if targets.clone().count() > MAX_TARGETS {
             return Err(fault(
                 path,
-                format!("it passes the limit of {MOST_TARGETS} morph targets with a weight"),
+                format!("it passes the limit of {MAX_TARGETS} morph targets with a weight"),
             ));
         }
         for (target, &weight) in targets {
@@ -73,7 +74,7 @@ impl<'a> Pose<'a> {
                 target.get(name).map_or(Ok(Vec::new()), |&accessor| data.read(accessor, path))
             };
             let moved = |value: [f32; 3], change: [f64; 3]| {
-                (widen(value) + weight * DVec3::from(change)).as_vec3().into()
+                (dvec3(value) + weight * DVec3::from(change)).as_vec3().into()
             };
             for (vertex, change) in vertices.iter_mut().zip(changes("POSITION")?) {
                 vertex.position = moved(vertex.position, change);
@@ -84,7 +85,7 @@ impl<'a> Pose<'a> {
         }
 
         let mut blends = Vec::new();
-        for set in (0..MOST_SETS_OF_JOINTS).filter(|_| !self.joints.is_empty()) {
+        for set in (0..MAX_SETS_OF_JOINTS).filter(|_| !self.joints.is_empty()) {
             let accessors = ["JOINTS", "WEIGHTS"]
                 .map(|name| primitive.attributes.get(&format!("{name}_{set}")));
             let [Some(&joints), Some(&weights)] = accessors else { break };
@@ -105,15 +106,11 @@ impl<'a> Pose<'a> {
         {
             let (blend, linear) = (blend / blend.w_axis.w, DMat3::from_mat4(blend));
             vertex.position =
-                (blend * widen(vertex.position).extend(1.0)).truncate().as_vec3().into();
-            let normal = linear.transpose().try_inverse().unwrap_or(linear) * widen(vertex.normal);
+                (blend * dvec3(vertex.position).extend(1.0)).truncate().as_vec3().into();
+            let normal = linear.transpose().try_inverse().unwrap_or(linear) * dvec3(vertex.normal);
             vertex.normal = normal.normalize_or_zero().as_vec3().into();
             handedness += linear.determinant().signum();
         }
         Ok(handedness < 0.0)
     }
-}
-
-fn widen(vector: [f32; 3]) -> DVec3 {
-    Vec3::from(vector).as_dvec3()
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::extras::Extras;
-use super::nodes::{Placement, local};
+use super::nodes::Placement;
 use super::schema::{Mesh, Node, Root};
 use crate::format::TOLERANCE;
 use crate::import::class::{Class, is_part_of_world};
@@ -56,7 +56,7 @@ pub fn assign(
         is_left_out: false,
     };
     let mut roles = Vec::<Role>::new();
-    for placement in placements {
+    for (placement, has_mesh) in placements.iter().zip(have_meshes(placements)) {
         let mut role = placement.parent.map_or(top, |parent| roles[parent]);
         let name = placement.node.map_or(&[][..], |node| node.name.as_bytes());
         let words = placement.node.and_then(|node| node.extras.value("treat"));
@@ -76,8 +76,15 @@ pub fn assign(
         match placement.node {
             _ if role.is_left_out && is_suffixed => marks.leave_out(name),
             Some(node) if !role.is_left_out => {
-                add_entity(node, placement, &mut role, &marks.options.include_classes, scene);
-                warnings.extend(hollow_mark(node, placement, own));
+                add_entity(
+                    node,
+                    placement,
+                    has_mesh,
+                    &mut role,
+                    &marks.options.include_classes,
+                    scene,
+                );
+                warnings.extend(hollow_mark(placement, own).filter(|_| !has_mesh));
             }
             _ => {}
         }
@@ -89,6 +96,7 @@ pub fn assign(
 fn add_entity(
     node: &Node,
     placement: &Placement<'_>,
+    has_mesh: bool,
     role: &mut Role,
     included: &[String],
     scene: &mut Scene,
@@ -104,7 +112,7 @@ fn add_entity(
         return add_to_world(&node.extras, scene);
     }
     let place = Place::Named(placement.path.clone());
-    if is_empty(node) {
+    if !has_mesh {
         let doubts = doubts_about_empty(node, placement, Class::of(&class, None));
         scene.entity_warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
     }
@@ -115,16 +123,23 @@ fn add_entity(
     }
 }
 
-fn is_empty(node: &Node) -> bool {
-    node.mesh.is_none() && node.children.is_empty()
+/// For each placement, whether it or one below it has a mesh. Parents come before their children.
+fn have_meshes(placements: &[Placement<'_>]) -> Vec<bool> {
+    let mut has_mesh: Vec<_> =
+        placements.iter().map(|placement| placement.mesh.is_some()).collect();
+    for (index, placement) in placements.iter().enumerate().rev() {
+        if let Some(parent) = placement.parent {
+            has_mesh[parent] |= has_mesh[index];
+        }
+    }
+    has_mesh
 }
 
 /// For an empty that the artist has marked as something to collide with. A pattern in the options may
 /// match empties by chance.
-fn hollow_mark(node: &Node, placement: &Placement<'_>, mark: Option<Mark>) -> Option<Warning> {
+fn hollow_mark(placement: &Placement<'_>, mark: Option<Mark>) -> Option<Warning> {
     let is_meant = mark.is_some_and(|mark| mark.has_contents() && mark.by != Authority::Options);
-    (is_empty(node) && is_meant)
-        .then(|| Warning::new(Place::Named(placement.path.clone()), NO_VOLUME))
+    is_meant.then(|| Warning::new(Place::Named(placement.path.clone()), NO_VOLUME))
 }
 
 /// The ways in which a node with no geometry is not what an editor shows.
@@ -133,8 +148,7 @@ fn doubts_about_empty(
     placement: &Placement<'_>,
     class: Class,
 ) -> impl Iterator<Item = &'static str> {
-    let (shown, scale) =
-        (placement.world.translation, local(node).to_scale_rotation_translation().0);
+    let (shown, scale) = (placement.world.translation, placement.scale_and_rotation().0);
     let stated = node.extras.value("origin").and_then(|value| numbers::<f64, 3>(value.as_bytes()));
     let is_near = |a: DVec3, b: DVec3| a.distance(b) <= TOLERANCE * b.length().max(1.0);
     let is_moved = stated.is_some_and(|stated| !is_near(stated.into(), shown));

@@ -190,6 +190,8 @@ struct MaterialExtensions {
     specular_glossiness: Option<Pbr>,
     #[serde(default, rename = "KHR_materials_transmission")]
     transmission: serde_json::Value,
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 impl Material {
@@ -201,6 +203,14 @@ impl Material {
     pub fn is_emissive(&self) -> bool {
         let channels = self.emissive_factor.as_array().into_iter().flatten();
         channels.filter_map(serde_json::Value::as_f64).any(|channel| channel > 0.0)
+    }
+
+    /// Whether it is stated to be other than matt.
+    pub fn has_shading(&self) -> bool {
+        let Pbr { metallic_factor, roughness_factor, .. } = self.pbr();
+        metallic_factor.as_f64().is_some_and(|metalness| metalness > 0.0)
+            || roughness_factor.as_f64().is_some_and(|roughness| roughness < 1.0)
+            || self.extensions.others.keys().any(|name| name != "KHR_materials_emissive_strength")
     }
 
     pub fn has_other_maps(&self) -> bool {
@@ -223,6 +233,10 @@ pub struct Pbr {
     #[serde(alias = "diffuseTexture")]
     pub base_color_texture: Option<TextureUse>,
     metallic_roughness_texture: Option<IgnoredAny>,
+    #[serde(default)]
+    metallic_factor: serde_json::Value,
+    #[serde(default)]
+    roughness_factor: serde_json::Value,
 }
 
 #[derive(Deserialize, Default)]

@@ -86,7 +86,11 @@ impl<'a> Builder<'a> {
                     *face = Surface::of(TextureKind::Nothing, "");
                 }
             }
-            if surfaces.iter().any(|surface| surface.is_origin) {
+            // In Quake, a stray origin face does not count on a brush that starts as something else.
+            let mut faces = surfaces
+                .iter()
+                .take_while(|face| self.game != Game::Quake || face.kind == TextureKind::Nothing);
+            if faces.any(|face| face.is_origin) {
                 origin = self.centre(brush, frame).or(origin);
             } else {
                 model.brushes.extend(self.brush(brush, &surfaces, &owner, frame));

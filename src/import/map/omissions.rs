@@ -13,9 +13,12 @@ const SPENT_KEYS: [&str; 6] =
 
 pub fn of(entity: &Entity<'_>, game: Game) -> impl Iterator<Item = Omission> {
     let class = entity.class();
-    let names_a_file = entity.value("model").is_some_and(|model| model.contains(&b'.'));
+    let names_a_file = ["model", "mdl"]
+        .iter()
+        .filter_map(|key| entity.value(key))
+        .any(|file| file.contains(&b'.'));
     let is_prop = class == "misc_external_map"
-        || (names_a_file && matches!(&class[..], "misc_model" | "func_static"));
+        || (names_a_file && matches!(&class[..], "misc_model" | "misc_gamemodel" | "func_static"));
     let is_spent = |key: &[u8]| SPENT_KEYS.iter().any(|start| lower_case(key).starts_with(start));
     let is_merged = class != "worldspawn" && is_part_of_world(&class);
     let mut flags =

@@ -15,7 +15,7 @@ use crate::import::names::matches_pattern;
 use crate::import::surface::{Surface, TextureKind};
 use crate::import::{ImportError, Options};
 use crate::scene::{Place, Texturing, Warning};
-use crate::textures::catalog::{Catalog, Source};
+use crate::textures::catalog::{Catalog, ImageFile};
 use crate::textures::{ImageSearch, list_missing, wal::Wal};
 use crate::{encoding::decode, files};
 
@@ -60,7 +60,7 @@ pub fn catalog(world: Option<&Entity<'_>>, search: &ImageSearch) -> Result<Catal
     })
 }
 
-fn size_of(source: &Source) -> Option<[f64; 2]> {
+fn size_of(source: &ImageFile) -> Option<[f64; 2]> {
     let size = match source.lump {
         Some(lump) => lump.mipmaps.size,
         None if source.is_wal() => Wal::parse(&files::read(&source.path).ok()?)?.size,

@@ -1,12 +1,13 @@
 //! The hierarchy of nodes that places the meshes, at the first key of each track.
 
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DQuat, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::chunks::{Chunk, NodeHeader, Record, Track, id};
 use crate::import::ImportError;
 use crate::import::transform::inherit;
 use crate::scene::Place;
+use crate::vector::dvec3;
 
 pub struct Node {
     /// The mesh that it is an instance of, if it is an object's node.
@@ -40,7 +41,6 @@ fn read_node(mut chunk: Chunk<'_>, id: u16) -> Result<Node, ImportError> {
         node.is_animated |= keys > 1;
         Ok(first.map(|key| key.value))
     }
-    let widen = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
     let mut node = Node {
         object: None,
         place: chunk.place(),
@@ -59,12 +59,12 @@ fn read_node(mut chunk: Chunk<'_>, id: u16) -> Result<Node, ImportError> {
                 (node.object, node.parent) =
                     ((chunk.id == id::OBJECT_NODE).then_some(name.0), parent);
             }
-            id::PIVOT => node.pivot = widen(part.read()?),
-            id::POSITION => position = first_key(&mut part, &mut node)?.map_or(position, widen),
-            id::SCALE => scale = first_key(&mut part, &mut node)?.map_or(scale, widen),
+            id::PIVOT => node.pivot = dvec3(part.read()?),
+            id::POSITION => position = first_key(&mut part, &mut node)?.map_or(position, dvec3),
+            id::SCALE => scale = first_key(&mut part, &mut node)?.map_or(scale, dvec3),
             id::ROTATION => {
                 if let Some((angle, axis)) = first_key::<(f32, _)>(&mut part, &mut node)?
-                    && let Some(axis) = widen(axis).try_normalize()
+                    && let Some(axis) = dvec3(axis).try_normalize()
                 {
                     rotation = DQuat::from_axis_angle(axis, -f64::from(angle));
                 }

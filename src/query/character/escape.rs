@@ -8,7 +8,7 @@ use crate::vector::{sub, widen};
 /// Each try goes this much farther than the last, so a gap that is barely wide enough is still found.
 const GROWTH: f64 = 1.25;
 /// Enough to go from a box's skin to twice its size.
-const MOST_TRIES: usize = 44;
+const MAX_TRIES: usize = 44;
 
 /// `centre` if the box is free there, and otherwise about the nearest place within `reach` where it is.
 ///
@@ -35,7 +35,7 @@ pub(super) fn nearest_free(
     let radii = core::iter::successors(Some(skin(centre, half)), |&radius| {
         (radius < reach).then(|| reach.min(GROWTH * radius))
     });
-    radii.take(MOST_TRIES).find_map(|radius| {
+    radii.take(MAX_TRIES).find_map(|radius| {
         let ends = directions.clone().map(|way| narrow(advance(widen(centre), way, radius)));
         let free = ends.filter(|&end| !collider.overlaps_box(end, half)).filter(is_open);
         let nearest = free.map(|end| collider.move_and_slide(end, centre, half).position);

@@ -1,24 +1,19 @@
-use core::fmt;
+//! A collider, and how it asks its several models as one.
 
 use super::masked::Masked;
+use super::placed::Placed;
 use super::placement::Placement;
-use super::several::{LeftOut, comes_near, path_of};
-use crate::Level;
-use crate::format::{ContentFlags, ModelId, TOLERANCE};
-use crate::level::EntityRef;
+use crate::UpAxis;
+use crate::format::{Bounds, ModelId, TOLERANCE};
 use crate::query::hit::{BodyId, Hit};
-use crate::query::math::{advance, all_finite, largest, narrow};
+use crate::query::math::{largest, unit};
 use crate::query::rounding::to_free_side;
-use crate::query::slide::{self, Obstacles, Slide};
+use crate::query::sheet::Path;
 use crate::query::view::View;
-use crate::query::{point, ray, sweep};
-use crate::vector::widen;
+use crate::query::{far, ray, sweep};
+use crate::vector::{dot, sub, widen};
 
-/// How often [`Collider::find_exit`] follows a ray back into a model that it has left. The limit
-/// keeps its time linear in the level.
-const MOST_REENTRIES: usize = 64;
-
-/// One model of a [`Level`], any [others](Self::with_models) that are placed beside it, and a mask
+/// One model of a [`Level`](crate::Level), any [others](Self::with_models) that are placed beside it, and a mask
 /// of the contents that block. It is free to make and to copy.
 ///
 /// ```
@@ -46,201 +41,184 @@ pub struct Collider<'l> {
     pub(super) left_out: LeftOut,
 }
 
-impl Level<'_> {
-    /// The world, under the mask of [what stops a player](ContentFlags::PLAYER).
-    pub fn world(&self) -> Collider<'_> {
-        Collider {
-            fixed: Masked {
-                raw: self.as_raw(),
-                model: &self.models()[0],
-                mask: ContentFlags::PLAYER,
-            },
-            fixed_id: ModelId::WORLD,
-            placed: &[],
-            left_out: LeftOut::Nothing,
-        }
-    }
-
-    /// A model alone, where the editor shows it and under the same mask; none if there is no such
-    /// model.
-    pub fn collider(&self, model: ModelId) -> Option<Collider<'_>> {
-        let world = self.world();
-        Some(Collider { fixed: world.view_of(model)?, fixed_id: model, ..world })
-    }
-
-    /// The entities whose triggers a box reaches into, where the editor shows them. For those that
-    /// have moved, there is [`Collider::models_touching`].
-    pub fn triggers_touching(
-        &self,
-        centre: [f32; 3],
-        half_extents: [f32; 3],
-    ) -> impl Iterator<Item = EntityRef<'_>> {
-        let reach = path_of([centre, centre, half_extents]);
-        let is_touched = move |model: ModelId| {
-            let trigger = self.collider(model)?.with_mask(ContentFlags::TRIGGER);
-            Some(
-                comes_near(&reach, trigger.fixed.model.bounds)
-                    && trigger.overlaps_box(centre, half_extents),
-            )
-        };
-        let entities = self.entities().filter(move |_| all_finite(&[centre, half_extents]));
-        entities.filter(move |entity| entity.model().and_then(&is_touched) == Some(true))
-    }
+/// What a character leaves out, while it works out how one model moves it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LeftOut {
+    Nothing,
+    Fixed,
+    Placed(usize),
 }
 
 impl<'l> Collider<'l> {
-    /// The same models, in which whatever has any kind of `mask` blocks.
-    pub fn with_mask(self, mask: ContentFlags) -> Self {
-        Self { fixed: Masked { mask, ..self.fixed }, ..self }
+    pub(in crate::query) fn up_axis(self) -> UpAxis {
+        self.fixed.raw.settings[0].up_axis()
     }
 
-    /// The same, with these models beside it in place of any others. Every query then asks them
-    /// all, and a [`Hit`] names its model.
-    ///
-    /// A placed model is asked only when the query comes to its bounds. One that this level lacks is
-    /// passed over. A model may be placed many times: a hit's [`body`](Hit::body) says which copy it met.
-    pub fn with_models(self, models: &'l [Placement]) -> Self {
-        Self { placed: models, ..self }
+    /// Restricts box queries to this model; rays still hit the world.
+    pub(in crate::query) fn only(self, model: &'l Placement) -> Self {
+        Self { placed: core::slice::from_ref(model), left_out: LeftOut::Fixed, ..self }
     }
 
-    /// What blocks.
-    pub fn mask(self) -> ContentFlags {
-        self.fixed.mask
+    /// Where in its models is the one that moves `from` a placement `to` another, if it is there.
+    pub(in crate::query) fn index_of(self, from: &Placement, to: &Placement) -> Option<usize> {
+        // Copies may be in the same place, so a reference into the slice says more than its value.
+        let by_address = |wanted| self.placed.iter().position(|one| core::ptr::eq(one, wanted));
+        let by_value = |wanted| self.placed.iter().position(|one| one == wanted);
+        (by_address(from).or_else(|| by_address(to)))
+            .or_else(|| by_value(from))
+            .or_else(|| by_value(to))
     }
 
-    /// Every kind of contents at `point`, whatever the mask. A point exactly on a plane of the
-    /// tree counts as in front of it. A sheet has no inside, so no point is in one.
-    pub fn contents(self, point: [f32; 3]) -> ContentFlags {
-        if !all_finite(&[point]) {
-            return ContentFlags::SOLID;
+    pub(in crate::query) fn without(self, index: Option<usize>) -> Self {
+        Self { left_out: index.map_or(LeftOut::Nothing, LeftOut::Placed), ..self }
+    }
+
+    /// The placements of one model, with their indices.
+    pub(in crate::query) fn copies_of(
+        self,
+        model: ModelId,
+    ) -> impl Iterator<Item = (usize, &'l Placement)> {
+        self.placed.iter().enumerate().filter(move |(_, placement)| placement.model() == model)
+    }
+
+    pub(in crate::query) fn placement_of(self, body: BodyId) -> Option<Placement> {
+        match body {
+            BodyId::Fixed => None,
+            BodyId::Placed(index) => self.placed.get(index).copied(),
         }
-        let all = self.with_mask(ContentFlags::ALL);
-        let fixed = all.fixed.contents(point::leaf_at(&all.fixed, point));
-        let placed = all.placed_near([point, point, [0.0; 3]]);
-        placed.fold(fixed, |found, (_, view)| found | view.contents(point::leaf_at(&view, point)))
     }
 
-    /// Whether the contents at `point` block.
-    pub fn blocks(self, point: [f32; 3]) -> bool {
-        self.overlaps_box(point, [0.0; 3])
+    pub(in crate::query) fn fixed_model(self) -> ModelId {
+        self.fixed_id
     }
 
-    /// The first thing that blocks on the way from `start` to `end`, if anything does.
-    ///
-    /// A ray that only touches an edge or a corner of a volume, and goes on, does not hit. One that
-    /// ends in a volume always does. A sheet stops a ray from either side, up to its very edge.
-    pub fn cast_ray(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        self.nearest(ray::cast_ray(&self.fixed, start, end), [start, end, [0.0; 3]])
+    pub(super) fn has_fixed(&self) -> bool {
+        self.left_out != LeftOut::Fixed
     }
 
-    /// Where a ray that starts in the mask's contents first leaves them, such as at the surface of
-    /// water. The normal points out of them, and the point is rounded to the outside. None if it
-    /// does not start in them, or never leaves.
-    ///
-    /// Where models overlap, it follows the ray from one into the next: once for each placed model,
-    /// and up to 64 times more.
-    ///
-    /// ```
-    /// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
-    /// # let level = absp::Level::from_bytes(bytes)?;
-    /// let water = level.world().with_mask(absp::ContentFlags::WATER);
-    /// let surface = water.find_exit([64.0, 64.0, 4.0], [64.0, 64.0, 52.0]).unwrap();
-    /// assert_eq!((surface.point[2], surface.normal), (16.0, [0.0, 0.0, 1.0]));
-    /// # Ok::<(), absp::Fault>(())
-    /// ```
-    pub fn find_exit(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        let mut exit = self.exit_of_one(start, end)?;
-        for _ in 0..MOST_REENTRIES + self.placed.len() {
-            let (inside, normal) = (exit.point, widen(exit.normal));
-            let step = TOLERANCE * largest(widen(inside)).max(self.fixed.extent()) / 4.0;
-            let beyond = narrow(advance(widen(inside), normal, step.max(f32::MIN_POSITIVE.into())));
-            let point = to_free_side(inside, normal, beyond, |point| !self.blocks(point));
-            // The ray may leave one model's contents and be in another's, or come out in a crack
-            // that is too narrow to hold a point.
-            if !self.blocks(if self.placed.is_empty() { point } else { beyond }) {
-                return Some(Hit { point, ..exit });
+    pub(super) fn view_of(&self, model: ModelId) -> Option<Masked<'l, false>> {
+        Some(Masked { model: self.fixed.raw.models.get(model.index())?, ..self.fixed })
+    }
+
+    /// The placed models whose bounds a box comes to, on its way from a start to an end. Each has
+    /// its index.
+    pub(super) fn placed_near(
+        self,
+        way: [[f32; 3]; 3],
+    ) -> impl Iterator<Item = (usize, Placed<Masked<'l, false>>)> {
+        let path = (!self.placed.is_empty()).then(|| path_of(way));
+        let near = self.placed.iter().enumerate().filter(move |&(index, placement)| {
+            path.as_ref().is_some_and(|path| comes_near(path, placement.bounds()))
+                && self.left_out != LeftOut::Placed(index)
+        });
+        near.filter_map(move |(index, placement)| {
+            Some((index, Placed::new(self.view_of(placement.model())?, placement)))
+        })
+    }
+
+    pub(super) fn model_of(&self, body: BodyId) -> ModelId {
+        match body {
+            BodyId::Fixed => self.fixed_id,
+            BodyId::Placed(index) => self.placed[index].model(),
+        }
+    }
+
+    fn on(&self, body: BodyId, hit: Hit) -> Hit {
+        Hit { model: self.model_of(body), body, ..hit }
+    }
+
+    /// The nearest of the hit on the fixed model and those on the placed ones.
+    #[inline]
+    pub(super) fn nearest(&self, fixed: Option<Hit>, way: [[f32; 3]; 3]) -> Option<Hit> {
+        let fixed = fixed.map(|hit| self.on(BodyId::Fixed, hit));
+        if self.placed.is_empty() { fixed } else { self.nearest_of_all(fixed, way) }
+    }
+
+    fn nearest_of_all(
+        &self,
+        mut nearest: Option<Hit>,
+        way @ [start, end, half]: [[f32; 3]; 3],
+    ) -> Option<Hit> {
+        let mut is_among_others = false;
+        for (index, view) in self.placed_near(way) {
+            let bounds = self.placed[index].bounds();
+            let starts_near = || comes_near(&path_of([start, start, half]), bounds);
+            is_among_others = true;
+            if let Some(hit) = sweep::sweep_box(&view, start, end, half)
+                && (!hit.start_solid || starts_near())
+            {
+                let hit = self.on(BodyId::Placed(index), hit);
+                nearest = Some(nearest.map_or(hit, |other| earlier(other, hit, [start, end])));
             }
-            let Some(next) = self.exit_of_one(beyond, end) else {
-                return (!self.blocks(end)).then_some(Hit { fraction: 1.0, point: end, ..exit });
-            };
-            exit = Hit { fraction: exit.fraction + (1.0 - exit.fraction) * next.fraction, ..next };
         }
-        Some(exit)
+        let hit = nearest?;
+        // A box has slop to take up the rounding, unless it is flat.
+        let may_be_in_another = is_among_others && !hit.start_solid && half.contains(&0.0);
+        Some(if may_be_in_another { self.clear_of_all(hit, start, half) } else { hit })
     }
 
-    /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no
-    /// polygon.
-    pub fn line_of_sight(self, from: [f32; 3], to: [f32; 3]) -> bool {
-        ray::line_of_sight(&self.fixed, from, to)
-            && self.nearest(None, [from, to, [0.0; 3]]).is_none()
+    /// Where models meet, a point that was rounded out of one may be in another.
+    fn clear_of_all(&self, hit: Hit, start: [f32; 3], half: [f32; 3]) -> Hit {
+        let extent = self.fixed.extent().max(2.0 * largest(widen(hit.point)));
+        let start = far::waypoint([start, hit.point], extent).map_or(start, |(near, _)| near);
+        let is_free = |point| {
+            if half != [0.0; 3] {
+                return !self.overlaps_box(point, half);
+            }
+            // The model that was hit has passed its own point.
+            let is_known = |body| body == hit.body && point == hit.point;
+            let mut placed = self.placed_near([point, point, [0.0; 3]]);
+            (!self.has_fixed()
+                || is_known(BodyId::Fixed)
+                || ray::is_free(&self.fixed, point, start))
+                && placed.all(|(index, view)| {
+                    is_known(BodyId::Placed(index)) || ray::is_free(&view, point, start)
+                })
+        };
+        Hit { point: to_free_side(hit.point, widen(hit.normal), start, is_free), ..hit }
     }
 
-    /// The first thing that blocks a box as its centre moves from `start` to `end`.
-    ///
-    /// The box has its sides along the axes and reaches `half_extents` from its centre; their
-    /// signs are ignored. Edges and corners are exact. Touching is not a hit: a box that rests on
-    /// a floor can slide along it, and one placed at [`Hit::point`] overlaps nothing. A box of no
-    /// size is a [ray](Self::cast_ray).
-    pub fn sweep_box(self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Option<Hit> {
-        let fixed =
-            self.has_fixed().then(|| sweep::sweep_box(&self.fixed, start, end, half_extents));
-        self.nearest(fixed.flatten(), [start, end, half_extents])
-    }
-
-    /// Whether a box reaches into anything that blocks, or through a sheet that does. Touching
-    /// does not count.
-    pub fn overlaps_box(self, centre: [f32; 3], half_extents: [f32; 3]) -> bool {
-        self.bodies_touching(centre, half_extents).next().is_some()
-    }
-
-    /// Each model that a box [overlaps](Self::overlaps_box).
-    pub fn models_touching(
-        self,
-        centre: [f32; 3],
-        half_extents: [f32; 3],
-    ) -> impl Iterator<Item = ModelId> {
-        self.bodies_touching(centre, half_extents).map(move |body| self.model_of(body))
-    }
-
-    /// The same as [`models_touching`](Self::models_touching), but says which placements they are.
-    pub fn bodies_touching(
-        self,
-        centre: [f32; 3],
-        half_extents: [f32; 3],
-    ) -> impl Iterator<Item = BodyId> {
-        let fixed = self.has_fixed() && sweep::overlaps_box(&self.fixed, centre, half_extents);
-        let placed = self.placed_near([centre, centre, half_extents]);
-        let placed =
-            placed.filter(move |(_, view)| sweep::overlaps_box(view, centre, half_extents));
-        fixed
-            .then_some(BodyId::Fixed)
-            .into_iter()
-            .chain(placed.map(|(index, _)| BodyId::Placed(index)))
-    }
-
-    /// Moves a box from `start` towards `end`, sliding along whatever blocks, as
-    /// [`Tree::move_and_slide`](crate::query::Tree::move_and_slide) does.
-    pub fn move_and_slide(self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Slide {
-        slide::move_and_slide(&self, [start, end, half_extents], |normal| normal)
+    /// Where a ray leaves the first of the models that it starts in. The point is just inside.
+    pub(super) fn exit_of_one(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        let inside_out = |Masked { raw, model, mask }| Masked::<true> { raw, model, mask };
+        let mut placed = self.placed_near([start, start, [0.0; 3]]);
+        let (body, hit) = match placed.find(|(_, view)| sweep::overlaps_box(view, start, [0.0; 3]))
+        {
+            Some((index, _)) => {
+                let placement = &self.placed[index];
+                let view = Placed::new(inside_out(self.view_of(placement.model())?), placement);
+                (BodyId::Placed(index), ray::cast_ray(&view, start, end))
+            }
+            None => (BodyId::Fixed, ray::cast_ray(&inside_out(self.fixed), start, end)),
+        };
+        let hit = self.on(body, hit.filter(|hit| !hit.start_solid)?);
+        let contents = self.contents(start) & self.mask();
+        Some(Hit { normal: hit.normal.map(|value| 0.0 - value), contents, ..hit })
     }
 }
 
-impl Obstacles for Collider<'_> {
-    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit> {
-        self.sweep_box(start, end, half)
-    }
-
-    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool {
-        self.overlaps_box(centre, half)
-    }
+/// The one that a trace meets first, or `first` in a tie.
+fn earlier(first: Hit, second: Hit, [start, end]: [[f32; 3]; 2]) -> Hit {
+    let [a, b] = [first.point, second.point].map(widen);
+    let lead = dot(sub(a, b), unit(sub(widen(end), widen(start))));
+    // From far away, the fractions of two hits round to the same, and only their points differ.
+    let is_second = match lead.abs() > TOLERANCE * largest(a).max(largest(b)) {
+        true if !first.start_solid && !second.start_solid => lead > 0.0,
+        _ => (second.fraction, !second.start_solid) < (first.fraction, !first.start_solid),
+    };
+    Hit { fraction: first.fraction.min(second.fraction), ..if is_second { second } else { first } }
 }
 
-impl fmt::Debug for Collider<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Collider")
-            .field("model", &self.fixed_id)
-            .field("placed", &self.placed)
-            .field("mask", &self.fixed.mask)
-            .finish()
-    }
+pub(super) fn path_of([start, end, half]: [[f32; 3]; 3]) -> Path {
+    let origin = widen(start);
+    Path { origin, motion: sub(widen(end), origin), half: widen(half).map(f64::abs), until: 1.0 }
+}
+
+/// A model's surfaces may be outside its bounds by its tolerance.
+#[inline]
+pub(super) fn comes_near(path: &Path, Bounds { min, max }: Bounds) -> bool {
+    let size = (0..3).fold(0.0_f32, |size, axis| size.max(max[axis]).max(-min[axis]));
+    let margin = 2.0 * TOLERANCE as f32 * size;
+    let grown = Bounds { min: min.map(|low| low - margin), max: max.map(|high| high + margin) };
+    path.meets(&grown)
 }

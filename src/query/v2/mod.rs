@@ -2,11 +2,11 @@
 
 mod bvh;
 mod collider;
+mod collider_queries;
 mod masked;
 mod placed;
 mod placement;
 mod row;
-mod several;
 mod sight;
 mod visible_set;
 

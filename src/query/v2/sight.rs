@@ -11,7 +11,7 @@ use crate::vector::{dot, widen};
 
 /// A compiled level has its clusters in the order of their tree, so one pass over a row serves a
 /// whole box. Another file could need a pass for each cluster. After this many, the box may be seen.
-const MOST_PASSES: usize = 64;
+const MAX_PASSES: usize = 64;
 
 impl Level<'_> {
     /// The cluster that holds a point. There is none in solid or sky, outside a level that was not
@@ -42,7 +42,7 @@ impl Level<'_> {
             if previous.replace(cluster).is_some_and(|previous| previous > cluster) {
                 (row, passes) = (self.row(own), passes + 1);
             }
-            if passes > MOST_PASSES || row.seek(cluster) {
+            if passes > MAX_PASSES || row.seek(cluster) {
                 return true;
             }
         }

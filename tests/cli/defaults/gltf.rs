@@ -11,7 +11,7 @@ fn an_inward_part_with_a_start_outside_it_is_no_room() {
         assert!(
             !case.level.world().blocks([8.0, 1.0, 8.0]) && case.summary["source"]["rooms"] == 0
         );
-        assert!(case.warnings().contains("faces inward"), "{}", case.warnings());
+        assert!(case.warnings().contains("the start at 8 1 8 is outside"), "{}", case.warnings());
     }
     let indoors = edited("gltf/flipped_house.gltf", &[("[8,1,8]", "[1, 0, 1]")]);
     assert_eq!(
@@ -89,5 +89,21 @@ fn version_1_has_the_marks_and_leaves_out_a_door_unless_it_is_included() {
     );
     for case in both(&format!("{garden} --include func_door")) {
         assert!(case.level.world().blocks(gate) && case.summary["notes"][0].is_null());
+    }
+}
+
+#[test]
+fn an_empty_has_no_volume_whatever_is_above_or_below_it() {
+    for nodes in [
+        r#"{"name": "Gate-colonly", "children": [1]}, {"name": "marker"}"#,
+        r#"{"scale": [3, 3, 3], "children": [1]}, {"extras": {"classname": "trigger_once"}}"#,
+    ] {
+        let text =
+            std::fs::read_to_string(format!("{}/gltf/empty-colonly.gltf", crate::case::CASES));
+        let mut gltf: serde_json::Value = serde_json::from_str(&text.unwrap()).unwrap();
+        gltf["nodes"] = serde_json::from_str(&format!(r#"[{nodes}, {{"mesh": 0}}]"#)).unwrap();
+        gltf["scenes"][0]["nodes"] = serde_json::json!([0, 2]);
+        let warnings = crate::case::of_text("a.gltf", &gltf.to_string(), "").warnings();
+        assert_eq!(warnings.matches("no volume").count(), 1, "{warnings}");
     }
 }

@@ -15,6 +15,7 @@ fn each_format_names_what_is_not_stored() {
                 "the colour and power of lamps",
                 "embedded images",
                 "emission",
+                "metalness, roughness and other shading",
                 "custom properties and flags of surfaces",
                 "vertex colours",
                 "second texture coordinates"
@@ -53,4 +54,25 @@ fn it_is_one_line_and_no_warning() {
     let summary = desk.succeed("compile a.glb --format 2 --strict");
     let lines: Vec<_> = summary.lines().filter(|line| line.contains("vertex colours")).collect();
     assert!(lines.len() == 1 && lines[0].starts_with("  not stored: "), "{summary}");
+}
+
+#[test]
+fn shading_attributes_and_the_keys_of_a_mesh_are_named() {
+    let material = |json| (r#""nodes":[{"#, format!(r#""materials": [{json}], "nodes": [{{"#));
+    let shading = "metalness, roughness and other shading";
+    for ((old, new), named) in [
+        (material(r#"{"pbrMetallicRoughness": {"metallicFactor": 1}}"#), shading),
+        (material(r#"{"extensions": {"KHR_materials_unlit": {}}}"#), shading),
+        (
+            (r#""POSITION":0"#, r#""POSITION": 0, "_HEAT": 0"#.into()),
+            "tangents and custom attributes",
+        ),
+        (
+            (r#""primitives":"#, r#""extras": {"a": 1}, "primitives":"#.into()),
+            "custom properties and flags of surfaces",
+        ),
+    ] {
+        let case = edited("gltf/flipped_house.gltf", &[(old, &new)]);
+        assert_eq!(case.summary["source"]["not_stored"], json!([named]));
+    }
 }

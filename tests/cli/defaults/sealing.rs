@@ -176,3 +176,42 @@ fn a_pinhole_is_no_leak() {
         assert_eq!(of_text("a.map", &text, "").summary["sealed"], is_sealed, "{gap}");
     }
 }
+
+#[test]
+fn a_spare_start_that_qbsp_passes_over_is_a_warning_and_no_leak() {
+    let keys = [("classname", "info_player_coop"), ("origin", "128 128 144")];
+    let case = of_text("a.map", &with_entity("sealing/detail_sky.map", &keys, ""), "");
+    assert_eq!(case.summary["enclosure"], "sealed");
+    assert!(case.warnings().contains("is in solid"), "{}", case.warnings());
+}
+
+#[test]
+fn one_stray_origin_face_leaves_a_wall_standing() {
+    let lid = brush([0, 0, 128], [256, 256, 144], "lid");
+    let (before, after) = lid.rsplit_once("lid").unwrap();
+    let lid = format!("{before}origin{after}");
+    let text = with_entity("sealing/exit.map", &[("classname", "func_group")], &lid);
+    assert_sealed(&of_text("a.map", &text, ""));
+}
+
+#[test]
+fn a_plug_is_named_though_the_way_out_is_walled_in_far_past_it() {
+    let ring = |[low, high]: [i32; 2], [near, far]: [i32; 2]| {
+        let sides = [
+            ([near, near], [112, far]),
+            ([144, near], [far, far]),
+            ([112, near], [144, 112]),
+            ([112, 144], [144, far]),
+        ];
+        sides.map(|([x, y], [to_x, to_y])| brush([x, y, low], [to_x, to_y, high], "wall")).concat()
+    };
+    let chimney = ring([128, 144], [0, 256]) + &ring([144, 512], [96, 160]);
+    let plug = brush([112, 112, 128], [144, 144, 144], "plug");
+    let text = with_entity("sealing/exit.map", &[("classname", "func_group")], &chimney)
+        + &format!("{{ \"classname\" \"func_detail\"\n{plug}}}\n");
+    let warnings = of_text("a.map", &text, "").warnings();
+    assert!(
+        warnings.contains("after passing a brush of func_detail with the texture \\\"plug"),
+        "{warnings}"
+    );
+}

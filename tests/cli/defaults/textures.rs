@@ -23,12 +23,18 @@ fn file_of(case: &Case, textures: &str) -> String {
     image.path().strip_prefix(&search.paths[0]).unwrap().display().to_string().replace('\\', "/")
 }
 
-/// A map with this `wad` key. `small` and `large` are where WADs with spans of 8 and 2 are put.
+/// A map with this `wad` key. `small` and `large` are where WADs with spans of 8 and 2 are put, or
+/// images if they end in `.png`.
 fn with_wads(key: &str, [small, large]: [&str; 2], options: &str) -> Case {
     let desk = Desk::new();
     let text = fs::read_to_string(format!("{CASES}/textures/order/m.map")).unwrap();
     let files = [("game/id1/maps/m.map", text.replace("a.wad;b.wad", key).into_bytes())];
-    let wads = [(small, "a"), (large, "b")].map(|(path, name)| {
+    let wads = [(small, "a", 32), (large, "b", 128)].map(|(path, name, side)| {
+        if path.ends_with(".png") {
+            let mut png = std::io::Cursor::new(Vec::new());
+            image::GrayImage::new(side, side).write_to(&mut png, image::ImageFormat::Png).unwrap();
+            return (path, png.into_inner());
+        }
         (path, fs::read(format!("{CASES}/textures/order/{name}.wad")).unwrap())
     });
     for (path, bytes) in files.into_iter().chain(wads) {
@@ -65,6 +71,15 @@ fn the_last_wad_of_the_key_counts_wherever_it_is_found() {
         ("/q/a.wad;/q/z.wad", ["all/a.wad", "all/z.wad"], "--textures all"),
         ("z.wad", ["all/a.wad", "game/id1/maps/z.wad"], "--textures all"),
         ("a.wad", ["game/id1/maps/a.wad", "mine.wad"], "--textures mine.wad"),
+        ("a.wad;b.wad", ["a.wad", "b.wad"], "--textures a.wad --textures b.wad"),
+        ("a.wad;b.wad", ["a.wad", "game/id1/maps/b.wad"], "--textures a.wad"),
+        ("a.wad;b.wad", ["all/a.wad", "all/b/wall.png"], "--textures all"),
+        ("a.wad;b.wad", ["all/a/wall.png", "all/b.wad"], "--textures all"),
+        ("a.wad;b.wad", ["a/wall.png", "b/wall.png"], "--textures a --textures b"),
+        ("b.wad", ["all/a/wall.png", "all/b/wall.png"], "--textures all"),
+        ("b.wad", ["all/stray.wad", "all/b/wall.png"], "--textures all"),
+        ("b.wad", ["all/b/wall.png", "all/b.wad"], "--textures all"),
+        ("", ["all/stray.wad", "all/wall.png"], "--textures all"),
         ("", ["unused.wad", "game/id1/maps/m.wad"], ""),
     ] {
         let case = with_wads(key, files, options);
@@ -98,6 +113,27 @@ fn the_material_of_a_shader_names_the_image_that_was_found() {
     assert_eq!(second.material("x/lamp").unwrap().image_text(), "x/lamp_d");
     assert!(first.material("x/lamp_d").is_some());
     assert_eq!(file_of(&second, "textures/shader/q3/textures"), "x/lamp_d.png");
+}
+
+#[test]
+fn a_shader_is_drawn_with_a_stage_and_not_with_the_editor_s_picture() {
+    let shine = "{ map shine.tga \n tcGen environment }";
+    for (body, expected) in [
+        ("qer_editorimage sign.tga { map $lightmap } { map wall.tga }", "wall"),
+        ("qer_editorimage sign.tga { map wall.tga \n alphaFunc GE128 } { map sign.tga }", "wall"),
+        ("qer_editorimage wall.tga { map sign.tga } { map wall.tga }", "wall"),
+        (&format!("{shine} {{ map wall.tga }}"), "wall"),
+        (&format!("qer_editorimage sign.tga {shine}"), "sign"),
+    ] {
+        let desk = Desk::new();
+        desk.put("a.shader", format!("textures/x/lamp {{ {body} }}"));
+        for name in ["wall", "sign", "shine"] {
+            image::GrayImage::new(4, 4).save(desk.path(&format!("{name}.png"))).unwrap();
+        }
+        let case =
+            second(&format!("textures/shader/shader.map --textures {}", desk.path("").display()));
+        assert_eq!(case.material("x/lamp").unwrap().image_text(), expected, "{body}");
+    }
 }
 
 #[test]

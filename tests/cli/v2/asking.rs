@@ -47,7 +47,12 @@ fn a_model_is_asked_alone() {
     let desk = desk();
     let ask =
         |flag: &str| json_of(&desk, &format!("query pool.absp ray 128 64 32 384 64 32 {flag}"));
-    assert_has(&ask("--model 1"), json!({"point": [160.0, 64.0, 32.0], "material": 2}));
+    // A point exactly on this face is in the model, so the hit is the `f32` before it.
+    assert_has(
+        &json_of(&desk, "query pool.absp point 160 64 32 --model 1"),
+        json!({"solid": true}),
+    );
+    assert_has(&ask("--model 1"), json!({"point": [159.99998, 64.0, 32.0], "material": 2}));
     assert_has(&ask(""), json!({"point": [256.0, 64.0, 32.0], "material": 0}));
     assert_eq!(ask("--model 0"), ask(""));
 }

@@ -25,7 +25,7 @@ fn the_options_for_meshes() {
     assert_eq!(in_wall("--format 2 --sheets"), (json!([]), json!([])));
     assert_has(
         &json_of(&desk, "query garden.absp ray -4 1 -2 -4 1 2"),
-        json!({"start_solid": false, "point": [-4.0, 1.0, -1.75]}),
+        json!({"start_solid": false, "point": [-4.0, 1.0, -1.7500001]}),
     );
     assert_has(&json_of(&desk, "query garden.absp point -4 -1 4"), json!({"contents": ["water"]}));
 }

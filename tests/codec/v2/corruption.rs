@@ -5,10 +5,11 @@ use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 use super::valid_level;
+use crate::records::encode::with_word;
 use crate::records::v2::encode::{HEADER_SIZE, packed};
 use crate::records::v2::fixtures::complete;
 use crate::records::v2::reader::{SIZES, SpecReader};
-use crate::records::{encode::with_word, seeded::seeded};
+use absp_test_support::seeded::seeded;
 
 const NAMES: [&str; 16] = [
     "nodes",

@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::{level_of, valid_level};
-use crate::records::seeded::seeded;
 use crate::records::v2::fixtures::{odd_keys, pool};
 use crate::records::v2::reader::SpecReader;
+use absp_test_support::seeded::seeded;
 
 /// As a reader finds them in the stored file.
 fn stored(level: &Level<'_>) -> Vec<(Vec<u8>, Vec<u8>)> {

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use std::{borrow::Cow, io::Cursor};
 
 use super::{level_of, valid_level};
-use crate::records::seeded::seeded;
 use crate::records::v2::builder::Builder;
 use crate::records::v2::encode::{packed, placed};
 use crate::records::v2::fixtures::{complete, empty, tiny};
 use crate::round_trip::{assert_record_round_trips, at_alignment, in_hex};
+use absp_test_support::seeded::seeded;
 
 /// Whether each lump is borrowed. Bytes always can be, and an empty lump tells nothing.
 fn borrowed(raw: &RawLevel<'_>) -> Vec<bool> {

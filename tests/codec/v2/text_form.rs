@@ -1,23 +1,23 @@
 //! The JSON form and the dump.
 
+use absp::RawLevel;
 use absp::text::{self, Selection};
-use absp::{RawLevel, Version};
 use proptest::prelude::*;
 
 use super::valid_level;
-use crate::records::seeded::seeded;
 use crate::records::v2::broken::broken_files;
 use crate::records::v2::encode::packed;
 use crate::records::v2::fixtures::{complete, odd_keys, untidy};
+use absp_test_support::seeded::seeded;
 
 fn json_of(raw: &RawLevel<'_>) -> String {
     let mut json = Vec::new();
-    text::write_level_json(raw, &mut json).unwrap();
+    text::write_json(&packed(raw), &mut json).unwrap();
     String::from_utf8(json).unwrap()
 }
 
 fn through_json(raw: &RawLevel<'_>) -> Vec<u8> {
-    text::level_from_json(json_of(raw).as_bytes()).unwrap().to_bytes()
+    text::from_json(json_of(raw).as_bytes()).unwrap()
 }
 
 proptest! {
@@ -44,7 +44,8 @@ fn the_json_of_a_small_level() {
 #[test]
 fn a_string_can_be_made_longer() {
     let json = json_of(&complete()).replace("\"tile\"", "\"a much longer name\"");
-    let level = text::level_from_json(json.as_bytes()).unwrap();
+    let file = text::from_json(json.as_bytes()).unwrap();
+    let level = absp::Level::from_bytes(&file).unwrap();
     assert_eq!(level.materials().next().unwrap().name, b"a much longer name");
     assert_eq!(
         (&*level.entity(1).unwrap().class(), level.extension("demo.note")),
@@ -53,19 +54,14 @@ fn a_string_can_be_made_longer() {
 }
 
 #[test]
-fn each_version_reads_only_its_own_json() {
-    let (new, mut old) = (json_of(&complete()).into_bytes(), Vec::new());
-    text::write_json(crate::tiny_map().as_raw(), &mut old).unwrap();
-    assert_eq!(
-        [&old, &new].map(|json| text::version_of_json(json)),
-        [Ok(Version::V1), Ok(Version::V2)]
-    );
-    let errors = [
-        text::from_json(&new).unwrap_err(),
-        text::level_from_json(&old).unwrap_err(),
-        text::version_of_json(b"{\"version\": 3}").unwrap_err(),
-    ];
-    assert_eq!(errors.map(|error| error.path), ["$.version"; 3]);
+fn an_unknown_version_is_refused_both_ways() {
+    let errors = text::from_json(b"{\"version\": 3}").unwrap_err();
+    assert_eq!((errors.len(), &*errors[0].path), (1, "$.version"));
+
+    let (mut file, mut json) = (packed(&complete()), Vec::new());
+    file[4] = 3;
+    let error = text::write_json(&file, &mut json).unwrap_err();
+    assert_eq!((error.kind(), json.len()), (std::io::ErrorKind::InvalidData, 0));
 }
 
 #[test]
@@ -80,7 +76,7 @@ fn a_broken_record_is_shown_and_is_refused_again_at_its_path() {
             absp::Level::from_bytes(&bytes).err().filter(|fault| fault.location().record.is_some())
         {
             let json = json_of(&RawLevel::salvage(&bytes).unwrap());
-            let error = text::level_from_json(json.as_bytes()).unwrap_err();
+            let error = text::from_json(json.as_bytes()).unwrap_err().remove(0);
             assert!(
                 error.path.starts_with(&format!("$.{}", fault.location().path())),
                 "{name}: {error}"

@@ -56,7 +56,7 @@ fn the_garden_has_a_start_a_door_a_pool_and_a_ramp() {
     assert!(splash.point[1] == -0.25 && look.name == b"Water" && look.flags.is_two_sided());
     assert_eq!(level.world().cast_ray([-4.0, 1.0, 4.0], [-4.0, -9.0, 4.0]).unwrap().point[1], -2.0);
 
-    // The ramp is felt and not seen. The steps under it are seen and not felt.
+    // The ramp collides and is invisible. The steps under it are drawn, with no collision.
     let on_ramp = level.world().cast_ray([4.0, 9.0, 4.0], [4.0, -1.0, 4.0]).unwrap();
     assert_eq!((on_ramp.point[1], on_ramp.polygon), (1.0, None));
     assert!(!level.world().blocks([5.75, 0.5, 4.0]));

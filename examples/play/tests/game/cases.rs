@@ -36,7 +36,8 @@ fn a_relay_opens_a_door() {
 fn a_counter_waits_for_as_many_calls_as_it_says() {
     for (count, opens) in [(1, true), (2, false)] {
         let counter = format!("trigger_counter\"\n\"count\" \"{count}");
-        let level = level("counter", "entities/relay.map", |text| text.replace("trigger_relay", &counter));
+        let level =
+            level("counter", "entities/relay.map", |text| text.replace("trigger_relay", &counter));
         let [report, _] = play(&[&level], "go 100 0 28\n shot counter.png");
         assert_eq!(positions(&report)[0][0] > 90.0, opens, "{report}");
     }
@@ -52,7 +53,9 @@ fn a_player_whose_start_is_in_a_wall_appears_beside_it() {
 
 #[test]
 fn a_player_faces_as_a_node_does() {
-    let turned = |text: String| text.replace(r#""name": "Start""#, r#""name": "Start", "rotation": [0, 1, 0, 0]"#);
+    let turned = |text: String| {
+        text.replace(r#""name": "Start""#, r#""name": "Start", "rotation": [0, 1, 0, 0]"#)
+    };
     for (level, yaw) in [
         (level("north", "gltf/flipped_house.gltf", |text| text), "yaw 90\n"),
         (level("south", "gltf/flipped_house.gltf", turned), "yaw -90\n"),

@@ -32,4 +32,3 @@ fn middle(name: &str) -> ([f32; 3], usize) {
         [0, 1, 2].map(|channel| (0..1600).map(|n| f32::from(at(n)[channel])).sum::<f32>() / 1600.0);
     (mean, (0..1600).map(at).collect::<std::collections::HashSet<_>>().len())
 }
-

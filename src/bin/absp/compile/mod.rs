@@ -3,7 +3,7 @@ mod outside;
 mod report;
 mod treatment;
 
-use absp::compile::{self, CompileError, Enclosure, Scene, Summary, Warning};
+use absp::compile::{self, CompileError, Enclosure, Progress, Scene, Summary, Warning};
 use absp::export::FileKind;
 use absp::import;
 use absp::{Severity, Version};
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .map_err(|error| Failure::in_file(input, error))?;
     imported.scene.up = args.up.map_or(imported.scene.up, Into::into);
     output.spare(&imported.side_files, "a file that the source needs")?;
-    let compiled = build(&imported.scene, args.format, &args.for_compiler());
+    let compiled = build(&imported.scene, args.format, args.for_compiler());
     let of_compiler = match &compiled {
         Ok(Built { warnings, .. }) | Err(CompileError::NoGeometry(warnings)) => &warnings[..],
         Err(_) => &[],
@@ -112,24 +112,24 @@ fn spare_original(input: &Path, output: &Path, new: &Stored<'_>) -> Result<(), F
 fn build(
     scene: &Scene,
     version: Version,
-    options: &compile::Options,
+    mut options: compile::Options,
 ) -> Result<Built, CompileError> {
     const STEPS: u64 = 1000;
     let style = ProgressStyle::with_template("compiling {wide_bar} {percent:>3}%")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(STEPS).with_style(style);
     bar.tick();
-    let progress = |done| bar.set_position((done * STEPS as f32) as u64);
+    let shown = bar.clone();
+    options.progress =
+        Some(Progress::new(move |done| shown.set_position((done * STEPS as f32) as u64)));
     let compiled = match version {
-        Version::V1 => {
-            compile::compile_with_progress(scene, options, progress).map(|compiled| Built {
-                stored: Stored::V1(compiled.map),
-                warnings: compiled.warnings,
-                summary: compiled.summary,
-                enclosure: None,
-            })
-        }
-        _ => compile::compile_level_with_progress(scene, options, progress).map(|compiled| Built {
+        Version::V1 => compile::compile(scene, &options).map(|compiled| Built {
+            stored: Stored::V1(compiled.map),
+            warnings: compiled.warnings,
+            summary: compiled.summary,
+            enclosure: None,
+        }),
+        _ => compile::compile_level(scene, &options).map(|compiled| Built {
             stored: Stored::V2(compiled.level),
             warnings: compiled.warnings,
             summary: compiled.summary,

@@ -13,7 +13,7 @@ use crate::console::counted;
 use crate::files::Stored;
 
 /// Of the textures of one kind, no more are listed. The JSON has them all.
-const MOST_NAMES: usize = 24;
+const MAX_NAMES: usize = 24;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -21,7 +21,7 @@ pub struct Report {
     output: String,
     version: i32,
     bytes: usize,
-    source: Source,
+    source: SourceInfo,
     #[serde(flatten)]
     counts: Counts,
     #[serde(flatten)]
@@ -31,7 +31,7 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
-struct Source {
+struct SourceInfo {
     format: String,
     up: String,
     dialects: Vec<String>,
@@ -85,7 +85,7 @@ impl Report {
             ..
         } = summary;
         let map = imported.map.as_ref();
-        let source = Source {
+        let source = SourceInfo {
             format: imported.format.to_string(),
             up: imported.scene.up.to_string(),
             dialects: map.iter().flat_map(|map| &map.dialects).map(ToString::to_string).collect(),
@@ -161,9 +161,9 @@ impl Report {
             });
         }
         for (kind, names) in &source.textures {
-            let listed: Vec<_> = names.iter().take(MOST_NAMES).map(String::as_str).collect();
-            let rest = if names.len() > MOST_NAMES {
-                format!(", and {} more", names.len() - MOST_NAMES)
+            let listed: Vec<_> = names.iter().take(MAX_NAMES).map(String::as_str).collect();
+            let rest = if names.len() > MAX_NAMES {
+                format!(", and {} more", names.len() - MAX_NAMES)
             } else {
                 String::new()
             };
@@ -253,7 +253,7 @@ fn listed<const N: usize>(counts: [(usize, &str, &str); N]) -> Vec<String> {
         .collect()
 }
 
-fn kept_by_version_2(imported: &Imported, source: &Source) -> String {
+fn kept_by_version_2(imported: &Imported, source: &SourceInfo) -> String {
     let mut kept = listed([
         (imported.scene.entities.len(), "entity", "entities"),
         (source.open_parts, "open part with no backing", "open parts with no backing"),

@@ -1,7 +1,6 @@
 mod viewpoint;
 
-use absp::export::{FileKind, Options, Picture, RenderError, View};
-use absp::query::Tree;
+use absp::export::{FileKind, Options, Picture, View};
 use absp::{Bounds, Level};
 use std::{ffi::OsString, path::PathBuf};
 
@@ -101,22 +100,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut options = options(args.up);
     (options.pvs, options.no_cutaway) = (point(&args.pvs), args.no_cutaway);
     options.path = args.pointfile.as_deref().map_or(Ok(Vec::new()), pointfile::read)?;
-    let up = options.up.unwrap_or_default();
-    let picture = match stored {
-        // Only the plain picture can be painted in the order of the tree.
-        Stored::V1(map)
-            if options == self::options(args.up)
-                && !args.images.is_given()
-                && args.at.is_none() =>
-        {
-            let view = view(args, map.bounds());
-            Picture::render(&Tree::new(map), view, up, args.size)
-        }
+    let upgraded;
+    let level = match &stored {
         Stored::V1(map) => {
-            of_level(args, &files::upgrade(&args.file, &map, up)?, options, &output)?
+            upgraded = files::upgrade(&args.file, map, options.up.unwrap_or_default())?;
+            &upgraded
         }
-        Stored::V2(level) => of_level(args, &level, options, &output)?,
+        Stored::V2(level) => level,
     };
+    let view = prepare(args, level, &mut options)?;
+    output.spare(options.images.files(), "one of the images")?;
+    let picture = Picture::render(&stored, &options, view, args.size);
     let picture = picture.map_err(|error| Failure::Usage(error.to_string()))?;
     output.write(|file| picture.write_png(file))
 }
@@ -141,12 +135,8 @@ fn view(args: &Args, bounds: Option<Bounds>) -> View {
     }
 }
 
-fn of_level(
-    args: &Args,
-    level: &Level<'_>,
-    mut options: Options,
-    output: &Output<'_>,
-) -> Result<Result<Picture, RenderError>, Failure> {
+/// Finds the images and the view, and points out the options that have no effect.
+fn prepare(args: &Args, level: &Level<'_>, options: &mut Options) -> Result<View, Failure> {
     let view = match &args.at {
         Some(name) => {
             let up = options.up.unwrap_or(level.up_axis());
@@ -174,6 +164,5 @@ fn of_level(
         View::Slice { .. } => args.images.note_idle(&args.file, "a floor plan has no images"),
         _ => options.images = args.images.find(level, &args.file)?,
     }
-    output.spare(options.images.files(), "one of the images")?;
-    Ok(Picture::render_level(level, &options, view, args.size))
+    Ok(view)
 }

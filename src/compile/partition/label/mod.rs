@@ -9,7 +9,7 @@
 //! Its *core* holds none.
 //!
 //! ```text
-//!   1. stout            2. thin                        3. sliver
+//!   1. thick            2. thin                        3. sliver
 //!   +-------+               |######|
 //!   |:::::::|        =======|======|======= cell       ================= cell
 //!   |: core:|               |######|                   #################
@@ -17,8 +17,8 @@
 //!   ask at the centre   pass through a pillar             and has no clear point
 //! ```
 //!
-//! 1. All of a stout cell is within the accuracy of its core, so one point answers for it. Nearly
-//!    every cell is stout, and [`examine`] tries that first only because it is quick.
+//! 1. All of a thick cell is within the accuracy of its core, so one point answers for it. Nearly
+//!    every cell is thick, and [`examine`] tries that first only because it is quick.
 //! 2. A thin cell is cut by the walls near it, as a trial, and the pieces are asked
 //!    ([`compare_pieces`]).
 //! 3. A piece with no clear point may take the contents of either side ([`label_of_sliver`]).

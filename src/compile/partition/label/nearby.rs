@@ -9,7 +9,7 @@ use crate::compile::surface::Fragment;
 use crate::format::ContentFlags;
 
 /// How many of the walls that touch a point are looked at. At the tip of a cone, all of them touch.
-const MOST_PROBED: usize = 8;
+const MAX_PROBED: usize = 8;
 
 /// The walls that are in a cell, or no farther outside it than its fringe is deep.
 pub struct NearbyWalls<'a> {
@@ -94,7 +94,7 @@ impl<'a> NearbyWalls<'a> {
         (self.walls.iter().filter(move |near| near.wall.bounds.overlaps(&region)))
             .map(move |near| self.nearest(near.wall, point))
             .filter(move |(_, nearest)| nearest.distance(point) <= reach)
-            .take(MOST_PROBED)
+            .take(MAX_PROBED)
     }
 
     /// The shortest way from each wall to `point`.

@@ -6,28 +6,32 @@ use crate::compile::Leak;
 use crate::compile::surface::polyhedron_of;
 use crate::format::ContentFlags;
 use crate::scene::{Brush, Scene, quote};
+use crate::vector::dvec3;
 
-/// Such as `a brush of func_door with the texture "wood" (line 40)`, for the one that the path
+/// Such as `through a brush of func_door with the texture "wood" (line 40)`, for the one that the path
 /// crosses nearest to its exit. None if the hole is bare.
 pub fn describe_cover(scene: &Scene, leak: &Leak) -> Option<String> {
-    let widen = |point: [f32; 3]| DVec3::from(point.map(f64::from));
     let (exit, path): (_, Vec<_>) =
-        (widen(leak.exit), leak.path.iter().copied().map(widen).collect());
+        (dvec3(leak.exit), leak.path.iter().copied().map(dvec3).collect());
     let of_models =
         scene.entities.iter().filter_map(|entity| Some((entity, entity.model.as_ref()?)));
     let of_models = of_models
         .flat_map(|(entity, model)| model.brushes.iter().map(move |brush| (brush, Some(entity))));
     let candidates = scene.brushes.iter().map(|brush| (brush, None)).chain(of_models);
-    let at_exit =
-        candidates.filter(|(brush, _)| could_be_taken_for_a_wall(brush)).filter_map(|found| {
+    let crossed = candidates.filter(|(brush, _)| could_be_taken_for_a_wall(brush)).filter_map(
+        |(brush, owner)| {
             let crossings =
-                path.windows(2).filter_map(|ends| part_inside(found.0, [ends[0], ends[1]]));
+                path.windows(2).filter_map(|ends| part_inside(brush, [ends[0], ends[1]]));
             let gap = crossings.map(|part| distance_to(part, exit)).min_by(f64::total_cmp)?;
-            // One that is farther off than its own size is only on the way.
-            let size = polyhedron_of(found.0, ContentFlags::NONE)?.bounds.size().max_element();
-            (gap <= size).then_some((gap, found))
-        });
-    let (_, (brush, owner)) = at_exit.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            let is_far =
+                gap > polyhedron_of(brush, ContentFlags::NONE)?.bounds.size().max_element();
+            // The path avoids the world's brushes where it can, so even a far one may be the cause. It
+            // goes through any door on its way.
+            (!is_far || owner.is_none()).then_some((is_far, gap, brush, owner))
+        },
+    );
+    let (is_far, _, brush, owner) =
+        crossed.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
 
     let class = owner.map(|entity| entity.class()).or(brush.class.as_deref().map(Into::into));
     let class = class.map(|class| format!(" of {}", class.escape_debug()));
@@ -40,7 +44,8 @@ pub fn describe_cover(scene: &Scene, leak: &Leak) -> Option<String> {
     };
     let place = brush.place.prefix();
     let place = place.strip_suffix(": ").map(|place| format!(" ({place})"));
-    Some(format!("a brush{}{look}{}", class.unwrap_or_default(), place.unwrap_or_default()))
+    let how = if is_far { "after passing" } else { "through" };
+    Some(format!("{how} a brush{}{look}{}", class.unwrap_or_default(), place.unwrap_or_default()))
 }
 
 fn could_be_taken_for_a_wall(brush: &Brush) -> bool {

@@ -10,7 +10,7 @@
 //! ```
 
 use crate::compile::surface::Structure;
-use crate::compile::v2::space::{Gate, Space};
+use crate::compile::v2::space::{HalfPortal, Space};
 
 pub fn is_grate(space: &Space, leaf: usize) -> bool {
     space.leaves[leaf].contents.intersects(Structure::GRATE)
@@ -20,16 +20,16 @@ pub fn is_grate(space: &Space, leaf: usize) -> bool {
 pub fn find_void(space: &Space, gap: f64) -> Vec<bool> {
     let mut is_void: Vec<_> =
         space.leaves.iter().map(|leaf| leaf.beyond.is_some() && !leaf.is_thin).collect();
-    let exits = |is_void: &[bool]| -> Vec<Gate> {
-        space.gates().filter(|&gate| is_void[space.leaf_before(gate)]).collect()
+    let exits = |is_void: &[bool]| -> Vec<HalfPortal> {
+        space.half_portals().filter(|&half| is_void[space.leaf_before(half)]).collect()
     };
 
     let (mut pending, mut is_passed) = (exits(&is_void), vec![false; 2 * space.portals.len()]);
-    while let Some(gate) = pending.pop() {
-        let (number, winding) = (space.leaf_after(gate), space.winding(gate));
+    while let Some(half) = pending.pop() {
+        let (number, winding) = (space.leaf_after(half), space.winding(half));
         if is_void[number]
             || is_grate(space, number)
-            || std::mem::replace(&mut is_passed[gate.index()], true)
+            || std::mem::replace(&mut is_passed[half.index()], true)
             || winding.width() <= gap
         {
             continue;
@@ -37,7 +37,7 @@ pub fn find_void(space: &Space, gap: f64) -> Vec<bool> {
         let (leaf, reach) = (&space.leaves[number], winding.bounds().grown(space.tolerances.crack));
         is_void[number] = !leaf.is_thin;
         let onward =
-            |exit: &&Gate| !leaf.is_thin || space.winding(**exit).bounds().overlaps(&reach);
+            |exit: &&HalfPortal| !leaf.is_thin || space.winding(**exit).bounds().overlaps(&reach);
         pending.extend(leaf.exits.iter().filter(onward));
     }
 
@@ -45,9 +45,9 @@ pub fn find_void(space: &Space, gap: f64) -> Vec<bool> {
 
     // A thin leaf is outside too, unless part of it is in a room.
     let mut pending = exits(&is_void);
-    while let Some(gate) = pending.pop() {
+    while let Some(half) = pending.pop() {
         let (number, is_room) =
-            (space.leaf_after(gate), |leaf: usize| !is_void[leaf] && !space.leaves[leaf].is_thin);
+            (space.leaf_after(half), |leaf: usize| !is_void[leaf] && !space.leaves[leaf].is_thin);
         let leaf = &space.leaves[number];
         if !is_void[number]
             && leaf.is_thin

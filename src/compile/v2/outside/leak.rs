@@ -8,7 +8,7 @@ use super::Occupant;
 use super::mouth::find_mouth;
 use crate::compile::enclosure::Leak;
 use crate::compile::geometry::Winding;
-use crate::compile::v2::space::{Gate, Space};
+use crate::compile::v2::space::{HalfPortal, Space};
 use crate::compile::v2::tree::Tree;
 use crate::format::ContentFlags;
 
@@ -85,17 +85,17 @@ fn shortest_path(space: &Space, origin: DVec3, may_use_cracks: bool) -> Option<V
 /// The ways out of a leaf, each with the leaf that it leads to. A thin leaf may lie along a wall,
 /// so there are also ways straight across it, where its portals on both sides overlap.
 fn openings(space: &Space, from: usize) -> Vec<(usize, Winding)> {
-    let through = |&gate: &Gate| (gate, space.winding(gate).clone());
+    let through = |&half: &HalfPortal| (half, space.winding(half).clone());
     let mut pending: Vec<_> = space.leaves[from].exits.iter().map(through).collect();
     let (mut found, mut crossed) = (Vec::new(), Vec::new());
-    while let Some((gate, opening)) = pending.pop() {
-        let next = space.leaf_after(gate);
-        if space.leaves[next].is_thin && !space.leaves[from].is_thin && !crossed.contains(&gate) {
-            crossed.push(gate);
+    while let Some((half, opening)) = pending.pop() {
+        let next = space.leaf_after(half);
+        if space.leaves[next].is_thin && !space.leaves[from].is_thin && !crossed.contains(&half) {
+            crossed.push(half);
             let sides: Vec<_> = opening.sides(opening.area_normal()).collect();
-            let overlap = |&exit: &Gate| {
+            let overlap = |&exit: &HalfPortal| {
                 let part = space.winding(exit).behind(sides.iter().copied(), 0.0)?;
-                let is_onward = space.plane(exit).normal.dot(space.plane(gate).normal) > 0.0;
+                let is_onward = space.plane(exit).normal.dot(space.plane(half).normal) > 0.0;
                 (is_onward && !space.is_crack(&part)).then_some((exit, part))
             };
             pending.extend(space.leaves[next].exits.iter().filter_map(overlap));

@@ -15,7 +15,7 @@ pub use cover::describe_cover;
 pub use leak::trace_leak;
 
 use super::space::Space;
-use super::tree::{self, Source};
+use super::tree::{self, TreeInput};
 use crate::compile::geometry::{Plane, Winding};
 use crate::compile::partition::Void;
 use crate::compile::report::CompileError;
@@ -68,7 +68,7 @@ pub fn examine(
     if occupants.is_empty() {
         return Ok(Finding::NoEntity);
     }
-    let source = Source { walls, volumes, void: None };
+    let source = TreeInput { walls, volumes, void: None };
     let tree = tree::build(surface, source, &|_| {})?.merge_leaves(None);
     let space = Space::new(&tree, ContentFlags::SOLID, surface.tolerances);
     let crack = surface.tolerances.crack;
@@ -92,12 +92,17 @@ pub fn examine(
 fn judge(outside: &Outside, occupants: &[Occupant], scene: &Scene) -> (Vec<Occupant>, bool) {
     let places: Vec<_> = occupants.iter().map(|occupant| outside.locate(occupant.origin)).collect();
     let is_anyone_inside = places.contains(&Whereabouts::Inside);
+    let is_start = |occupant: &Occupant| scene.entities[occupant.entity].is_player_start();
+    let is_start_inside = occupants
+        .iter()
+        .zip(&places)
+        .any(|(it, &place)| is_start(it) && place == Whereabouts::Inside);
     let leaks = |(occupant, place): &(Occupant, _)| match place {
         Whereabouts::Void if occupant.origin != DVec3::ZERO => true,
         // qbsp takes an entity on a face to be in the wall, and one at zero to have no place. Burying
-        // a light does no harm, but burying the player would.
+        // a light or a spare start does little harm, but with every start buried there is no level.
         Whereabouts::Void | Whereabouts::OnOuterFace => {
-            !is_anyone_inside || scene.entities[occupant.entity].is_player_start()
+            !is_anyone_inside || (is_start(occupant) && !is_start_inside)
         }
         Whereabouts::Inside | Whereabouts::InWall => false,
     };
@@ -164,13 +169,13 @@ impl Outside {
 
     /// The cracks and the grates between the void and the inside. Once the void is solid, they are walls.
     pub fn plugs(&self) -> impl Iterator<Item = (Winding, Plane)> {
-        let leads_to_void = |gate| self.is_void[self.space.leaf_after(gate)];
+        let leads_to_void = |half| self.is_void[self.space.leaf_after(half)];
         let inward = self
             .space
-            .gates()
-            .filter(move |&gate| leads_to_void(gate.reversed()) && !leads_to_void(gate));
-        inward.map(|gate| {
-            let (winding, plane) = (self.space.winding(gate), self.space.plane(gate));
+            .half_portals()
+            .filter(move |&half| leads_to_void(half.reversed()) && !leads_to_void(half));
+        inward.map(|half| {
+            let (winding, plane) = (self.space.winding(half), self.space.plane(half));
             match winding.area_normal().dot(plane.normal) > 0.0 {
                 true => (winding.clone(), plane),
                 false => (winding.iter().rev().copied().collect(), plane),

@@ -19,7 +19,7 @@ use super::{Face, FaceTriangle};
 use crate::compile::surface::Surface;
 
 /// A point with more triangles than this stays, which keeps the time linear.
-const MOST_AROUND: usize = 32;
+const MAX_AROUND: usize = 32;
 /// A point that must stay at first may be able to go once its neighbours have.
 const PASSES: usize = 2;
 
@@ -79,10 +79,10 @@ impl Mesh<'_> {
     /// What would replace the triangles at a point; none if it must stay.
     fn patch_without(&self, point: PointId) -> Option<Vec<FaceTriangle>> {
         let around = Some(&self.around[point.index()])
-            .filter(|around| (1..=MOST_AROUND).contains(&around.len()))?;
+            .filter(|around| (1..=MAX_AROUND).contains(&around.len()))?;
         let rim = |FaceTriangle { corners, face, .. }| {
             let at = corners.iter().position(|&corner| corner == point)?;
-            self.faces[face as usize].coat().is_some().then_some(Rim {
+            self.faces[face as usize].mapping().is_some().then_some(Rim {
                 from: corners[(at + 1) % 3],
                 to: corners[(at + 2) % 3],
                 face,
@@ -90,9 +90,10 @@ impl Mesh<'_> {
         };
         let rims = around.iter().map(|&number| rim(self.triangles[number as usize]?));
         let mut rims: SmallVec<[_; 16]> = rims.collect::<Option<_>>()?;
-        let coat = |rim: &Rim| self.faces[rim.face as usize].coat();
-        rims.sort_by_key(coat);
-        let holes = rims.chunk_by(|a, b| coat(a) == coat(b)).map(|rims| self.hole(point, rims));
+        let mapping = |rim: &Rim| self.faces[rim.face as usize].mapping();
+        rims.sort_by_key(mapping);
+        let holes =
+            rims.chunk_by(|a, b| mapping(a) == mapping(b)).map(|rims| self.hole(point, rims));
         let holes: SmallVec<[_; 2]> = holes.collect::<Option<_>>()?;
         let mut patch = Vec::new();
         for hole in holes {
@@ -101,7 +102,7 @@ impl Mesh<'_> {
         Some(patch)
     }
 
-    /// The outline that the triangles of one coat would leave; none if the point is a corner of it.
+    /// The outline that the triangles of one plane and mapping would leave; none if the point is a corner of it.
     fn hole(&self, point: PointId, rims: &[Rim]) -> Option<SmallVec<[Rim; 8]>> {
         let first = rims
             .iter()

@@ -9,14 +9,14 @@ use crate::format::{ContentFlags, MaterialId, Vertex};
 pub struct Face {
     pub sheet: ContentFlags,
     pub is_drawn: bool,
-    source: Source,
+    origin: FaceOrigin,
 }
 
 /// A plane, with the material and the mapping that cover it. Faces with the same one look like one face.
-pub type Coat = (PlaneId, Option<AttributesId>);
+pub type PlaneMapping = (PlaneId, Option<AttributesId>);
 
-enum Source {
-    Fragment(Coat),
+enum FaceOrigin {
+    Fragment(PlaneMapping),
     Facet(FacetId),
 }
 
@@ -25,32 +25,32 @@ impl Face {
         Self {
             sheet: ContentFlags::NONE,
             is_drawn: fragment.is_drawn(),
-            source: Source::Fragment((fragment.plane, fragment.attributes)),
+            origin: FaceOrigin::Fragment((fragment.plane, fragment.attributes)),
         }
     }
 
     pub fn of_sheet(Sheet { facet, contents, is_drawn }: Sheet) -> Self {
-        Self { sheet: contents, is_drawn, source: Source::Facet(facet) }
+        Self { sheet: contents, is_drawn, origin: FaceOrigin::Facet(facet) }
     }
 
     /// None for a triangle that is kept as the source has it.
-    pub fn coat(&self) -> Option<Coat> {
-        if let Source::Fragment(coat) = self.source { Some(coat) } else { None }
+    pub fn mapping(&self) -> Option<PlaneMapping> {
+        if let FaceOrigin::Fragment(mapping) = self.origin { Some(mapping) } else { None }
     }
 
     pub fn normal(&self, surface: &Surface<'_>) -> DVec3 {
-        match self.source {
-            Source::Fragment((plane, _)) => surface.planes.get(plane).normal,
-            Source::Facet(id) => {
+        match self.origin {
+            FaceOrigin::Fragment((plane, _)) => surface.planes.get(plane).normal,
+            FaceOrigin::Facet(id) => {
                 surface.soup.facet(id).plane.map_or(DVec3::ZERO, |plane| plane.normal)
             }
         }
     }
 
     pub fn material(&self, surface: &Surface<'_>) -> Option<MaterialId> {
-        match self.source {
-            Source::Fragment((_, attributes)) => surface.attributes.get(attributes?).material,
-            Source::Facet(id) => {
+        match self.origin {
+            FaceOrigin::Fragment((_, attributes)) => surface.attributes.get(attributes?).material,
+            FaceOrigin::Facet(id) => {
                 surface.soup.drawn(surface.soup.facet(id)).filter(|_| self.is_drawn)?.1
             }
         }
@@ -58,11 +58,11 @@ impl Face {
 
     pub fn vertex(&self, point: DVec3, surface: &Surface<'_>) -> Vertex {
         let (position, normal) = (point.as_vec3(), self.normal(surface));
-        let drawn = match self.source {
-            Source::Fragment((_, attributes)) => {
+        let drawn = match self.origin {
+            FaceOrigin::Fragment((_, attributes)) => {
                 attributes.map(|id| surface.attributes.get(id).vertex(point, position, normal))
             }
-            Source::Facet(id) => surface
+            FaceOrigin::Facet(id) => surface
                 .soup
                 .drawn(surface.soup.facet(id))
                 .filter(|_| self.is_drawn)

@@ -7,8 +7,8 @@ use super::{Face, FaceTriangle};
 use crate::compile::surface::Surface;
 
 /// A larger polygon would save little, and be drawn and searched more often in vain.
-const MOST_OF_BRUSHES: usize = 16;
-const MOST_OF_MESHES: usize = 8;
+const MAX_JOINED_OF_BRUSHES: usize = 16;
+const MAX_JOINED_OF_MESHES: usize = 8;
 /// The faces of a mesh stay apart at an edge whose cosine is below this.
 const CREASE: f64 = 0.8;
 
@@ -16,14 +16,14 @@ const CREASE: f64 = 0.8;
 /// across gentle edges too. Sheets stay single, as a trace tests every triangle of those that it nears.
 pub fn join_neighbours(triangles: &mut [FaceTriangle], faces: &[Face], surface: &Surface<'_>) {
     if surface.summary.brushes > 0 {
-        return join(triangles, faces, MOST_OF_BRUSHES, Face::coat, |_, _| true);
+        return join(triangles, faces, MAX_JOINED_OF_BRUSHES, Face::mapping, |_, _| true);
     }
     let is_gentle = |a: &Face, b: &Face| a.normal(surface).dot(b.normal(surface)) >= CREASE;
     join(
         triangles,
         faces,
-        MOST_OF_MESHES,
-        |face| face.coat().map(|_| face.material(surface)),
+        MAX_JOINED_OF_MESHES,
+        |face| face.mapping().map(|_| face.material(surface)),
         is_gentle,
     );
 }

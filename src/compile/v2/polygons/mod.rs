@@ -20,11 +20,11 @@ use crate::format::v2::{Polygon, Span, Triangle};
 use crate::format::{ClusterId, MaterialId, PolygonId, Vertex};
 pub use face::Face;
 use shared::SharedVertices;
-use triangulate::{MOST_ROUNDS, triangulate};
+use triangulate::{MAX_ROUNDS, triangulate};
 use welded::{PointId, Welded, Welder};
 
 /// A face with more corners is slow to merge with, and gains nothing by it.
-const MOST_CORNERS: usize = 64;
+const MAX_CORNERS: usize = 64;
 /// Closing the T-junctions of sheets may add this many triangles, and one more for each face.
 const SPARE_TRIANGLES: usize = 4096;
 
@@ -142,7 +142,7 @@ fn triangulate_all(
     Faces { visuals, sheets, .. }: Faces,
 ) -> (Vec<Face>, Welded, Vec<FaceTriangle>, bool) {
     let Surface { planes, soup, tolerances, .. } = surface;
-    let visuals = merge_neighbours(visuals, MOST_CORNERS, planes, tolerances);
+    let visuals = merge_neighbours(visuals, MAX_CORNERS, planes, tolerances);
     let mut welder = Welder::new(*tolerances);
     let mut outlines: Vec<SmallVec<[_; 4]>> = visuals
         .iter()
@@ -169,11 +169,11 @@ fn triangulate_all(
     let (added, most_added) = (AtomicUsize::new(0), SPARE_TRIANGLES + faces.len());
     let cut_all = |rounds_for_sheets| -> Vec<_> {
         let cut = |(number, (face, outline)): (usize, (&Face, &SmallVec<[_; 4]>))| {
-            let is_sheet = face.coat().is_none();
+            let is_sheet = face.mapping().is_none();
             let rounds = match is_sheet {
                 true if added.load(Relaxed) > most_added => 0,
                 true => rounds_for_sheets,
-                false => MOST_ROUNDS,
+                false => MAX_ROUNDS,
             };
             let triangles = triangulate(outline, face.normal(surface), &welded, rounds);
             if is_sheet && triangles.len() > 1 {
@@ -183,7 +183,7 @@ fn triangulate_all(
         };
         faces.par_iter().zip(&outlines).enumerate().flat_map_iter(cut).collect()
     };
-    let mended = cut_all(MOST_ROUNDS);
+    let mended = cut_all(MAX_ROUNDS);
     let is_too_many = added.load(Relaxed) > most_added;
     let triangles = if is_too_many { cut_all(0) } else { mended };
     (faces, welded, triangles, is_too_many)

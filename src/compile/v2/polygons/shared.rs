@@ -4,7 +4,7 @@ use super::welded::PointId;
 use crate::format::Vertex;
 
 /// Only this many of the latest vertices at a point are compared. At the tip of a cone, all differ.
-const MOST_COMPARED: usize = 16;
+const MAX_COMPARED: usize = 16;
 const NONE: u32 = u32::MAX;
 
 /// A vertex buffer in which equal vertices are one.
@@ -24,7 +24,7 @@ impl SharedVertices {
         let latest = &mut self.latest[point.index()];
         let chain = successors(Some(*latest), |&index| self.earlier.get(index as usize).copied());
         let known = chain
-            .take(MOST_COMPARED)
+            .take(MAX_COMPARED)
             .find(|&index| self.vertices.get(index as usize) == Some(&vertex));
         known.unwrap_or_else(|| {
             self.earlier.push(std::mem::replace(latest, self.vertices.len() as u32));

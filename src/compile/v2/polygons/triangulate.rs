@@ -11,7 +11,7 @@ use super::welded::{PointId, Welded};
 
 /// A cut can itself pass over a point, such as the corner of a pool against a wall. The triangles
 /// beside it are then cut again, up to this many times in all.
-pub const MOST_ROUNDS: usize = 6;
+pub const MAX_ROUNDS: usize = 6;
 /// In a face about as narrow as the weld radius, every cut passes near the same points. So after
 /// this round, a point must be twice as near each time to count.
 const LAST_AT_FULL_RADIUS: usize = 1;

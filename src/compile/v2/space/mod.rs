@@ -38,7 +38,7 @@ pub struct Leaf {
     pub is_thin: bool,
     /// If it goes on without end: a point of it that is in the margin round the level.
     pub beyond: Option<DVec3>,
-    pub exits: SmallVec<[Gate; 6]>,
+    pub exits: SmallVec<[HalfPortal; 6]>,
 }
 
 pub struct Portal {
@@ -51,9 +51,9 @@ pub struct Portal {
 
 /// A portal, passed one way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Gate(u32);
+pub struct HalfPortal(u32);
 
-impl Gate {
+impl HalfPortal {
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -92,35 +92,35 @@ impl Space {
         let sections = space.copy_tree(tree, mask);
         let cut = |(node, section)| space.cut_into_portals(node, section);
         space.portals = sections.into_par_iter().flat_map_iter(cut).collect();
-        for gate in space.gates() {
-            let leaf = space.leaf_before(gate);
-            space.leaves[leaf].exits.push(gate);
+        for half in space.half_portals() {
+            let leaf = space.leaf_before(half);
+            space.leaves[leaf].exits.push(half);
         }
         space
     }
 
-    pub fn gates(&self) -> impl Iterator<Item = Gate> + use<> {
-        (0..2 * self.portals.len() as u32).map(Gate)
+    pub fn half_portals(&self) -> impl Iterator<Item = HalfPortal> + use<> {
+        (0..2 * self.portals.len() as u32).map(HalfPortal)
     }
 
-    /// The leaf that a gate leads to.
-    pub fn leaf_after(&self, gate: Gate) -> usize {
-        self.portals[gate.portal()].leaves[usize::from(gate.leads_to_back())]
+    /// The leaf that a half-portal leads to.
+    pub fn leaf_after(&self, half: HalfPortal) -> usize {
+        self.portals[half.portal()].leaves[usize::from(half.leads_to_back())]
     }
 
-    /// The leaf that a gate leads from.
-    pub fn leaf_before(&self, gate: Gate) -> usize {
-        self.leaf_after(gate.reversed())
+    /// The leaf that a half-portal leads from.
+    pub fn leaf_before(&self, half: HalfPortal) -> usize {
+        self.leaf_after(half.reversed())
     }
 
-    pub fn winding(&self, gate: Gate) -> &Winding {
-        &self.portals[gate.portal()].winding
+    pub fn winding(&self, half: HalfPortal) -> &Winding {
+        &self.portals[half.portal()].winding
     }
 
-    /// Its normal points the way that the gate leads.
-    pub fn plane(&self, gate: Gate) -> Plane {
-        let plane = self.nodes[self.portals[gate.portal()].node].plane;
-        if gate.leads_to_back() { plane.flipped() } else { plane }
+    /// Its normal points the way that the half-portal leads.
+    pub fn plane(&self, half: HalfPortal) -> Plane {
+        let plane = self.nodes[self.portals[half.portal()].node].plane;
+        if half.leads_to_back() { plane.flipped() } else { plane }
     }
 
     pub fn is_crack(&self, winding: &Winding) -> bool {

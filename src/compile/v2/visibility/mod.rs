@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub use row::Row;
 
 use super::space::Space;
-use super::tree::{self, Source};
+use super::tree::{self, TreeInput};
 use crate::compile::Vis;
 use crate::compile::partition::Label;
 use crate::compile::report::CompileError;
@@ -27,11 +27,11 @@ use window::Frame;
 /// clusters: 768 MiB at these limits.
 pub const MAX_CLUSTERS: usize = 1 << 15;
 pub const MAX_PORTALS: usize = 1 << 16;
-/// How many gates flow at once. Each round makes use of those before it, and its size is fixed so
+/// How many half-portals flow at once. Each round makes use of those before it, and its size is fixed so
 /// that the result does not depend on the threads.
 const ROUND: usize = 64;
 
-pub fn build_clusters(surface: &Surface<'_>, source: Source<'_>) -> Result<Space, CompileError> {
+pub fn build_clusters(surface: &Surface<'_>, source: TreeInput<'_>) -> Result<Space, CompileError> {
     // Two leaves of air may have been parted by a hint.
     let tree =
         tree::build(surface, source, &|_| {})?.merge_leaves(Some(Label::only(ContentFlags::NONE)));
@@ -43,22 +43,22 @@ pub fn find_visible(space: &Space, vis: Vis, progress: &(dyn Fn(f32) + Sync)) ->
     let frame = |portal: &super::space::Portal| {
         Frame::new(&portal.winding, space.nodes[portal.node].plane.normal, space.tolerances.size)
     };
-    let mut order: Vec<_> = space.gates().collect();
+    let mut order: Vec<_> = space.half_portals().collect();
     let mut portals = Portals {
         space,
         frames: space.portals.par_iter().map(frame).collect(),
         finished: vec![None; order.len()],
     };
     // Small portals see little, so they end soon and rule out much for the others.
-    order.sort_by_cached_key(|&gate| space.winding(gate).area_normal().length().to_bits());
-    for (round, gates) in order.chunks(ROUND).enumerate() {
+    order.sort_by_cached_key(|&half| space.winding(half).area_normal().length().to_bits());
+    for (round, half_portals) in order.chunks(ROUND).enumerate() {
         let through =
-            |&gate| if vis == Vis::Fast { portals.flood(gate) } else { portals.flow(gate) };
-        let rows: Vec<_> = gates.par_iter().with_max_len(1).map(through).collect();
-        for (gate, row) in gates.iter().zip(rows) {
-            portals.finished[gate.index()] = Some(row);
+            |&half| if vis == Vis::Fast { portals.flood(half) } else { portals.flow(half) };
+        let rows: Vec<_> = half_portals.par_iter().with_max_len(1).map(through).collect();
+        for (half, row) in half_portals.iter().zip(rows) {
+            portals.finished[half.index()] = Some(row);
         }
-        progress((round * ROUND + gates.len()) as f32 / order.len() as f32);
+        progress((round * ROUND + half_portals.len()) as f32 / order.len() as f32);
     }
 
     let count = space.leaves.len();

@@ -21,7 +21,7 @@ const NOT_SOLID: [&str; 13] = [
     "skip",
 ];
 
-/// With most of the above, these let the outside through.
+/// A see-through shader that has one of these, or most of the above, does not seal.
 const TRANSLUCENT: [&str; 7] =
     ["trans", "alphashadow", "lightfilter", "water", "slime", "lava", "playerclip"];
 

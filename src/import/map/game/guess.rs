@@ -3,7 +3,7 @@
 use super::Game;
 use super::by_flags::bit;
 use crate::import::map::syntax::{Dialect, Document};
-use crate::textures::catalog::{Catalog, Source};
+use crate::textures::catalog::{Catalog, ImageFile};
 
 /// By TrenchBroom's names for them, without spaces and hyphens.
 const GAMES: [(Game, &[&str]); 5] = [
@@ -59,7 +59,7 @@ impl Game {
             _ if uses(Dialect::Doom3) => Self::Doom3,
             Some(&(game, _)) => game,
             None if any_name(&|name| catalog.shader(name).is_some()) => Self::Quake3,
-            None if any_name(&|name| catalog.images(name).any(Source::is_wal)) => Self::Quake2,
+            None if any_name(&|name| catalog.images(name).any(ImageFile::is_wal)) => Self::Quake2,
             None if stated.is_none() && uses(Dialect::Patches) => Self::Quake3,
             None if any_name(&|name| matches!(name.as_bytes(), [b'e', _, b'u', _, b'/', ..])) => {
                 Self::Quake2

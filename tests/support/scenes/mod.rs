@@ -1,5 +1,4 @@
 //! The helpers for compiled scenes. The fuzz targets and the benchmarks use them too.
-#![allow(dead_code, reason = "each program uses some of them")]
 
 pub mod audit;
 pub mod brute_brush;

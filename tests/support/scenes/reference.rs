@@ -11,7 +11,7 @@ use super::vector::{V, add, bounds, boxes_meet, lerp, mul, sub, wide};
 /// A backing is at least this share of its thickness deep.
 const LEAST_DEPTH: f64 = 0.8;
 /// To be that deep, it leans sideways by no more than this share of its depth.
-const MOST_LEAN: f64 = 0.75;
+const MAX_LEAN: f64 = 0.75;
 const POINT: V = [0.0; 3];
 
 pub struct Reference {
@@ -178,7 +178,7 @@ impl Reference {
         self.parts[part].kind == Kind::Open
             && (self.tolerance..LEAST_DEPTH * self.parts[part].depths[0] - self.tolerance)
                 .contains(&depth)
-            && triangle.inset(point) > MOST_LEAN * (depth + self.tolerance) + self.tolerance
+            && triangle.inset(point) > MAX_LEAN * (depth + self.tolerance) + self.tolerance
     }
 
     /// Whether a point is solid; none if either answer will do, near a surface or in a backing's rim.

@@ -1,0 +1,49 @@
+use crate::textures::Images;
+use crate::{Level, Map, UpAxis};
+
+/// What is exported or drawn. A reference to a [`Map`] or to a [`Level`] converts to it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Input<'a> {
+    /// Version 1.
+    Map(&'a Map<'a>),
+    /// Version 2.
+    Level(&'a Level<'a>),
+}
+
+impl<'a> From<&'a Map<'_>> for Input<'a> {
+    fn from(map: &'a Map<'_>) -> Self {
+        Self::Map(map)
+    }
+}
+
+impl<'a> From<&'a Level<'_>> for Input<'a> {
+    fn from(level: &'a Level<'_>) -> Self {
+        Self::Level(level)
+    }
+}
+
+/// How to export or draw.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The axis that is up, in place of the level's own. A map has none, and gets Z.
+    pub up: Option<UpAxis>,
+    /// A picture marks this point, and dims what cannot be seen from it. A floor plan only marks it.
+    pub pvs: Option<[f32; 3]>,
+    /// A picture has a line through these points, such as the path of a leak, in front of all else.
+    pub path: Vec<[f32; 3]>,
+    /// What a `.glb` holds, and what a picture in perspective is textured with.
+    pub images: Images,
+    /// An [overview](View::Overview) keeps the roofs on.
+    pub no_cutaway: bool,
+}
+
+impl Options {
+    pub(super) fn up(&self, input: Input<'_>) -> UpAxis {
+        self.up.unwrap_or(match input {
+            Input::Map(_) => UpAxis::Z,
+            Input::Level(level) => level.up_axis(),
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! Models, from either version.
+
+use std::io::{self, Write};
+
+use super::options::{Input, Options};
+use super::{glb, obj};
+
+/// Writes the drawn polygons as binary glTF: a mesh for each model that has any, with a primitive
+/// for each material. Each entity is a named node, with its keys as `extras`.
+///
+/// # Errors
+/// The writer's error, an image that can no longer be read, or a model past the 4 GiB of a `.glb`.
+pub fn write_glb<'a>(
+    input: impl Into<Input<'a>>,
+    options: &Options,
+    out: impl Write,
+) -> io::Result<()> {
+    let input = input.into();
+    match input {
+        Input::Map(map) => glb::write(map, options.up(input), &options.images, out),
+        Input::Level(level) => glb::write(level, options.up(input), &options.images, out),
+    }
+}
+
+/// Writes the drawn polygons as Wavefront OBJ, with an object for each model that has any.
+/// `library` is the file's name for what [`write_mtl`] writes.
+///
+/// # Errors
+/// The writer's error, or a control character in `library`.
+pub fn write_obj<'a>(
+    input: impl Into<Input<'a>>,
+    options: &Options,
+    library: &str,
+    out: impl Write,
+) -> io::Result<()> {
+    let input = input.into();
+    match input {
+        Input::Map(map) => obj::write(map, options.up(input), library, out),
+        Input::Level(level) => obj::write(level, options.up(input), library, out),
+    }
+}
+
+/// Writes the materials as a Wavefront library.
+///
+/// Bytes of a name that OBJ cannot hold are written as `%XX`. An image is named only when it is
+/// plainly one, at or below the library's folder.
+///
+/// # Errors
+/// The writer's error.
+pub fn write_mtl<'a>(input: impl Into<Input<'a>>, out: impl Write) -> io::Result<()> {
+    match input.into() {
+        Input::Map(map) => obj::write_library(map, out),
+        Input::Level(level) => obj::write_library(level, out),
+    }
+}
