@@ -35,7 +35,7 @@ pub struct Options {
     pub path: Vec<[f32; 3]>,
     /// What a `.glb` holds, and what a picture in perspective is textured with.
     pub images: Images,
-    /// An [overview](View::Overview) keeps the roofs on.
+    /// An [overview](super::View::Overview) keeps the roofs on.
     pub no_cutaway: bool,
 }
 

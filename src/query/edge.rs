@@ -23,8 +23,8 @@ const OF_A_SURFACE: usize = 3;
 /// The normal and the polygon of a face at `point`, where a ray crossed a plane with `normal`.
 /// `reach` is how far from the point the face may be.
 #[cold]
-pub(super) fn face_at(
-    view: &impl View,
+pub(super) fn face_at<V: View>(
+    view: &V,
     [point, normal]: [Vector; 2],
     motion: Vector,
     reach: f64,
@@ -67,8 +67,9 @@ pub(super) fn face_at(
     (turned.filter(|&(own, _)| dot(own, back) > 0.0 && all().any(|other| is_crossed(&other))))
         .map(facing_back)
         .or_else(|| all().find_map(|other| flush(other, true)))
-        // A ray that leaves a volume meets its faces from behind.
-        .or_else(|| all().find_map(|other| flush(other, false)))
+        // A ray that leaves a volume meets its faces from behind. For any other, that would be the
+        // far side of a thin wall.
+        .or_else(|| V::IS_INSIDE_OUT.then(|| all().find_map(|other| flush(other, false)))?)
         // Beside a ray that only grazes an edge, the others may all miss.
         .or_else(|| face(back, 0.0).map(facing_back))
         .or_else(|| turned.map(facing_back))

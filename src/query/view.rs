@@ -32,6 +32,8 @@ pub(super) trait Plane {
 /// and any sheets.
 pub(super) trait View {
     type Plane: Plane;
+    /// Whether a ray is stopped where it leaves a volume, and so meets faces from behind.
+    const IS_INSIDE_OUT: bool = false;
 
     fn root(&self) -> Link;
     /// A quick form of [`split`](Self::split), for a node whose plane is along an axis.

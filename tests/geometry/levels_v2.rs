@@ -120,12 +120,12 @@ fn pictures_show_the_nearest_polygon_and_hits_name_theirs() {
 #[test]
 #[ignore = "needs ABSP_LEVELS"]
 fn levels_of_version_1_answer_as_before_when_upgraded() {
-    for path in ["map", "3ds", "obj", "gltf"].into_iter().flat_map(levels) {
+    ["map", "3ds", "obj", "gltf"].into_par_iter().flat_map(levels).for_each(|path| {
         println!("{}", path.display());
         let scene = import::from_path(&path, &import::Options::default()).unwrap().scene;
         upgrade::assert_same_after_upgrade(
             &compile(&scene, &Options::default()).unwrap().map,
             10_000,
         );
-    }
+    });
 }

@@ -87,8 +87,9 @@ fn contents(class: &str, textures: &[String]) -> Option<ContentFlags> {
     };
     let texture = textures.iter().find(|name| !is_note(name))?;
     let starts = |start| texture.starts_with(start);
+    let outlasts_class = class == "func_detail_illusionary" && (starts("*") || starts("sky"));
     Some(match texture.as_str() {
-        _ if class.ends_with("illusionary") => ContentFlags::NONE,
+        _ if class.ends_with("illusionary") && !outlasts_class => ContentFlags::NONE,
         _ if starts("*") && !is_world(class) => ContentFlags::SOLID,
         _ if starts("*lava") => ContentFlags::LAVA,
         _ if starts("*slime") => ContentFlags::SLIME,

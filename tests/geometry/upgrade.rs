@@ -8,7 +8,7 @@ use crate::scenes::brute_triangle::BruteTriangle;
 use crate::scenes::level_audit::triangles_of;
 use crate::scenes::random::Random;
 use crate::scenes::random_scene::random_mixed_scene;
-use crate::scenes::vector::{add, mul, narrow, norm, sub, wide};
+use crate::scenes::vector::{add, cross, dot, mul, narrow, norm, sub, wide};
 use crate::{build, sample_level};
 
 #[track_caller]
@@ -23,7 +23,7 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
 
     let bounds = map.bounds().unwrap();
     let (size, mut random) = (norm(sub(wide(bounds.max), wide(bounds.min))), Random(5));
-    let mut half_named = 0;
+    let (mut half_named, mut changed_sides) = (0, 0);
     for number in 0..questions {
         let corner = wide(map.polygons()[random.below(map.polygons().len())].vertices[0].position);
         let reach = size * random.pick(&[0.003, 0.03, 0.3]);
@@ -33,7 +33,12 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
             narrow(add(corner, mul(random.direction(), reach)).map(|x| (x / step).round() * step))
         });
         let (world, half) = (level.world(), [(reach / 16.0) as f32; 3]);
-        assert_eq!(world.blocks(start), tree.contents(start).is_solid(), "{start:?}");
+        let differs = |&point: &[f32; 3]| world.blocks(point) != tree.contents(point).is_solid();
+        if let Some(point) = [start, end].into_iter().find(differs) {
+            assert!(is_in_an_oblique_plane(map, point), "{point:?}");
+            changed_sides += 1;
+            continue;
+        }
         let rays = [world.cast_ray(start, end), tree.cast_ray(start, end)];
         let boxes = [world.sweep_box(start, end, half), tree.sweep_box(start, end, half)];
         for (mut hits, half) in [(rays, 0.0), (boxes, half[0])] {
@@ -46,6 +51,7 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
             assert!(agree(map, hits, half), "{start:?} {end:?} {half}: {hits:?}");
         }
     }
+    assert!(changed_sides <= questions / 2000, "{changed_sides} points have changed sides");
     // A trace that touches a drawn face and an undrawn one at once may name either. That is rare.
     assert!(
         half_named <= 1 + questions / 2000,
@@ -53,7 +59,8 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
     );
 }
 
-/// Where a trace touches several polygons at once, as on an edge, either version may name any.
+/// Where a trace touches several polygons at once, as on an edge, either version may name any,
+/// and a ray then has the normal of the one that it names.
 /// They round a signed distance differently in binary64, which can tip the last bit of an `f32`.
 fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
     let [Some(mut new), Some(old)] = hits else { return hits[0] == hits[1] };
@@ -68,6 +75,9 @@ fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
     if new.polygon != old.polygon
         && [new, old].iter().all(|hit| hit.polygon.is_some_and(is_touched))
     {
+        if half == 0.0 && [new, old].iter().all(|hit| has_normal_of_its_polygon(map, hit)) {
+            new.normal = old.normal;
+        }
         (new.polygon, new.material) = (old.polygon, old.material);
     }
     // Near zero, an `f32` is fine enough to show the rounding itself.
@@ -83,6 +93,26 @@ fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
         new.normal = old.normal;
     }
     new == old
+}
+
+/// To within the rounding of binary64. By the specification, only such a point may change sides.
+fn is_in_an_oblique_plane(map: &Map<'_>, point: [f32; 3]) -> bool {
+    map.polygons().iter().any(|polygon| {
+        let [a, b, c] = [0, 1, 2].map(|index| wide(polygon.vertices[index].position));
+        let normal = cross(sub(b, a), sub(c, a));
+        let rounding = 4.0 * f64::EPSILON * norm(normal) * norm(a);
+        normal.iter().filter(|&&part| part != 0.0).count() > 1
+            && dot(normal, sub(wide(point), a)).abs() <= rounding
+    })
+}
+
+fn has_normal_of_its_polygon(map: &Map<'_>, hit: &Hit) -> bool {
+    let polygon = &map.polygons()[hit.polygon.unwrap().index()];
+    polygon.used_indices().as_chunks::<3>().0.iter().any(|triangle| {
+        let [a, b, c] = triangle.map(|index| wide(polygon.vertices[index as usize].position));
+        let normal = cross(sub(b, a), sub(c, a));
+        dot(normal, wide(hit.normal)) > (1.0 - 1e-6) * norm(normal)
+    })
 }
 
 #[test]

@@ -70,6 +70,7 @@ impl<const INSIDE_OUT: bool> Masked<'_, INSIDE_OUT> {
 
 impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
     type Plane = v2::Plane;
+    const IS_INSIDE_OUT: bool = INSIDE_OUT;
 
     #[inline]
     fn root(&self) -> Link {

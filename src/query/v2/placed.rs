@@ -26,6 +26,7 @@ impl<V> Placed<V> {
 
 impl<V: View<Plane = v2::Plane>> View for Placed<V> {
     type Plane = v2::Plane;
+    const IS_INSIDE_OUT: bool = V::IS_INSIDE_OUT;
 
     fn root(&self) -> Link {
         self.stored.root()
