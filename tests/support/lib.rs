@@ -2,7 +2,6 @@
 //! references that use none of the code that they check.
 
 pub mod records;
-#[cfg(feature = "scenes")]
 pub mod scenes;
 #[cfg(feature = "proptest")]
 pub mod seeded;
