@@ -33,7 +33,6 @@ mod v1;
 mod v2;
 mod write;
 
-pub use crate::textures::{ImageError, ImageSearch, Images};
 pub use options::{Input, Options};
 pub use picture::{Picture, RenderError, View};
 pub use signature::FileKind;
