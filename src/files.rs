@@ -22,6 +22,11 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 
+/// Whether it is an ordinary file with some bytes. Some system files claim to be empty, and then never end.
+pub fn has_data(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
 /// Whether a path with `/` between its folders names no URL or network share.
 pub fn is_local(name: &str) -> bool {
     let has_scheme =

@@ -34,6 +34,10 @@
 //! | A file's records, unchecked | [`RawMap`] | [`RawLevel`] |
 //! | The same, validated | [`Map`] | [`Level`] |
 //!
+//! A level's images, vertex colours and material keys are [declared extensions](manual::extensions),
+//! with the same layers. [`Level::looks`], [`Level::vertex_colours`] and [`Level::material_keys`]
+//! validate them.
+//!
 //! [`Level::check`] lists each [`Fault`] of a file, and [`check`] does so for version 1 alone. The
 //! rest is built on [`Map`] and [`Level`], and each part has a feature:
 //!
@@ -62,6 +66,7 @@ mod container;
 mod encoding;
 #[cfg(feature = "export")]
 pub mod export;
+mod extension;
 #[cfg(feature = "textures")]
 mod files;
 pub mod format;
@@ -111,4 +116,6 @@ mod documents {
     struct Version1;
     #[doc = include_str!("../spec/absp-v2.md")]
     struct Version2;
+    #[doc = include_str!("../spec/absp-extensions.md")]
+    struct Extensions;
 }

@@ -13,12 +13,19 @@
 pub mod version_1 {}
 
 /// [v1]: crate::manual::version_1
+/// [extensions]: crate::manual::extensions
 /// [c]: crate::manual
 /// [kaitai]: crate::manual
 /// [conformance]: crate::manual
 /// [tiny]: crate::manual
 #[doc = include_str!("../spec/absp-v2.md")]
 pub mod version_2 {}
+
+/// [v2]: crate::manual::version_2
+/// [descriptions]: crate::manual
+/// [conformance]: crate::manual
+#[doc = include_str!("../spec/absp-extensions.md")]
+pub mod extensions {}
 
 /// [blender]: crate::manual
 /// [marks]: crate::manual

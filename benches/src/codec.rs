@@ -1,6 +1,7 @@
 //! Loading and writing about 40 MB, beside copying it.
 
-use absp::compile::{Options, Scene, compile, compile_level};
+use absp::compile::{Image, Options, Scene, Texture, compile, compile_level};
+use absp::format::images::{ImageFormat, Role};
 use absp::{Level, Map, format::Version, import};
 use std::{borrow::Cow, hint::black_box, io::Cursor};
 
@@ -55,7 +56,39 @@ pub fn run(version: Version) {
             |reader| Level::from_reader(reader).unwrap(),
             |writer| level.write_to(writer).unwrap(),
         );
+        with_images();
     }
+}
+
+/// A small town whose one image is a few bytes, and the same with a large one.
+fn with_images() {
+    let mut scene =
+        import::from_bytes(town(1000).as_bytes(), import::Format::Map, &Default::default())
+            .unwrap()
+            .scene;
+    let [light, heavy] = [4, SIZE].map(|length| {
+        let image = Texture::new(Image::new("wall", vec![7; length], ImageFormat::Png, [1, 1]));
+        scene
+            .materials
+            .iter_mut()
+            .for_each(|material| drop(material.look.textures.insert(Role::Base, image.clone())));
+        compile_level(&scene, &Options::default()).unwrap().level.to_bytes()
+    });
+    let load = |bytes| Level::from_bytes(black_box(bytes)).unwrap().looks().unwrap().images().len();
+    let times = race([&mut || seconds(|| load(&heavy)), &mut || seconds(|| load(&light))]);
+    row(
+        "Load a slice with 40 MB of images, and ask for its looks",
+        "with 4 bytes",
+        times,
+        duration,
+        Within(1.2),
+    );
+    let mut copy = heavy.clone();
+    let times = race([
+        &mut || seconds(|| Level::from_reader(Cursor::new(black_box(&heavy))).unwrap()),
+        &mut || seconds(|| black_box(&mut copy).copy_from_slice(black_box(&heavy))),
+    ]);
+    row("Read that as a stream", "memcpy", times, duration, Within(8.0));
 }
 
 /// `load` says whether it borrowed the lumps.

@@ -1,13 +1,14 @@
 //! Any bytes as an `.obj`. Those after a NUL are its `.mtl`.
 #![no_main]
 
-use absp::import::{Format, Options};
+use absp::import::{Format, Options, StoredImages};
 use absp_fuzz::properties::import_and_compile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let (obj, mut options) = (parts.next().unwrap_or_default(), Options::default());
     // Only the library that is made here may be named, so no other file is ever opened.
+    options.images = StoredImages::None;
     let rest = obj
         .strip_prefix(b"mtllib side.mtl\n")
         .filter(|rest| !rest.windows(6).any(|word| word == b"mtllib"));

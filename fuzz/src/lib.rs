@@ -4,5 +4,5 @@ pub mod levels;
 pub mod maps;
 pub mod properties;
 
-pub use absp_test_support::records::{encode, v2};
+pub use absp_test_support::records::{encode, extensions, v2};
 pub use absp_test_support::scenes;

@@ -51,13 +51,15 @@ pub fn import_and_compile(bytes: &[u8], format: Format, options: &import::Option
                 .map(|compiled| compiled.map.to_bytes()),
             _ => compile::compile_level(&scene, &compile::Options::default()).map(|compiled| {
                 assert_entities_are_kept(&scene, &compiled.level);
+                compiled.warnings.iter().for_each(|warning| assert_printable(warning.to_string()));
                 compiled.level.to_bytes()
             }),
         };
         match file.map(|file| Level::check(&file)) {
             Ok(faults) => {
                 assert!(
-                    faults.iter().all(|fault| fault.severity() == Severity::Warning),
+                    faults.iter().all(|fault| fault.severity() == Severity::Warning
+                        && fault.location().extension.is_none()),
                     "{faults:?}"
                 )
             }
@@ -68,8 +70,6 @@ pub fn import_and_compile(bytes: &[u8], format: Format, options: &import::Option
 
 /// None if the source is refused, or is so large that it would only slow the search through the parser.
 fn small_scene(bytes: &[u8], format: Format, options: &import::Options) -> Option<Scene> {
-    let assert_printable =
-        |message: String| assert!(!message.contains(char::is_control), "{message:?}");
     let imported = import::from_bytes(bytes, format, options)
         .inspect_err(|error| assert_printable(error.to_string()))
         .ok()?;
@@ -78,6 +78,10 @@ fn small_scene(bytes: &[u8], format: Format, options: &import::Options) -> Optio
     let models = scene.entities.iter().flat_map(|entity| &entity.model);
     let meshes = scene.meshes.iter().chain(models.flat_map(|model| &model.meshes));
     (meshes.map(|mesh| mesh.triangles.len()).sum::<usize>() <= 48).then_some(scene)
+}
+
+fn assert_printable(message: String) {
+    assert!(!message.contains(char::is_control), "{message:?}");
 }
 
 fn assert_entities_are_kept(scene: &Scene, level: &Level<'_>) {

@@ -1,4 +1,4 @@
-//! Generates a version's header for C.
+//! Generates a table's header for C.
 
 use crate::declarations::{Element, Format, Record, snake_case};
 
@@ -10,12 +10,13 @@ pub fn generate(format: &Format) -> String {
         .map(|(index, lump)| format!("    {upper}_LUMP_{} = {index},\n", lump.name.to_uppercase()))
         .collect();
     let structs: String = format.records.iter().map(|record| declare(record, &prefix)).collect();
+    let (title, page) = (format.title(), format.page());
     format!(
         "\
-/* ABSP version {version}, for C11 and C++11. Generated from the record declarations. Do not edit.
+/* {title}, for C11 and C++11. Generated from the record declarations. Do not edit.
  *
  * The structs match the file on a little-endian host with IEEE floats. A lump may start at any
- * offset, so copy records out with memcpy. Nothing here validates: absp-v{version}.md has the rules. */
+ * offset, so copy records out with memcpy. Nothing here validates: {page} has the rules. */
 #ifndef {upper}_H
 #define {upper}_H
 

@@ -1,4 +1,4 @@
-//! Reads a version of the format out of Rust source: its table of lumps, and each record that the
+//! Reads a version of the format, or a declared extension, out of Rust source: its table of lumps, and each record that the
 //! header or a lump needs.
 //!
 //! Layout comes from types and attributes. Comments are only ever copied. Besides binrw's and
@@ -9,15 +9,23 @@
 //! | An array | `used = FIELD` | Only as many elements as `FIELD` says are used |
 //! | An array of `u8` | `text` | It is a string, padded with NUL |
 //! | A record | `blob` | It is the start and the length of some of the lump of bytes |
+//! | A record | `linked` | Its rules look into the records of the other lumps that have this |
+//! | A blob | `bulk` | It may be large |
 //! | A field | `not_in_article` | We know of no name for it in the article |
 
 use std::{fs, path::Path};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Expr, ExprLit, Ident, Item, ItemStruct, Lit, Meta, Token, Type};
+use syn::{
+    Attribute, Expr, ExprLit, Ident, Item, ItemStruct, Lit, LitInt, LitStr, Meta, Token, Type,
+};
 
-/// One version of the format.
+/// One table of lumps.
 pub struct Format {
+    /// The name of an extension, such as `absp.images`; none for a version of the format.
+    pub extension: Option<String>,
     pub version: u32,
+    /// The struct that holds its lumps.
+    pub raw: String,
     pub lumps: Vec<Lump>,
     /// Inner records come before those that hold them.
     pub records: Vec<Record>,
@@ -35,6 +43,9 @@ pub struct Record {
     pub doc: String,
     pub size: usize,
     pub is_blob: bool,
+    pub is_linked: bool,
+    /// Whether it is declared outside the table's own folder.
+    pub is_shared: bool,
     pub fields: Vec<Field>,
 }
 
@@ -51,6 +62,7 @@ pub struct Field {
     /// The field that says how many elements are used.
     pub counter: Option<String>,
     pub is_text: bool,
+    pub is_bulk: bool,
 }
 
 pub enum Element {
@@ -67,9 +79,10 @@ pub struct Number {
     size: usize,
 }
 
-const NUMBERS: [Number; 6] = [
+const NUMBERS: [Number; 7] = [
     Number { rust: "u8", c: "uint8_t", kaitai: "u1", size: 1 },
     Number { rust: "i16", c: "int16_t", kaitai: "s2", size: 2 },
+    Number { rust: "u16", c: "uint16_t", kaitai: "u2", size: 2 },
     Number { rust: "i32", c: "int32_t", kaitai: "s4", size: 4 },
     Number { rust: "u32", c: "uint32_t", kaitai: "u4", size: 4 },
     Number { rust: "f32", c: "float", kaitai: "f4", size: 4 },
@@ -95,16 +108,16 @@ pub fn snake_case(name: &str) -> String {
     spaced.skip(1).collect()
 }
 
-/// Every version that has a folder in `root`. Records in `root` itself are for all of them.
+/// The table of each folder in `root` that declares one, the versions first. A table may use the
+/// records in `root` itself, and those of version 2, which holds the extensions.
 pub fn read_all(root: &Path) -> Vec<Format> {
-    let mut folders: Vec<_> =
-        fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).collect();
-    folders.retain(|path| path.is_dir());
-    folders.sort();
-    folders
-        .iter()
-        .map(|folder| Format::read([folder, root].into_iter().flat_map(items).collect()))
-        .collect()
+    let shared: Vec<_> = [root, &root.join("v2")].into_iter().flat_map(items).collect();
+    let folders = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path());
+    let read = |folder: &Path| Format::read(&items(folder), &shared);
+    let mut formats: Vec<_> =
+        folders.filter(|path| path.is_dir()).filter_map(|folder| read(&folder)).collect();
+    formats.sort_by_key(|format| (format.kind(), format.version));
+    formats
 }
 
 fn items(folder: &Path) -> Vec<Item> {
@@ -116,21 +129,23 @@ fn items(folder: &Path) -> Vec<Item> {
 }
 
 impl Format {
-    pub fn read(items: Vec<Item>) -> Self {
-        let table = items.iter().find_map(|item| match item {
+    /// None if its `own` items declare no table. A record that they lack is among the `shared`.
+    pub fn read(own: &[Item], shared: &[Item]) -> Option<Self> {
+        let table = own.iter().find_map(|item| match item {
             Item::Macro(call) if call.mac.path.segments.last()?.ident == "lumps" => {
                 Some(call.mac.parse_body::<Table>().unwrap())
             }
             _ => None,
         });
-        let Table { version, lumps } = table.expect("a version needs its `lumps!`");
-        let mut reader = Reader { items: &items, lump_count: lumps.len(), records: Vec::new() };
+        let Table { extension, version, raw, lumps } = table?;
+        let mut reader = Reader { own, shared, records: Vec::new() };
         reader.element("Header");
         let lump = |(name, type_name): (String, String)| {
             let (element, size) = reader.element(&type_name);
             Lump { name, element, size }
         };
-        Self { version, lumps: lumps.into_iter().map(lump).collect(), records: reader.records }
+        let lumps = lumps.into_iter().map(lump).collect();
+        Some(Self { extension, version, raw, lumps, records: reader.records })
     }
 
     pub fn record(&self, name: &str) -> &Record {
@@ -139,22 +154,65 @@ impl Format {
 
     /// What the names of its descriptions start with. Version 1's were released with no number.
     pub fn prefix(&self) -> String {
-        if self.version == 1 { "absp".into() } else { format!("absp{}", self.version) }
+        match &self.extension {
+            Some(name) => name.replace('.', "_"),
+            None if self.version == 1 => "absp".into(),
+            None => format!("absp{}", self.version),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match &self.extension {
+            Some(name) => format!("The data of the extension {name}, version {}", self.version),
+            None => format!("ABSP version {}", self.version),
+        }
+    }
+
+    /// Its folder in `src/format`.
+    pub fn module(&self) -> String {
+        let of_extension = self.extension.as_ref().map(|name| name.replace("absp.", ""));
+        of_extension.unwrap_or_else(|| format!("v{}", self.version))
+    }
+
+    /// Its page in `spec`.
+    pub fn page(&self) -> String {
+        format!(
+            "absp-{}.md",
+            if self.extension.is_some() { "extensions".into() } else { self.module() }
+        )
+    }
+
+    /// The crate's own name for an extension, which has its rules.
+    pub fn kind(&self) -> Option<absp::format::ExtensionKind> {
+        let name = self.extension.as_ref()?;
+        absp::format::ExtensionKind::ALL.iter().copied().find(|kind| kind.name() == name)
     }
 }
 
-/// The body of `lumps!`: the version, and each lump's name and element.
+/// The body of `lumps!`, with each lump's name and element.
 struct Table {
+    extension: Option<String>,
     version: u32,
+    raw: String,
     lumps: Vec<(String, String)>,
 }
 
 impl Parse for Table {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let (_, version): (Ident, Ident) = (input.parse()?, input.parse()?);
+        let (keyword, owner): (Ident, Ident) = (input.parse()?, input.parse()?);
+        let (extension, version) = if keyword == "extension" {
+            let (_, name): (Token![,], LitStr) = (input.parse()?, input.parse()?);
+            let _magic: (Token![,], Ident, LitStr) =
+                (input.parse()?, input.parse()?, input.parse()?);
+            let (_, _, version): (Token![,], Ident, LitInt) =
+                (input.parse()?, input.parse()?, input.parse()?);
+            (Some(name.value()), version.base10_parse()?)
+        } else {
+            (None, owner.to_string()[1..].parse().unwrap())
+        };
         input.parse::<Token![;]>()?;
         input.call(Attribute::parse_outer)?;
-        let _: (Token![pub], Token![struct], Ident) =
+        let (_, _, raw): (Token![pub], Token![struct], Ident) =
             (input.parse()?, input.parse()?, input.parse()?);
         let rows;
         syn::braced!(rows in input);
@@ -165,13 +223,13 @@ impl Parse for Table {
             Ok((name.to_string(), type_name(&of.elem)))
         };
         let lumps = rows.parse_terminated(row, Token![,])?.into_iter().collect();
-        Ok(Self { version: version.to_string()[1..].parse().unwrap(), lumps })
+        Ok(Self { extension, version, raw: raw.to_string(), lumps })
     }
 }
 
 struct Reader<'a> {
-    items: &'a [Item],
-    lump_count: usize,
+    own: &'a [Item],
+    shared: &'a [Item],
     records: Vec<Record>,
 }
 
@@ -182,19 +240,20 @@ impl Reader<'_> {
             return (Element::Number(number), number.size);
         }
         if !self.records.iter().any(|record| record.name == name) {
-            let declaration = self.items.iter().find_map(|item| match item {
-                Item::Struct(item) if item.ident == name => Some(item),
+            let mut items = self.own.iter().chain(self.shared).enumerate();
+            let declaration = items.find_map(|(place, item)| match item {
+                Item::Struct(item) if item.ident == name => Some((item, place >= self.own.len())),
                 _ => None,
             });
-            let record =
-                self.record(declaration.unwrap_or_else(|| panic!("{name} is not declared")));
+            let (item, is_shared) = declaration.unwrap_or_else(|| panic!("{name} is not declared"));
+            let record = self.record(item, is_shared);
             self.records.push(record);
         }
         let record = self.records.iter().find(|record| record.name == name).unwrap();
         (Element::Record(name.into()), record.size)
     }
 
-    fn record(&mut self, item: &ItemStruct) -> Record {
+    fn record(&mut self, item: &ItemStruct, is_shared: bool) -> Record {
         let name = item.ident.to_string();
         assert!(arguments(&item.attrs, "brw").eq(["little"]), "{name} is not little-endian");
         let is_bitfield = item.attrs.iter().any(|attribute| attribute.path().is_ident("bitfield"));
@@ -215,6 +274,8 @@ impl Reader<'_> {
             doc,
             size: bits / 8,
             is_blob: spec_attribute(&item.attrs, "blob").is_some(),
+            is_linked: spec_attribute(&item.attrs, "linked").is_some(),
+            is_shared,
             fields,
         }
     }
@@ -226,7 +287,7 @@ impl Reader<'_> {
             ["br", "bw", "brw"].iter().any(|path| arguments(attributes, path).count() > 0);
         assert!(!changes_layout, "the generator does not understand the directive on {name}");
         let (element_name, count) = match &field.ty {
-            Type::Array(array) => (type_name(&array.elem), Some(self.length(&array.len))),
+            Type::Array(array) => (type_name(&array.elem), Some(length(&array.len))),
             other => (type_name(other), None),
         };
         let (offset, (element, element_size)) = match element_name.as_str() {
@@ -252,16 +313,16 @@ impl Reader<'_> {
             count,
             counter: spec_attribute(attributes, "used"),
             is_text: spec_attribute(attributes, "text").is_some(),
+            is_bulk: spec_attribute(attributes, "bulk").is_some(),
         }
     }
+}
 
-    fn length(&self, expression: &Expr) -> usize {
-        match expression {
-            Expr::Lit(ExprLit { lit: Lit::Int(value), .. }) => value.base10_parse().unwrap(),
-            Expr::Path(name) if name.path.is_ident("LUMP_COUNT") => self.lump_count,
-            _ => panic!("an array's length must be a literal, or LUMP_COUNT"),
-        }
-    }
+fn length(expression: &Expr) -> usize {
+    let Expr::Lit(ExprLit { lit: Lit::Int(value), .. }) = expression else {
+        panic!("an array's length must be a literal")
+    };
+    value.base10_parse().unwrap()
 }
 
 fn arguments<'a>(attributes: &'a [Attribute], path: &'a str) -> impl Iterator<Item = String> + 'a {

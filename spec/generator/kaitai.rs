@@ -1,9 +1,13 @@
-//! Generates a version's description for Kaitai Struct.
+//! Generates a table's description for Kaitai Struct.
 
 use crate::declarations::{Element, Field, Format, Lump, snake_case};
 
 pub fn generate(format: &Format) -> String {
-    let (version, id) = (format.version, format.prefix());
+    let (id, title, page) = (format.prefix(), format.title(), format.page());
+    let of_file = match format.extension {
+        Some(_) => "",
+        None => ", a stored solid-leaf BSP tree\n  file-extension: absp",
+    };
     let lumps: String = format.lumps.iter().enumerate().map(instance).collect();
     let types = format.records.iter().map(|record| {
         let fields: String = record.fields.iter().map(attribute).collect();
@@ -15,12 +19,11 @@ pub fn generate(format: &Format) -> String {
 # Generated from the record declarations. Do not edit.
 meta:
   id: {id}
-  title: ABSP version {version}, a stored solid-leaf BSP tree
-  file-extension: absp
+  title: {title}{of_file}
   license: MIT OR Apache-2.0
   endian: le
   bit-endian: le
-doc: The layout alone. Nothing here validates; absp-v{version}.md has the rules.
+doc: The layout alone. Nothing here validates; {page} has the rules.
 seq:
   - id: header
     type: header

@@ -13,6 +13,7 @@ mod rust_tables;
 #[cfg(test)]
 mod tests;
 
+use absp::format::ExtensionKind;
 use absp_test_support::records;
 use std::path::{Path, PathBuf};
 use std::{fs, process::Command};
@@ -21,17 +22,20 @@ fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
-/// Hands each file's path and contents to `emit`. `dump` lists a file as `absp dump` does, and is
-/// not called until the tables that it needs, and that file, have been handed on.
-fn generate(emit: &mut dyn FnMut(&str, &[u8]), dump: &dyn Fn(&Path) -> String) {
+/// Lists a file, or one extension of it, as `absp dump` does.
+type Dump<'a> = &'a dyn Fn(&Path, Option<ExtensionKind>) -> String;
+
+/// Hands each file's path and contents to `emit`. `dump` is not called until the tables that it
+/// needs, and that file, have been handed on.
+fn generate(emit: &mut dyn FnMut(&str, &[u8]), dump: Dump<'_>) {
     let formats = declarations::read_all(&project_path("src/format"));
     emit("src/text/generated.rs", rust_tables::generate(&formats).as_bytes());
     for format in &formats {
         emit(&format!("spec/{}.h", format.prefix()), c_header::generate(format).as_bytes());
         emit(&format!("spec/{}.ksy", format.prefix()), kaitai::generate(format).as_bytes());
-        let folder = conformance::generate(format.version, emit);
-        let listing = dump(&project_path(&format!("{folder}/valid/tiny.absp")));
-        let page = format!("spec/absp-v{}.md", format.version);
+        let folder = conformance::generate(format, emit);
+        let listing = dump(&project_path(&format!("{folder}/valid/tiny.absp")), format.kind());
+        let page = format!("spec/{}", format.page());
         let text = fs::read_to_string(project_path(&page)).unwrap();
         emit(&page, markdown::fill(&text, format, &listing).as_bytes());
     }
@@ -47,9 +51,10 @@ fn main() {
         }
     };
     // This program was linked before it wrote the tables, so it cannot use the library's dump.
-    let dump = |file: &Path| {
+    let dump = |file: &Path, extension: Option<ExtensionKind>| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["run", "--quiet", "--features", "cli", "--", "dump"]).arg(file);
+        cargo.args(extension.iter().flat_map(|kind| ["--extension", kind.name()]));
         let output = cargo.current_dir(project_path("")).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()

@@ -1,4 +1,4 @@
-//! Fills in the generated parts of a version's specification.
+//! Fills in the generated parts of a specification.
 
 use absp::{Rule, Version};
 
@@ -6,20 +6,25 @@ use crate::declarations::{Element, Field, Format, Record};
 
 const END: &str = "<!-- end -->";
 
-/// Replaces what is between each `<!-- generated: NAME -->` and the next `<!-- end -->`.
-/// `listing` is the dump of the worked example.
+/// Replaces what is between each `<!-- generated: NAME -->` and the next `<!-- end -->`. Extensions
+/// share a page, so theirs is as in `images.Look`. `listing` is the dump of the worked example.
 pub fn fill(text: &str, format: &Format, listing: &str) -> String {
     // The article has a name for nearly everything in version 1, and for nothing after it.
-    let is_the_articles = format.version == 1;
-    let version = [Version::V1, Version::V2][format.version as usize - 1];
+    let is_the_articles = format.extension.is_none() && format.version == 1;
+    let (scope, rules): (_, Vec<_>) = match format.kind() {
+        Some(kind) => (format.module() + ".", Rule::of_extension(kind).collect()),
+        None => {
+            let version = [Version::V1, Version::V2][format.version as usize - 1];
+            (String::new(), Rule::of(version).collect())
+        }
+    };
     let lumps = (!is_the_articles).then(|| ("lumps", lump_table(format)));
-    let tables = format
-        .records
-        .iter()
-        .map(|record| (record.name.as_str(), record_table(record, is_the_articles)));
-    let others = [("rules", rule_table(version)), ("example", format!("```text\n{listing}```\n"))];
+    let own =
+        format.records.iter().filter(|record| format.extension.is_none() || !record.is_shared);
+    let tables = own.map(|record| (record.name.as_str(), record_table(record, is_the_articles)));
+    let others = [("rules", rule_table(rules)), ("example", format!("```text\n{listing}```\n"))];
     tables.chain(others).chain(lumps).fold(text.into(), |text, (name, part)| {
-        let start = format!("<!-- generated: {name} -->");
+        let start = format!("<!-- generated: {scope}{name} -->");
         let (before, rest) =
             text.split_once(&start).unwrap_or_else(|| panic!("the specification has no {start}"));
         format!("{before}{start}\n{part}{END}{}", rest.split_once(END).unwrap().1)
@@ -75,8 +80,7 @@ fn type_of(element: &Element) -> &str {
     }
 }
 
-fn rule_table(version: Version) -> String {
-    let mut rules: Vec<_> = Rule::of(version).collect();
+fn rule_table(mut rules: Vec<(Rule, &str)>) -> String {
     rules.sort_by_key(|(rule, _)| std::cmp::Reverse(rule.severity()));
     let rows =
         rules.iter().map(|(rule, text)| format!("| `{rule}` | {} | {text} |\n", rule.severity()));

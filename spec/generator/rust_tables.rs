@@ -1,35 +1,44 @@
 //! Generates the tables behind the dump and the JSON form.
 
-use crate::declarations::{Element, Field, Format, snake_case};
+use crate::declarations::{Element, Field, Format, Record, snake_case};
 
 const PROLOGUE: &str = "\
 //! Generated from the declarations in `src/format` by `spec/generator`. Do not edit.
 
 use super::layout::{Field, Kind, Layout, Record, Repeat};
-use crate::Version;
+use crate::container::Untyped;
+use crate::format::{self, Version};
 ";
 
 pub fn generate(formats: &[Format]) -> String {
-    let arms =
-        formats.iter().map(|format| format!("        Version::V{0} => &V{0},\n", format.version));
-    let (arms, tables): (String, String) = (arms.collect(), formats.iter().map(tables).collect());
+    let (mut arms, mut extensions) = (String::new(), Vec::new());
+    for format in formats {
+        let name = format.module().to_uppercase();
+        match format.extension {
+            Some(_) => extensions.push(format!("&{name}")),
+            None => arms += &format!("        Version::{name} => &{name},\n"),
+        }
+    }
+    let (extensions, tables) =
+        (extensions.join(", "), formats.iter().map(tables).collect::<String>());
     format!(
-        "{PROLOGUE}\npub fn layout_of(version: Version) -> &'static Layout {{\n    match version {{\n{arms}    }}\n}}\n{tables}"
+        "{PROLOGUE}\npub fn layout_of(version: Version) -> &'static Layout {{\n    match version {{\n{arms}    }}\n}}\n\npub static EXTENSIONS: &[&Layout] = &[{extensions}];\n{tables}"
     )
 }
 
 fn tables(format: &Format) -> String {
     let lumps =
         format.lumps.iter().map(|lump| format!("    Kind::{},\n", kind(format, &lump.element)));
-    let (version, lumps) = (format.version, lumps.collect::<String>());
+    let (module, raw, lumps) = (format.module(), &format.raw, lumps.collect::<String>());
+    let name = module.to_uppercase();
     let mut text = format!(
-        "\nstatic V{version}: Layout = Layout {{ header: &V{version}_HEADER, lumps: &[\n{lumps}] }};\n"
+        "\nstatic {name}: Layout = Layout {{ untyped: Untyped::of::<format::{module}::{raw}<'_>>(), header: &{name}_HEADER, lumps: &[\n{lumps}] }};\n"
     );
     for record in &format.records {
         let fields: String = record.fields.iter().map(|each| field(format, each)).collect();
-        let (name, size) = (static_name(format, &record.name), record.size);
+        let (name, Record { size, is_linked, .. }) = (static_name(format, &record.name), record);
         text += &format!(
-            "\nstatic {name}: Record = Record {{ size: {size}, fields: &[\n{fields}] }};\n"
+            "\nstatic {name}: Record = Record {{ size: {size}, is_linked: {is_linked}, fields: &[\n{fields}] }};\n"
         );
     }
     text
@@ -38,7 +47,7 @@ fn tables(format: &Format) -> String {
 fn field(format: &Format, field: &Field) -> String {
     let (kind, repeat) = match (field.count, &field.counter) {
         _ if field.is_text => (format!("Text({})", field.size()), "Once".into()),
-        (None, _) => (kind_in_record(format, &field.element), "Once".into()),
+        (None, _) => (kind_in_record(format, field), "Once".into()),
         (Some(count), None) => (kind(format, &field.element), format!("Times({count})")),
         (Some(count), Some(counter)) => {
             (kind(format, &field.element), format!("Slots({count}, {counter:?})"))
@@ -50,15 +59,19 @@ fn field(format: &Format, field: &Field) -> String {
     )
 }
 
-fn kind_in_record(format: &Format, element: &Element) -> String {
-    match element {
+fn kind_in_record(format: &Format, field: &Field) -> String {
+    match &field.element {
         Element::Record(name) if format.record(name).is_bitfield() => {
             format!("Flags(&{})", static_name(format, name))
         }
         Element::Record(name) if format.record(name).is_blob => {
-            format!("Blob(&{})", static_name(format, name))
+            format!(
+                "{}(&{})",
+                if field.is_bulk { "Bulk" } else { "Blob" },
+                static_name(format, name)
+            )
         }
-        _ => kind(format, element),
+        element => kind(format, element),
     }
 }
 
@@ -71,5 +84,5 @@ fn kind(format: &Format, element: &Element) -> String {
 }
 
 fn static_name(format: &Format, record: &str) -> String {
-    format!("V{}_{}", format.version, snake_case(record).to_uppercase())
+    format!("{}_{}", format.module(), snake_case(record)).to_uppercase()
 }

@@ -12,10 +12,10 @@ fn no_generated_file_is_stale() {
         assert!(is_current, "{relative} is stale: run `cargo run --example spec`");
         generated.push(project_path(relative));
     };
-    crate::generate(compare, &|file| {
-        let mut listing = Vec::new();
-        absp::text::write_dump(&fs::read(file).unwrap(), &Default::default(), &mut listing)
-            .unwrap();
+    crate::generate(compare, &|file, extension| {
+        let (mut listing, mut selection) = (Vec::new(), absp::text::Selection::default());
+        selection.extension = extension;
+        absp::text::write_dump(&fs::read(file).unwrap(), &selection, &mut listing).unwrap();
         String::from_utf8(listing).unwrap()
     });
     let files = generated.iter().filter(|path| path.extension().unwrap() == "absp");
@@ -34,7 +34,13 @@ fn sizes_read_from_the_source_are_the_compilers() {
         (absp::Version::V1, size_of::<absp::format::Header>()),
         (absp::Version::V2, size_of::<absp::format::v2::Header>()),
     ];
-    assert_eq!(formats.len(), versions.len());
+    let extensions = absp::format::ExtensionKind::ALL;
+    assert_eq!(formats.len(), versions.len() + extensions.len());
+    for (format, kind) in formats[versions.len()..].iter().zip(extensions) {
+        let read = format.lumps.iter().map(|lump| (lump.name.as_str(), lump.size));
+        let lumps = kind.lumps().iter().map(|lump| (lump.name(), lump.record_size()));
+        assert_eq!(read.collect::<Vec<_>>(), lumps.collect::<Vec<_>>());
+    }
     for (format, (version, header_size)) in formats.iter().zip(versions) {
         let read = format.lumps.iter().map(|lump| (lump.name.as_str(), Some(lump.size)));
         let lumps = version.lumps().iter().map(|&lump| (lump.name(), version.record_size(lump)));
@@ -50,7 +56,7 @@ fn any_records_are_read_and_layout_comes_from_attributes_alone() {
         format!(
             "lumps! {{ version V7; pub struct Raw {{ Lamps => lamps: [Lamp], }} }}
             /// First.
-            #[brw(little)] struct Header {{ #[doc = \"A.\"] #[doc = \"\"] #[doc = \"B.\"] at: [u32; LUMP_COUNT] }}
+            #[brw(little)] struct Header {{ #[doc = \"A.\"] #[doc = \"\"] #[doc = \"B.\"] at: [u32; 1] }}
             /// A light.
             #[brw(little)] struct Lamp {{
                 /// Its colours.
@@ -64,7 +70,8 @@ fn any_records_are_read_and_layout_comes_from_attributes_alone() {
             }}"
         )
     };
-    let read = |attribute| Format::read(syn::parse_file(&source(attribute)).unwrap().items);
+    let read =
+        |attribute| Format::read(&syn::parse_file(&source(attribute)).unwrap().items, &[]).unwrap();
     assert!(rust_tables::generate(&[read("")]).contains("Repeat::Times(3)"));
     let format = read("#[cfg_attr(spec, used = count)]");
     assert!(c_header::generate(&format).contains("offsetof(absp7_lamp, count) == 12"));

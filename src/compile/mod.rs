@@ -37,8 +37,8 @@ pub use report::{CompileError, Summary};
 pub(crate) use surface::bounds_of_brush;
 
 pub use crate::scene::{
-    Barrier, Body, Brush, Entity, Material, Mesh, Model, Pair, Place, Scene, Side, Substance,
-    Texturing, Triangle, Warning,
+    Barrier, Body, Brush, Entity, Image, Look, Material, Mesh, Model, Pair, Place, Scene, Side,
+    Substance, Texture, Texturing, Triangle, Warning,
 };
 
 use crate::{Level, Map, scene::MAX_COORDINATE};

@@ -1,16 +1,16 @@
-//! Runs the container's rules and a version's, to the first error or to the end.
+//! Runs the container's rules and a table's, to the first error or to the end.
 
 use alloc::{vec, vec::Vec};
 use core::ops::ControlFlow;
 
 use super::directory::{Directory, check_fits, check_gaps};
-use super::fault::{Allowed, Fault, Found, Sink, first_fault};
+use super::fault::{Allowed, Fault, Found, Sink, all_faults, first_fault};
 use super::placement::Placement;
 use super::record::borrow_all;
 use super::rule::Rule;
 use crate::format::{Lump, table::Lumps};
 
-/// The rules for a version's records. `placement` turns a record's number into a byte offset.
+/// The rules for a table's records. `placement` turns a record's number into a byte offset.
 pub(crate) trait Rules<'a>: Lumps<'a> {
     /// Checks everything that makes the records safe to use, in linear time.
     fn errors(&self, placement: &Placement, sink: Sink<'_>) -> ControlFlow<Fault>;
@@ -79,21 +79,10 @@ fn errors_as_written<'a, R: Rules<'a>>(
     placement: &Placement,
     sink: Sink<'_>,
 ) -> ControlFlow<Fault> {
-    let header = raw.header(|lump| placement.entry(lump));
+    let header = R::header(raw.magic(), |lump| placement.entry(lump));
     if let Err(fault) = Directory::of::<R>(&header, u64::MAX).check_identity() {
         sink(fault)?;
     }
     check_fits(placement, sink)?;
     raw.errors(placement, sink)
-}
-
-/// In the order of the file.
-fn all_faults(run: impl FnOnce(Sink<'_>) -> ControlFlow<Fault>) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    let _never_breaks = run(&mut |fault| {
-        faults.push(fault);
-        ControlFlow::Continue(())
-    });
-    faults.sort_by_key(|fault| fault.location().offset);
-    faults
 }

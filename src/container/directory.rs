@@ -10,24 +10,24 @@ use super::location::{Location, field};
 use super::placement::Placement;
 use super::record::decode;
 use super::rule::Rule;
-use crate::format::table::{Lumps, Table};
+use crate::format::table::{Lumps, Owner, Table};
 use crate::format::{DirEntry, Lump, Version};
 
 /// The directory's integers are signed.
 const MAX_FILE_SIZE: u64 = i32::MAX as u64;
 
-/// A header of any version, and the real size of its file.
-pub(crate) struct Directory {
+/// A header of any table, and the real size of its file.
+pub(super) struct Directory {
     table: &'static Table,
-    pub(crate) magic: [u8; 4],
+    pub(super) magic: [u8; 4],
     version: i32,
-    pub(crate) entries: Vec<DirEntry>,
+    entries: Vec<DirEntry>,
     file_size: u64,
 }
 
 impl Directory {
     /// Decodes the start of a file as though zeros followed it.
-    pub(crate) fn read<'a, L: Lumps<'a>>(start: &[u8], file_size: u64) -> Self {
+    pub(super) fn read<'a, L: Lumps<'a>>(start: &[u8], file_size: u64) -> Self {
         let mut bytes = vec![0; L::TABLE.header_size];
         bytes.iter_mut().zip(start).for_each(|(padded, byte)| *padded = *byte);
         Self::of::<L>(&decode(&bytes), file_size)
@@ -39,25 +39,25 @@ impl Directory {
     }
 
     /// Refuses a file whose directory means nothing. No other rule can be checked after these.
-    pub(crate) fn check_identity(&self) -> Result<(), Fault> {
+    pub(super) fn check_identity(&self) -> Result<(), Fault> {
         let Self { magic, version, file_size, table, .. } = *self;
-        check_magic_and_version(magic, version, file_size, &[table.version])?;
+        check_magic_and_version(magic, version, file_size, &[table])?;
         if file_size < table.header_size as u64 {
             let (location, found) = (Location::byte(file_size), Found::Bytes(file_size));
-            let allowed = Allowed::Condition(match table.version {
-                Version::V1 => "a header of 40 bytes or more",
+            let allowed = Allowed::Condition(match table.owner {
+                Owner::Version(Version::V1) => "a header of 40 bytes or more",
                 _ => "a whole header, with its directory",
             });
             let fault = Fault::new(Rule::HeaderSize, location, found, allowed);
-            return Err(fault.with_hint(Hint::from_directory(table.version, &self.entries)));
+            return Err(fault.with_hint(Hint::from_directory(table, &self.entries)));
         }
         Ok(())
     }
 
     /// Checks each entry against the real size of the file, and against the others.
     pub(super) fn check_entries(&self, sink: Sink<'_>) -> ControlFlow<Fault> {
-        let Table { version, header_size, lumps, .. } = *self.table;
-        let three_lumps = Hint::from_directory(version, &self.entries);
+        let Table { header_size, lumps, .. } = *self.table;
+        let three_lumps = Hint::from_directory(self.table, &self.entries);
         let sink: Sink<'_> = &mut |fault| {
             let hint = three_lumps.or(fault.hint());
             sink(fault.with_hint(hint))
@@ -70,31 +70,38 @@ impl Directory {
             }
             let Some(start) = u64::try_from(offset).ok().filter(|start| *start <= limit) else {
                 let allowed = Allowed::range(header_size as i64, limit as i64);
-                sink(Fault::new(Rule::LumpBounds, offset_of(lump), offset.into(), allowed))?;
+                let location = offset_of(self.table, lump);
+                sink(Fault::new(Rule::LumpBounds, location, offset.into(), allowed))?;
                 continue;
             };
             let bytes = start..start + length as u64;
-            check_end(lump, bytes.clone(), limit, sink)?;
+            check_end(self.table, lump, bytes.clone(), limit, sink)?;
             if bytes.end <= limit {
                 check_overlap(lump, &bytes, &claimed, sink)?;
-                claimed.lumps[lump as usize] = bytes;
+                claimed.lumps[self.table.slot(lump)] = bytes;
             }
         }
         ControlFlow::Continue(())
     }
 
-    /// The whole records that the file really holds of each lump, whatever else is wrong with it.
-    pub(super) fn placement(&self) -> Placement {
-        let mut placement = Placement::empty(self.table);
-        for (&lump, entry) in self.table.lumps.iter().zip(&self.entries) {
-            if let (Ok(start), Ok(length)) = (entry.offset.try_into(), entry.length.try_into()) {
+    /// As much of each lump as the file really holds, whatever else is wrong with it.
+    pub(super) fn extents(&self) -> impl Iterator<Item = Range<u64>> {
+        self.entries.iter().map(|entry| match (entry.offset.try_into(), entry.length.try_into()) {
+            (Ok(start), Ok(length)) => {
                 let start = self.file_size.min(start);
-                let length = (self.file_size - start).min(length);
-                let whole_records = length - length % self.table.record_size(lump) as u64;
-                placement.lumps[lump as usize] = start..start + whole_records;
+                start..start + (self.file_size - start).min(length)
             }
-        }
-        placement
+            _ => 0..0,
+        })
+    }
+
+    /// The whole records among those bytes.
+    pub(super) fn placement(&self) -> Placement {
+        let whole = |(Range { start, end }, &size): (Range<u64>, &usize)| {
+            start..end - (end - start) % size as u64
+        };
+        let lumps = self.extents().zip(self.table.record_sizes).map(whole).collect();
+        Placement { table: self.table, lumps }
     }
 }
 
@@ -103,7 +110,7 @@ pub(super) fn check_fits(placement: &Placement, sink: Sink<'_>) -> ControlFlow<F
     for &lump in placement.table.lumps {
         let bytes = placement.bytes(lump);
         check_length(placement.table, lump, (bytes.end - bytes.start) as i64, MAX_FILE_SIZE, sink)?;
-        check_end(lump, bytes, MAX_FILE_SIZE, sink)?;
+        check_end(placement.table, lump, bytes, MAX_FILE_SIZE, sink)?;
     }
     ControlFlow::Continue(())
 }
@@ -142,20 +149,26 @@ fn check_length(
     let is_sound = length >= 0 && length % step == 0;
     if !is_sound {
         let allowed = Allowed::Range { min: 0, max: limit as i64 / step * step, step };
-        let location = Location::length_of(lump);
+        let location = Location::length_of(table, lump);
         let fault = Fault::new(Rule::LumpLength, location, Found::Integer(length), allowed);
-        sink(fault.with_hint(Hint::from_length(table.version, lump, length)))?;
+        sink(fault.with_hint(Hint::from_length(table, lump, length)))?;
     }
     ControlFlow::Continue(is_sound)
 }
 
-fn check_end(lump: Lump, bytes: Range<u64>, limit: u64, sink: Sink<'_>) -> ControlFlow<Fault> {
+fn check_end(
+    table: &Table,
+    lump: Lump,
+    bytes: Range<u64>,
+    limit: u64,
+    sink: Sink<'_>,
+) -> ControlFlow<Fault> {
     if bytes.end <= limit {
         return ControlFlow::Continue(());
     }
     let found = Found::Integer((bytes.end - bytes.start) as i64);
     let allowed = Allowed::Room { left: limit.saturating_sub(bytes.start) };
-    sink(Fault::new(Rule::LumpBounds, Location::length_of(lump), found, allowed))
+    sink(Fault::new(Rule::LumpBounds, Location::length_of(table, lump), found, allowed))
 }
 
 fn check_overlap(
@@ -170,14 +183,14 @@ fn check_overlap(
         if bytes.start < end && start < bytes.end {
             let (found, allowed) =
                 (Found::Integer(bytes.start as i64), Allowed::Outside { owner, start, end });
-            sink(Fault::new(Rule::LumpOverlap, offset_of(lump), found, allowed))?;
+            sink(Fault::new(Rule::LumpOverlap, offset_of(claimed.table, lump), found, allowed))?;
         }
     }
     ControlFlow::Continue(())
 }
 
-fn offset_of(lump: Lump) -> Location {
-    field!(Location::entry_of(lump), DirEntry, offset)
+fn offset_of(table: &Table, lump: Lump) -> Location {
+    field!(Location::entry_of(table, lump), DirEntry, offset)
 }
 
 #[cfg(test)]
@@ -189,7 +202,7 @@ mod tests {
     fn records_must_fit_in_two_gibibytes() {
         let fits = |leaves: u64| {
             let mut placement = Placement::empty(Version::V1.table());
-            placement.lumps[Lump::Leaves as usize] = 40..40 + 4 * leaves;
+            placement.lumps[placement.table.slot(Lump::Leaves)] = 40..40 + 4 * leaves;
             check_fits(&placement, &mut ControlFlow::Break)
         };
         let most = (MAX_FILE_SIZE - 40) / 4;

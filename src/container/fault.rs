@@ -1,10 +1,10 @@
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, ops::ControlFlow};
 
 use super::hint::Hint;
 use super::location::Location;
 use super::rule::{Rule, Severity};
-use crate::format::Lump;
+use crate::format::{ExtensionKind, Lump};
 
 /// A broken [`Rule`]: where, what was found, and what is allowed.
 ///
@@ -33,8 +33,19 @@ struct Details {
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Fault) -> ControlFlow<Fault>;
 
 /// Runs some checks until one finds a fault.
-pub(super) fn first_fault(run: impl FnOnce(Sink<'_>) -> ControlFlow<Fault>) -> Result<(), Fault> {
+pub(crate) fn first_fault(run: impl FnOnce(Sink<'_>) -> ControlFlow<Fault>) -> Result<(), Fault> {
     run(&mut ControlFlow::Break).break_value().map_or(Ok(()), Err)
+}
+
+/// Runs some checks to the end, and lists their faults in the order of the file.
+pub(crate) fn all_faults(run: impl FnOnce(Sink<'_>) -> ControlFlow<Fault>) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let _never_breaks = run(&mut |fault| {
+        faults.push(fault);
+        ControlFlow::Continue(())
+    });
+    faults.sort_by_key(|fault| fault.location().offset);
+    faults
 }
 
 impl Fault {
@@ -48,14 +59,26 @@ impl Fault {
         self
     }
 
+    /// For a fault that was found in an extension's data, which starts at byte `base` of the file.
+    pub(crate) fn within(mut self, extension: ExtensionKind, base: u64) -> Self {
+        self.0.location.extension = Some(extension);
+        self.0.location.offset += base;
+        // The file goes on past the extension's end.
+        if let Allowed::Room { left } = self.0.allowed {
+            self.0.allowed = Allowed::range(0, left as i64);
+        }
+        self
+    }
+
     /// The rule that is broken.
     pub fn rule(&self) -> Rule {
         self.0.rule
     }
 
-    /// Whether the fault stops the file from loading.
+    /// Whether the fault stops the file from loading. None in an extension does: if its
+    /// [rule](Rule::severity) is an error, only that extension is refused.
     pub fn severity(&self) -> Severity {
-        self.0.rule.severity()
+        if self.0.location.extension.is_some() { Severity::Warning } else { self.0.rule.severity() }
     }
 
     /// The lump, record, field and byte offset.
@@ -98,7 +121,7 @@ pub enum Found {
     Integer(i64),
     /// A float field.
     Float(f32),
-    /// The first four bytes of the file.
+    /// The first four bytes of the file, or of an extension.
     Magic([u8; 4]),
     /// This many bytes.
     Bytes(u64),

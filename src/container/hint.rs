@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::format::table::{Owner, Table};
 use crate::format::{DirEntry, Lump, Version};
 
 /// What a refused file seems to be.
@@ -16,7 +17,12 @@ pub enum Hint {
     ThreeLumps,
     /// ABSP written with leaves of one byte each.
     ByteLeaves,
+    /// An extension of a version that only a later release reads.
+    NewerExtension,
 }
+
+/// The mistakes of other writers are those of readers of the article.
+const ARTICLE: Owner = Owner::Version(Version::V1);
 
 impl Hint {
     pub(super) fn from_magic(magic: [u8; 4]) -> Option<Self> {
@@ -31,16 +37,16 @@ impl Hint {
     }
 
     /// With three entries the header is shorter, and a lump starts where our fourth entry is.
-    pub(super) fn from_directory(version: Version, entries: &[DirEntry]) -> Option<Self> {
-        let short_header = (version.table().header_size - size_of::<DirEntry>()) as i32;
+    pub(super) fn from_directory(table: &Table, entries: &[DirEntry]) -> Option<Self> {
+        let short_header = (table.header_size - size_of::<DirEntry>()) as i32;
         let starts_there = |entry: &DirEntry| entry.offset == short_header && entry.length > 0;
-        (version == Version::V1 && entries[..3].iter().any(starts_there))
+        (table.owner == ARTICLE && entries[..3].iter().any(starts_there))
             .then_some(Self::ThreeLumps)
     }
 
     /// For a length that is no multiple of its record's size.
-    pub(super) fn from_length(version: Version, lump: Lump, length: i64) -> Option<Self> {
-        ((version, lump) == (Version::V1, Lump::Leaves) && length > 0).then_some(Self::ByteLeaves)
+    pub(super) fn from_length(table: &Table, lump: Lump, length: i64) -> Option<Self> {
+        ((table.owner, lump) == (ARTICLE, Lump::Leaves) && length > 0).then_some(Self::ByteLeaves)
     }
 }
 
@@ -51,6 +57,7 @@ impl fmt::Display for Hint {
             Self::BigEndian => "the file looks big-endian, and ABSP is little-endian",
             Self::ThreeLumps => "the directory seems to have three entries, and ABSP has four",
             Self::ByteLeaves => "the leaves seem to be one byte each, and ABSP's are four",
+            Self::NewerExtension => "a later release wrote this extension",
         })
     }
 }

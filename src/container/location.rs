@@ -1,7 +1,7 @@
 use alloc::{format, string::String};
 use core::fmt::{self, Write};
 
-use crate::format::{DirEntry, Lump};
+use crate::format::{DirEntry, ExtensionKind, Lump, table::Table};
 
 /// Where in a file a [`Fault`](crate::Fault) is.
 ///
@@ -9,6 +9,8 @@ use crate::format::{DirEntry, Lump};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
+    /// The declared extension that holds the value. The lump and the header are then its own.
+    pub extension: Option<ExtensionKind>,
     /// The lump that holds the value, or whose directory entry does.
     pub lump: Option<Lump>,
     /// The number of the record within the lump; none in the header and between lumps.
@@ -30,10 +32,10 @@ pub(crate) use field;
 
 impl Location {
     pub(super) const fn byte(offset: u64) -> Self {
-        Self { lump: None, record: None, field: String::new(), offset }
+        Self { extension: None, lump: None, record: None, field: String::new(), offset }
     }
 
-    // Every version's header starts with the same three fields.
+    // Every header starts with the same three fields.
     pub(super) fn magic() -> Self {
         Self::byte(0).enter("magic", 0)
     }
@@ -42,13 +44,13 @@ impl Location {
         Self::byte(0).enter("version", 4)
     }
 
-    pub(super) fn entry_of(lump: Lump) -> Self {
+    pub(super) fn entry_of(table: &Table, lump: Lump) -> Self {
         let header = Self { lump: Some(lump), ..Self::byte(0) };
-        header.enter("directory", 8).element::<DirEntry>(lump as usize)
+        header.enter("directory", 8).element::<DirEntry>(table.slot(lump))
     }
 
-    pub(crate) fn length_of(lump: Lump) -> Self {
-        field!(Self::entry_of(lump), DirEntry, length)
+    pub(super) fn length_of(table: &Table, lump: Lump) -> Self {
+        field!(Self::entry_of(table, lump), DirEntry, length)
     }
 
     pub(crate) fn enter(mut self, name: &str, offset: usize) -> Self {
@@ -68,8 +70,19 @@ impl Location {
         self
     }
 
-    /// The lump, record and field as one path, such as `polygons[3].vertex_count`.
+    /// The lump, record and field as one path, such as `polygons[3].vertex_count`. In an extension, its
+    /// name comes first: `absp.images.looks[0].cutoff`.
     pub fn path(&self) -> String {
+        match self.extension {
+            None => self.path_in_table(),
+            Some(extension) if self.record.is_none() && self.field.is_empty() => {
+                extension.name().into()
+            }
+            Some(extension) => format!("{extension}.{}", self.path_in_table()),
+        }
+    }
+
+    pub(crate) fn path_in_table(&self) -> String {
         let field = &self.field;
         match (self.lump, self.record, field.is_empty()) {
             (Some(lump), Some(record), true) => format!("{lump}[{record}]"),

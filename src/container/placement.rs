@@ -17,9 +17,18 @@ impl Placement {
         Self { table, lumps: vec![0..0; table.lumps.len()] }
     }
 
+    /// With no lump yet, to [append](Self::append) them to.
+    pub(super) const fn unfilled(table: &'static Table) -> Self {
+        Self { table, lumps: Vec::new() }
+    }
+
+    pub(super) fn append(&mut self, length: usize) {
+        self.lumps.push(self.end()..self.end() + length as u64);
+    }
+
     /// In directory order, with no gaps: how every file is written.
     pub(crate) fn packed<'a, L: Lumps<'a>>(raw: &L) -> Self {
-        let mut placement = Self { table: L::TABLE, lumps: Vec::new() };
+        let mut placement = Self::unfilled(L::TABLE);
         let Ok(()) = raw.visit(&mut placement);
         placement
     }
@@ -29,8 +38,13 @@ impl Placement {
         self.lumps.last().map_or(self.table.header_size as u64, |last| last.end)
     }
 
-    pub(super) fn bytes(&self, lump: Lump) -> Range<u64> {
-        self.lumps[lump as usize].clone()
+    pub(crate) fn bytes(&self, lump: Lump) -> Range<u64> {
+        self.lumps[self.table.slot(lump)].clone()
+    }
+
+    /// The field of the directory that has a lump's length.
+    pub(crate) fn length_of(&self, lump: Lump) -> Location {
+        Location::length_of(self.table, lump)
     }
 
     pub(crate) fn record(&self, lump: Lump, record: usize) -> Location {
@@ -49,8 +63,8 @@ impl Placement {
 impl Visitor for Placement {
     type Error = Infallible;
 
-    fn lump<T: Record>(&mut self, _: Lump, records: &[T]) -> Result<(), Infallible> {
-        self.lumps.push(self.end()..self.end() + size_of_val(records) as u64);
+    fn lump<T: Record>(&mut self, records: &[T]) -> Result<(), Infallible> {
+        self.append(size_of_val(records));
         Ok(())
     }
 }

@@ -9,10 +9,15 @@ use crate::format::table::Lumps;
 
 /// Reads the records of a file, and validates them.
 pub(crate) fn from_bytes<'a, R: Rules<'a>>(bytes: &'a [u8]) -> Result<R, Fault> {
-    let directory = Directory::read::<R>(bytes, bytes.len() as u64);
-    let placement = locate(&directory)?;
-    let raw: R = borrow_all(bytes, directory.magic, &placement);
+    let (raw, placement) = locate_in::<R>(bytes)?;
     first_fault(|sink| raw.errors(&placement, sink)).map(|()| raw)
+}
+
+/// The records of a file whose header and directory are sound, unchecked, and where they are.
+pub(crate) fn locate_in<'a, L: Lumps<'a>>(bytes: &'a [u8]) -> Result<(L, Placement), Fault> {
+    let directory = Directory::read::<L>(bytes, bytes.len() as u64);
+    let placement = locate(&directory)?;
+    Ok((borrow_all(bytes, directory.magic, &placement), placement))
 }
 
 /// Reads each whole record that the directory points to and the file holds.

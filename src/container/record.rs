@@ -43,7 +43,7 @@ pub(crate) fn decode<T: Codec>(bytes: &[u8]) -> T {
     T::read_le(&mut Remaining(bytes)).expect("any bytes of a record's size decode")
 }
 
-pub(crate) fn decode_into<T: Codec>(records: &mut Vec<T>, bytes: &[u8]) {
+pub(super) fn decode_into<T: Codec>(records: &mut Vec<T>, bytes: &[u8]) {
     records.extend(bytes.chunks_exact(size_of::<T>()).map(decode::<T>));
 }
 

@@ -1,13 +1,13 @@
 use core::fmt;
 
-use crate::format::Version;
+use crate::format::{ExtensionKind, Version};
 
 /// Whether breaking a rule makes a file unreadable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
     /// The file loads, but is probably not what its author meant.
     Warning,
-    /// The file is refused.
+    /// The file is refused; or, for a rule of an extension, that extension is.
     Error,
 }
 
@@ -30,7 +30,7 @@ macro_rules! rules {
         }
 
         impl Rule {
-            const OF_ANY_VERSION: &[Self] = &[$(Self::$name),+];
+            const IN_ORDER: &[Self] = &[$(Self::$name),+];
 
             /// The name of the rule in messages, the specification and the conformance files.
             pub const fn id(self) -> &'static str {
@@ -134,6 +134,13 @@ rules! {
     /// may be otherwise. If listed, it is under that model's `sheets` if it is a sheet and `faces`
     /// if not, and its corners lie in the model's bounds and in every box on the way to it.
     BvhCover = "bvh-cover", Warning;
+
+    /// The extension has one record for each of the level's that it describes.
+    RecordCount = "record-count", Error;
+    /// A texture's image is the index of an image, or -1.
+    ImageIndex = "image-index", Error;
+    /// Each factor of a look, and its cutoff, is in the range that its record gives.
+    FactorRange = "factor-range", Error;
 }
 
 /// The rules of version 1 that version 2 has too, each with its wording there if that differs.
@@ -167,19 +174,73 @@ const CARRIED_OVER: &[(Rule, Option<&str>)] = &[
     (Rule::StrayBytes, None),
 ];
 
+/// The rules for the header and the directory of every declared extension.
+const OF_EXTENSIONS: &[(Rule, Option<&str>)] = &[
+    (Rule::Magic, Some("The data starts with the extension's magic.")),
+    (Rule::Version, Some("The version is 1. This is checked before the directory is read.")),
+    (Rule::HeaderSize, Some("The data holds a whole header.")),
+    (
+        Rule::LumpLength,
+        Some("A lump's length is not negative, and is a multiple of its record size and of 4."),
+    ),
+    (Rule::LumpBounds, Some("A lump that is not empty lies inside the data.")),
+    (Rule::LumpOverlap, None),
+    (Rule::StrayBytes, Some("Every byte of the data belongs to the header or to a lump.")),
+];
+
+const OF_IMAGES: &[(Rule, Option<&str>)] = &[
+    (Rule::RecordCount, Some("There are as many looks as the level has materials.")),
+    (Rule::RangeBounds, Some("A blob, even an empty one, ends inside `bytes` or at its end.")),
+    (
+        Rule::RangeOrder,
+        Some("A blob, even an empty one, does not start before the previous one ends."),
+    ),
+    (Rule::BlobAlignment, None),
+    (Rule::ImageIndex, None),
+    (Rule::FactorRange, None),
+    (Rule::UnusedRecord, Some("Some look refers to each image.")),
+];
+
+const OF_COLOURS: &[(Rule, Option<&str>)] =
+    &[(Rule::RecordCount, Some("There are as many colours as the level has vertices."))];
+
+const OF_MATERIAL_KEYS: &[(Rule, Option<&str>)] = &[
+    (Rule::RecordCount, Some("`keys` has as many records as the level has materials.")),
+    (Rule::RangeBounds, None),
+    (Rule::RangeOrder, None),
+    (Rule::BlobAlignment, None),
+    (Rule::UnusedRecord, Some("Each pair is in some span.")),
+];
+
 impl Rule {
     /// Every rule of version 1.
-    pub const ALL: &[Self] = Self::OF_ANY_VERSION.split_at(Self::World as usize).0;
+    pub const ALL: &[Self] = Self::IN_ORDER.split_at(Self::World as usize).0;
 
     /// Every rule of a version, with the words that its specification has for it.
     pub fn of(version: Version) -> impl Iterator<Item = (Self, &'static str)> {
         let (carried, own) = match version {
             Version::V1 => (&[][..], Self::ALL),
-            Version::V2 => (CARRIED_OVER, &Self::OF_ANY_VERSION[Self::ALL.len()..]),
+            Version::V2 => {
+                (CARRIED_OVER, &Self::IN_ORDER[Self::ALL.len()..Self::RecordCount as usize])
+            }
         };
         let rules = carried.iter().copied().chain(own.iter().map(|&rule| (rule, None)));
-        rules.map(|(rule, text)| (rule, text.unwrap_or(rule.text())))
+        rules.map(worded)
     }
+
+    /// The same for a declared extension.
+    pub fn of_extension(kind: ExtensionKind) -> impl Iterator<Item = (Self, &'static str)> {
+        let own = match kind {
+            ExtensionKind::Images => OF_IMAGES,
+            ExtensionKind::Colours => OF_COLOURS,
+            ExtensionKind::MaterialKeys => OF_MATERIAL_KEYS,
+        };
+        OF_EXTENSIONS.iter().chain(own).copied().map(worded)
+    }
+}
+
+fn worded((rule, text): (Rule, Option<&'static str>)) -> (Rule, &'static str) {
+    (rule, text.unwrap_or(rule.text()))
 }
 
 impl fmt::Display for Rule {

@@ -5,7 +5,6 @@ use core::convert::Infallible;
 
 use super::placement::Placement;
 use super::record::encode;
-use crate::format::Lump;
 use crate::format::table::{Codec, Lumps, Record, Visitor};
 
 /// Records are encoded into a buffer of this size, which stays in the processor's cache.
@@ -13,7 +12,7 @@ const BATCH_BYTES: usize = 32 * 1024;
 
 pub(crate) fn to_bytes<'a>(raw: &impl Lumps<'a>) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(Placement::packed(raw).end() as usize);
-    let Ok(()) = write_batches::<Infallible>(raw, &mut |batch| {
+    let Ok(()) = write_batches::<_, Infallible>(raw, &mut |batch| {
         bytes.extend_from_slice(batch);
         Ok(())
     });
@@ -21,13 +20,13 @@ pub(crate) fn to_bytes<'a>(raw: &impl Lumps<'a>) -> Vec<u8> {
 }
 
 /// Hands the file's bytes to `emit`, with its lumps in order and no gaps.
-pub(super) fn write_batches<'a, E>(
-    raw: &impl Lumps<'a>,
+pub(super) fn write_batches<'a, L: Lumps<'a>, E>(
+    raw: &L,
     emit: &mut dyn FnMut(&[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
     let placement = Placement::packed(raw);
     let mut batches = Batches { buffer: vec![0; BATCH_BYTES.min(placement.end() as usize)], emit };
-    batches.write(&[raw.header(|lump| placement.entry(lump))])?;
+    batches.write(&[L::header(raw.magic(), |lump| placement.entry(lump))])?;
     raw.visit(&mut batches)
 }
 
@@ -52,7 +51,7 @@ impl<E> Batches<'_, E> {
 impl<E> Visitor for Batches<'_, E> {
     type Error = E;
 
-    fn lump<T: Record>(&mut self, _: Lump, records: &[T]) -> Result<(), E> {
+    fn lump<T: Record>(&mut self, records: &[T]) -> Result<(), E> {
         self.write(records)
     }
 }

@@ -1,11 +1,13 @@
 //! What export and pictures need of a level. Each version supplies it, and they know no other.
 
 use glam::DVec3;
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use crate::UpAxis;
+use crate::format::colours::Colour;
 use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::level::LookRef;
 use crate::query::Hit;
 use crate::vector::dvec3;
 
@@ -21,6 +23,11 @@ pub trait Drawing {
     fn material(&self, polygon: PolygonId) -> Option<MaterialId>;
     fn materials(&self) -> Vec<Appearance<'_>>;
     fn bounds(&self) -> Option<Bounds>;
+
+    /// What gives the colours at the corners of a polygon's nth triangle. None if all are white.
+    fn colours(&self) -> Option<impl Fn(PolygonId, usize) -> [Colour; 3]> {
+        None::<fn(PolygonId, usize) -> [Colour; 3]>
+    }
 
     fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone {
         self.triangles(polygon).flatten().map(|vertex| vertex.position)
@@ -62,6 +69,8 @@ pub struct Appearance<'a> {
     pub ambient: [u8; 4],
     pub specular: [u8; 4],
     pub flags: MaterialFlags,
+    pub look: LookRef<'a>,
+    pub keys: Vec<(Cow<'a, str>, Cow<'a, str>)>,
 }
 
 impl Appearance<'_> {

@@ -5,7 +5,8 @@ use glam::DVec3;
 use std::ops::Range;
 
 use super::drawing::{Appearance, Drawing, Object, Subject};
-use crate::format::{Bounds, MaterialId, ModelId, PolygonId, Vertex};
+use super::v2::colours_of_triangles;
+use crate::format::{Bounds, MaterialId, ModelId, PolygonId, Vertex, colours::Colour};
 use crate::query::Hit;
 use crate::vector::dvec3;
 use crate::{Level, UpAxis};
@@ -17,8 +18,8 @@ pub struct FlatFaces<'l> {
 }
 
 impl<'l> FlatFaces<'l> {
-    /// Triangles in one plane need not share a mapping, so with `has_images` each is a face.
-    pub fn of(level: &'l Level<'l>, has_images: bool) -> Self {
+    /// Triangles in one plane need not share a mapping, so if it `is_textured` each is a face.
+    pub fn of(level: &'l Level<'l>, is_textured: bool) -> Self {
         let (mut faces, slack) = (
             Vec::<(_, Range<usize>)>::new(),
             level.bounds().map_or(0.0, |bounds| bounds.tolerance() / 16.0),
@@ -32,7 +33,7 @@ impl<'l> FlatFaces<'l> {
                 let lies_in = |(normal, anchor): (DVec3, DVec3)| {
                     corners.iter().all(|corner| normal.dot(*corner - anchor).abs() <= slack)
                 };
-                match faces.last_mut().filter(|_| !has_images && plane.is_some_and(lies_in)) {
+                match faces.last_mut().filter(|_| !is_textured && plane.is_some_and(lies_in)) {
                     Some(face) => face.1.end += 1,
                     None => {
                         plane = (b - a).cross(c - a).try_normalize().map(|normal| (normal, a));
@@ -76,6 +77,11 @@ impl Drawing for FlatFaces<'_> {
 
     fn bounds(&self) -> Option<Bounds> {
         self.level.bounds()
+    }
+
+    fn colours(&self) -> Option<impl Fn(PolygonId, usize) -> [Colour; 3]> {
+        let of_triangle = colours_of_triangles(self.level)?;
+        Some(move |face: PolygonId, nth| of_triangle(self.faces[face.index()].1.start + nth))
     }
 }
 

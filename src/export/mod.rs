@@ -20,6 +20,8 @@
 mod drawing;
 mod flat_faces;
 mod glb;
+mod image_paths;
+mod mtl;
 mod nodes;
 mod obj;
 mod options;
@@ -33,6 +35,7 @@ mod v1;
 mod v2;
 mod write;
 
+pub use image_paths::image_paths;
 pub use options::{Input, Options};
 pub use picture::{Picture, RenderError, View};
 pub use signature::FileKind;

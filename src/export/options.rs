@@ -1,4 +1,6 @@
-use crate::textures::Images;
+use std::borrow::Cow;
+
+use crate::textures::{ImageSearch, Images};
 use crate::{Level, Map, UpAxis};
 
 /// What is exported or drawn. A reference to a [`Map`] or to a [`Level`] converts to it.
@@ -33,13 +35,27 @@ pub struct Options {
     pub pvs: Option<[f32; 3]>,
     /// A picture has a line through these points, such as the path of a leak, in front of all else.
     pub path: Vec<[f32; 3]>,
-    /// What a `.glb` holds, and what a picture in perspective is textured with.
+    /// What a `.glb` holds, and what a picture in perspective is textured with. If there are none,
+    /// the level's own are taken.
     pub images: Images,
+    /// For an `.mtl`: the folder, from its own, in which the level's images are put under their
+    /// [paths](super::image_paths). Without it, only loose images are referred to.
+    pub image_folder: Option<String>,
     /// An [overview](super::View::Overview) keeps the roofs on.
     pub no_cutaway: bool,
 }
 
 impl Options {
+    pub(super) fn images(&self, input: Input<'_>) -> Cow<'_, Images> {
+        match input {
+            // With no path to read, the search cannot fail.
+            Input::Level(level) if self.images.is_empty() => {
+                Cow::Owned(Images::find(level, &ImageSearch::default()).unwrap_or_default())
+            }
+            _ => Cow::Borrowed(&self.images),
+        }
+    }
+
     pub(super) fn up(&self, input: Input<'_>) -> UpAxis {
         self.up.unwrap_or(match input {
             Input::Map(_) => UpAxis::Z,

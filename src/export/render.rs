@@ -3,7 +3,7 @@
 use super::drawing::Drawing;
 use super::flat_faces::FlatFaces;
 use super::options::{Input, Options};
-use super::picture::{Picture, RenderError, View};
+use super::picture::{Picture, RenderError, View, is_textured};
 use crate::query::{Tree, VisibleSet};
 use crate::{Level, UpAxis};
 
@@ -28,9 +28,15 @@ impl Picture {
             && options.pvs.is_none()
             && !matches!(view, View::Slice { .. });
         match input {
-            Input::Map(map) if is_plain => {
-                Self::in_perspective(&Tree::new(map.clone()), view, options, None, up, size)
-            }
+            Input::Map(map) if is_plain => Self::in_perspective(
+                &Tree::new(map.clone()),
+                view,
+                options,
+                &options.images,
+                None,
+                up,
+                size,
+            ),
             Input::Map(map) => {
                 let level = Level::upgrade(map, up).map_err(|_| RenderError::TooLarge)?;
                 Self::of_level(&level, options, view, up, size)
@@ -49,12 +55,14 @@ impl Picture {
         if let View::Slice { height } = view {
             return Self::floor_plan(level, height, options, up, size);
         }
-        let faces = FlatFaces::of(level, !options.images.is_empty());
+        let images = &options.images(level.into());
+        let faces = FlatFaces::of(level, is_textured(level, images));
         let is_seen: Option<Vec<_>> = options.pvs.map(|eye| {
             let is_seen = seen_from(eye, level);
             faces.polygons().map(|face| is_seen[faces.polygon_of(face).index()]).collect()
         });
-        let picture = Self::in_perspective(&faces, view, options, is_seen.as_deref(), up, size)?;
+        let picture =
+            Self::in_perspective(&faces, view, options, images, is_seen.as_deref(), up, size)?;
         Ok(picture.renamed(|face| faces.polygon_of(face)))
     }
 }

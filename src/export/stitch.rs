@@ -6,7 +6,7 @@
 use glam::{DVec3, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::format::{MaterialId, Vertex};
+use crate::format::{MaterialId, Vertex, colours::Colour};
 
 /// Corners this close are one, and a corner this close to an edge is on it, as fractions of the
 /// level's tolerance.
@@ -18,6 +18,8 @@ const MAX_OPEN_EDGES: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Triangle {
     pub corners: [Vertex; 3],
+    /// White where there are T-junctions, as version 1 has no colours.
+    pub colours: [Colour; 3],
     pub material: Option<MaterialId>,
 }
 

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::drawing::{Appearance, Drawing, Object, Subject};
 use crate::format::v2::MaterialFlags;
 use crate::format::{Bounds, Material, MaterialId, PolygonId, Vertex};
+use crate::level::LookRef;
 use crate::query::{Hit, Tree};
 use crate::{Map, UpAxis};
 
@@ -55,6 +56,8 @@ fn appearance(material: &Material) -> Appearance<'_> {
         ambient,
         specular,
         flags: MaterialFlags::of_alpha(diffuse[3]),
+        look: LookRef::plain(material.name(), diffuse[3]),
+        keys: Vec::new(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::drawing::{Appearance, Drawing, Object};
 use super::nodes;
-use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
+use crate::format::{Bounds, MaterialId, PolygonId, Vertex, colours::Colour};
 use crate::level::MaterialRef;
 use crate::{Level, UpAxis};
 
@@ -30,14 +30,34 @@ impl Drawing for Level<'_> {
         self.polygons()[polygon.index()].material_id()
     }
 
+    /// An extension that is refused counts as absent, here and for the colours.
     fn materials(&self) -> Vec<Appearance<'_>> {
-        let appearance = |MaterialRef { name, image, diffuse, ambient, specular, flags }| {
-            Appearance { name, image, diffuse, ambient, specular, flags }
+        let looks = self.looks().unwrap_or_else(|_| self.plain_looks());
+        let keys = self.material_keys().unwrap_or_default();
+        let appearance = |((material, look), id)| {
+            let MaterialRef { name, image, diffuse, ambient, specular, flags } = material;
+            let keys = keys.text_pairs(MaterialId(id)).collect();
+            Appearance { name, image, diffuse, ambient, specular, flags, look, keys }
         };
-        self.materials().map(appearance).collect()
+        self.materials().zip(looks.iter()).zip(0..).map(appearance).collect()
     }
 
     fn bounds(&self) -> Option<Bounds> {
         self.bounds()
     }
+
+    fn colours(&self) -> Option<impl Fn(PolygonId, usize) -> [Colour; 3]> {
+        let of_triangle = colours_of_triangles(self)?;
+        Some(move |id: PolygonId, nth| {
+            of_triangle(self.polygons()[id.index()].triangles.range().start + nth)
+        })
+    }
+}
+
+/// What gives the colours of a triangle of the index buffer. None if the level has none.
+pub fn colours_of_triangles(level: &Level<'_>) -> Option<impl Fn(usize) -> [Colour; 3]> {
+    let colours = level.vertex_colours().ok().filter(|colours| !colours.as_slice().is_empty())?;
+    Some(move |triangle: usize| {
+        level.triangles()[triangle].corners.map(|corner| colours.get(corner))
+    })
 }

@@ -47,6 +47,11 @@ record_number! {
     ClusterId
 }
 
+record_number! {
+    /// The number of an [`Image`](super::images::Image).
+    ImageId
+}
+
 impl ModelId {
     /// The model that every level has.
     pub const WORLD: Self = Self(0);

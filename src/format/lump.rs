@@ -24,7 +24,20 @@ impl fmt::Display for Version {
     }
 }
 
-/// One of the file's arrays of records. Its number is its place in the directory.
+/// An extension lump whose layout this crate declares. It has a header and lumps of its own, as a
+/// file has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum ExtensionKind {
+    /// [`absp.images`](super::images)
+    Images,
+    /// [`absp.colours`](super::colours)
+    Colours,
+    /// [`absp.material_keys`](super::material_keys)
+    MaterialKeys,
+}
+
+/// An array of records, in a file or in a declared extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Lump {
@@ -58,9 +71,14 @@ pub enum Lump {
     Extensions,
     /// What holds for the whole level.
     Settings,
-    /// The bytes of every blob. It is last, as JSON needs it after the records that hold blobs.
+    /// The bytes of every blob. A table has it last, as JSON needs it after the records that hold blobs.
     Bytes,
+    /// The images of `absp.images`.
+    Images,
+    /// Which of them each material has, and its factors.
+    Looks,
+    /// The colour of each vertex, in `absp.colours`.
+    Colours,
+    /// Which pairs each material has, in `absp.material_keys`.
+    Keys,
 }
-
-/// The latest version has them all.
-pub(super) const LUMP_COUNT: usize = Lump::Bytes as usize + 1;

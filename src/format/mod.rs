@@ -1,6 +1,7 @@
 //! The ABSP format, field for field.
 //!
 //! The records of version 1 are here, with those that the versions share; [`v2`] has the rest.
+//! [`images`], [`colours`] and [`material_keys`] are the extension lumps that are declared.
 //! Each record is declared once. Its parser and writer are derived from the declaration, and so
 //! are the tables in the [specifications](crate::manual), the Kaitai and C descriptions, and
 //! `absp dump`.
@@ -10,10 +11,13 @@
 //! Records compare equal when their bytes do.
 
 mod bounds;
+pub mod colours;
 mod content_flags;
 mod directory;
+pub mod images;
 mod index;
 mod lump;
+pub mod material_keys;
 pub(crate) mod table;
 pub(crate) mod v1;
 pub mod v2;
@@ -25,8 +29,8 @@ pub(crate) use bounds::TOLERANCE;
 pub use content_flags::{ContentFlags, UnknownContents};
 pub use directory::DirEntry;
 pub(crate) use directory::{MAGIC, MAGIC_REVERSED};
-pub use index::{ClusterId, LeafId, MaterialId, ModelId, NodeId, PolygonId};
-pub use lump::{Lump, Version};
+pub use index::{ClusterId, ImageId, LeafId, MaterialId, ModelId, NodeId, PolygonId};
+pub use lump::{ExtensionKind, Lump, Version};
 pub use v1::{BadName, BadVertexCount, Header, Leaf, Material, Node, Polygon};
 pub use {index::Child, vertex::Vertex};
 
@@ -38,10 +42,9 @@ impl Version {
 
     /// Bytes in one record of a lump; none if this version lacks that lump.
     pub const fn record_size(self, lump: Lump) -> Option<usize> {
-        if (lump as usize) < self.lumps().len() {
-            Some(self.table().record_size(lump))
-        } else {
-            None
+        match self.table().find(lump) {
+            Some(slot) => Some(self.table().record_sizes[slot]),
+            None => None,
         }
     }
 
@@ -53,21 +56,58 @@ impl Version {
     }
 }
 
+impl ExtensionKind {
+    /// Every one that this release knows.
+    pub const ALL: &[Self] = &[Self::Images, Self::Colours, Self::MaterialKeys];
+
+    /// Its name among a level's extension lumps, such as `absp.images`.
+    pub const fn name(self) -> &'static str {
+        self.table().name
+    }
+
+    /// Its lumps, in the order of its directory.
+    pub const fn lumps(self) -> &'static [Lump] {
+        self.table().lumps
+    }
+
+    pub(crate) const fn table(self) -> &'static table::Table {
+        match self {
+            Self::Images => &images::TABLE,
+            Self::Colours => &colours::TABLE,
+            Self::MaterialKeys => &material_keys::TABLE,
+        }
+    }
+}
+
 impl Lump {
     /// Every lump of version 1, in directory order.
     pub const ALL: &[Self] = Version::V1.lumps();
 
-    /// Bytes in one record, in the first version that has this lump.
+    /// Bytes in one record, in the first version or extension that has this lump.
     pub const fn record_size(self) -> usize {
-        match Version::V1.record_size(self) {
-            Some(size) => size,
-            None => v2::TABLE.record_size(self),
-        }
+        self.first_table().record_size(self)
     }
 
     /// The name used in messages and JSON, such as `nodes`.
     pub const fn name(self) -> &'static str {
-        v2::TABLE.names[self as usize]
+        let table = self.first_table();
+        table.lump_names[table.slot(self)]
+    }
+
+    const fn first_table(self) -> &'static table::Table {
+        let mut table = if v1::TABLE.find(self).is_some() { &v1::TABLE } else { &v2::TABLE };
+        let mut next = 0;
+        while table.find(self).is_none() {
+            table = ExtensionKind::ALL[next].table();
+            next += 1;
+        }
+        table
+    }
+}
+
+impl core::fmt::Display for ExtensionKind {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.name())
     }
 }
 

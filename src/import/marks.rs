@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::class::Class;
+use super::images::ImageLoader;
 use super::materials::{Materials, SourceMaterial};
 use super::names::{has_suffix, lower_case, matches_pattern};
 use super::side_files::SideFiles;
 use super::surface::{Surface, TextureKind};
 use super::text::quote;
-use super::{Imported, Omission, Options};
+use super::{ImportError, Imported, Omission, Options};
 use crate::encoding::decode;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId};
@@ -75,6 +76,7 @@ pub struct Marks<'a> {
     pub options: &'a Options,
     pub side_files: &'a SideFiles<'a>,
     pub materials: Materials,
+    pub images: ImageLoader,
     pub omissions: BTreeSet<Omission>,
     of_materials: Vec<Option<Mark>>,
     /// For each rule of `treat`.
@@ -83,12 +85,13 @@ pub struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(options: &'a Options, side_files: &'a SideFiles<'a>) -> Self {
+    pub fn new(options: &'a Options, side_files: &'a SideFiles<'a>, images: ImageLoader) -> Self {
         let is_matched = vec![false; options.treat.len()];
         Self {
             options,
             side_files,
             materials: Materials::default(),
+            images,
             omissions: BTreeSet::new(),
             of_materials: Vec::new(),
             is_matched,
@@ -209,7 +212,8 @@ impl<'a> Marks<'a> {
         let is_whole = groups.len() == 1;
         let part = |(makeup, triangles): (Makeup, _)| {
             let geometry = if is_whole {
-                Mesh::new(std::mem::take(&mut mesh.vertices), triangles)
+                let colours = std::mem::take(&mut mesh.colours);
+                Mesh { colours, ..Mesh::new(std::mem::take(&mut mesh.vertices), triangles) }
             } else {
                 extract(&mesh, triangles)
             };
@@ -265,25 +269,27 @@ impl<'a> Marks<'a> {
     }
 
     /// Hands over the materials, and what was found on the way.
-    pub fn finish(self, imported: &mut Imported) {
+    pub fn finish(self, imported: &mut Imported) -> Result<(), ImportError> {
         imported.marked = self.special();
         let unmatched = self.options.treat.iter().zip(self.is_matched).filter(|pair| !pair.1);
         imported.unmatched_patterns = unmatched.map(|(rule, _)| rule.0.clone()).collect();
         (imported.scene.materials, imported.omissions) = (self.materials.list, self.omissions);
+        self.images.finish(&[], imported)
     }
 }
 
 /// Some triangles of a mesh, with only the vertices that they use.
 fn extract(mesh: &Mesh, mut triangles: Vec<Triangle>) -> Mesh {
-    let (mut vertices, mut numbers) = (Vec::new(), FxHashMap::default());
+    let (mut vertices, mut colours, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
     for corner in triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
         // A corner that is missing stays so, for the compiler to report.
         *corner = mesh.vertices.get(*corner as usize).map_or(u32::MAX, |&vertex| {
             *numbers.entry(*corner).or_insert_with(|| {
                 vertices.push(vertex);
+                colours.extend((!mesh.colours.is_empty()).then(|| mesh.colour(*corner)));
                 vertices.len() as u32 - 1
             })
         });
     }
-    Mesh::new(vertices, triangles)
+    Mesh { colours, ..Mesh::new(vertices, triangles) }
 }

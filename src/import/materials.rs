@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::images::{ImageLoader, Maps};
 use crate::format::MaterialId;
 use crate::format::v2::{MaterialFlags, Opacity};
-use crate::scene::{Material, Place};
+use crate::scene::{Look, Material, Pair, Place};
 
 /// Each material that is added stays its own record.
 #[derive(Default)]
@@ -13,11 +14,14 @@ pub struct Materials {
     variants: FxHashMap<(Option<MaterialId>, MaterialFlags), MaterialId>,
 }
 
+#[derive(Default)]
 pub struct SourceMaterial<'a> {
     pub name: &'a [u8],
     pub image: Option<&'a [u8]>,
     pub colours: Colours,
     pub flags: MaterialFlags,
+    pub look: Look,
+    pub keys: Vec<Pair>,
 }
 
 /// Colours from 0 to 1. What is missing keeps the default of [`Material::new`].
@@ -29,14 +33,21 @@ pub struct Colours {
     pub opacity: Option<f64>,
 }
 
-impl Colours {
-    /// For a format that has no mode of opacity. `has_mask` is for an image that gives the opacity.
-    pub fn flags(&self, has_mask: bool) -> MaterialFlags {
-        MaterialFlags::of(match self.opacity {
+impl<'a> SourceMaterial<'a> {
+    /// For OBJ and 3DS, which have no mode of opacity.
+    pub fn of_maps(
+        name: &'a [u8],
+        colours: Colours,
+        maps: &'a Maps,
+        images: &mut ImageLoader,
+    ) -> Self {
+        let flags = MaterialFlags::of(match colours.opacity {
             Some(opacity) if channel(opacity) < 255 => Opacity::Blended,
-            _ if has_mask => Opacity::CutOut,
+            _ if maps.mask.is_some() => Opacity::CutOut,
             _ => Opacity::Opaque,
-        })
+        });
+        let image = maps.base.as_ref().map(|map| &map.name[..]);
+        Self { name, image, colours, flags, look: images.look_of(maps), keys: Vec::new() }
     }
 }
 
@@ -46,9 +57,10 @@ pub fn channel(fraction: f64) -> u8 {
 
 impl Materials {
     pub fn add(&mut self, source: SourceMaterial<'_>, place: Place) -> MaterialId {
-        let (image, flags) = (source.image.unwrap_or_default().into(), source.flags);
-        let mut material = Material { image, flags, place, ..Material::new(source.name) };
-        let Colours { diffuse, ambient, specular, opacity } = source.colours;
+        let SourceMaterial { name, image, colours, flags, look, keys } = source;
+        let image = image.unwrap_or_default().into();
+        let mut material = Material { image, flags, look, keys, place, ..Material::new(name) };
+        let Colours { diffuse, ambient, specular, opacity } = colours;
         for (stored, given) in [
             (&mut material.diffuse, diffuse),
             (&mut material.ambient, ambient),
@@ -76,8 +88,15 @@ impl Materials {
         }
         *self.variants.entry((of, flags)).or_insert_with(|| {
             let original = of.map_or_else(|| Material::new(""), |id| self.list[id.index()].clone());
-            self.list.push(Material { flags, variant_of: of, ..original });
+            let variant_of = original.variant_of.or(of);
+            self.list.push(Material { flags, variant_of, ..original });
             MaterialId(self.list.len() as u32 - 1)
         })
+    }
+
+    /// A copy of a material, with other keys.
+    pub fn with_keys(&mut self, of: MaterialId, keys: Vec<Pair>) -> MaterialId {
+        self.list.push(Material { keys, variant_of: Some(of), ..self.list[of.index()].clone() });
+        MaterialId(self.list.len() as u32 - 1)
     }
 }

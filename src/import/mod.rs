@@ -14,6 +14,7 @@
 
 mod class;
 mod gltf;
+mod images;
 mod map;
 mod marks;
 mod materials;
@@ -37,9 +38,10 @@ pub use omission::Omission;
 pub use surface::TextureKind;
 
 use crate::scene::{Entity, MAX_TRIANGLES, Place, Scene, Warning};
-use crate::textures::ImageSearch;
+use crate::textures::{ImageError, ImageSearch, catalog::Catalog};
 use crate::{ContentFlags, UpAxis, Version, files, keys};
 
+use images::ImageLoader;
 use marks::Marks;
 use names::matches_pattern;
 use side_files::SideFiles;
@@ -90,12 +92,25 @@ impl fmt::Display for Format {
     }
 }
 
-/// How to read a source. [`game`](Self::game), [`omit_clip`](Self::omit_clip) and
-/// [`textures`](Self::textures) are for `.map` files alone.
+/// Which images a scene gets whole, for version 2 to store. The rest it only names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StoredImages {
+    /// Those that are inside the source or a WAD, and those that are put together from two files.
+    #[default]
+    Auto,
+    /// Loose files too. One that is not found is a warning.
+    All,
+    /// None, and no file is looked for.
+    None,
+}
+
+/// How to read a source. [`game`](Self::game) and [`omit_clip`](Self::omit_clip) are for `.map`
+/// files alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The version that [`Imported::left_out`] speaks of. The scene is the same for both.
+    /// The version that [`Imported::left_out`] and [`Imported::omissions`] speak of. The scene is the same for both.
     pub version: Version,
     /// Where side files (`.mtl`, `.bin`, the WADs of the `wad` key) are. [`from_path`] takes the source's folder by default;
     /// [`from_bytes`] reads no side file without one.
@@ -114,9 +129,13 @@ pub struct Options {
     pub include_classes: Vec<String>,
     /// Whether to leave out clip brushes.
     pub omit_clip: bool,
-    /// Folders of images and shader scripts, and WAD files. They give the sizes of textures, and in
-    /// Quake 2 and Quake 3 their contents.
+    /// Folders of images and shader scripts, and WAD files. In a `.map` they also give the sizes of
+    /// textures, and in Quake 2 and Quake 3 their contents.
     pub textures: Vec<PathBuf>,
+    /// The colours of a WAD2 or a WAL, as in [`ImageSearch::palette`].
+    pub palette: Option<PathBuf>,
+    /// Which images are read whole.
+    pub images: StoredImages,
 }
 
 /// A source that has been read.
@@ -125,7 +144,7 @@ pub struct Options {
 pub struct Imported {
     /// The geometry.
     pub scene: Scene,
-    /// What was left out or altered. Faults in entities and in their models are not here:
+    /// What was left out or altered. Faults in entities, in their models and in images are not here:
     /// [`compile_level`](crate::compile::compile_level) reports them, as only it stores those.
     pub warnings: Vec<Warning>,
     /// What the source was read as.
@@ -142,8 +161,10 @@ pub struct Imported {
     pub unmatched_classes: Vec<String>,
     /// For each class, how many of its entities have a model that [`Options::version`] cannot hold.
     pub left_out: BTreeMap<String, usize>,
-    /// What the source has, and no version stores.
+    /// What the source has, and [`Options::version`] does not store.
     pub omissions: BTreeSet<Omission>,
+    /// The textures that are only named, as no palette was found for them.
+    pub images_without_palette: Vec<String>,
     /// The libraries, buffers, WADs, scripts and images that were read with it.
     pub side_files: Vec<PathBuf>,
 }
@@ -183,6 +204,12 @@ pub struct ImportError {
 impl ImportError {
     fn new(place: Place, message: impl Into<String>) -> Self {
         Self { place, message: message.into() }
+    }
+}
+
+impl From<ImageError> for ImportError {
+    fn from(error: ImageError) -> Self {
+        Self::new(Place::Unknown, format!("cannot read textures from {error}"))
     }
 }
 
@@ -227,7 +254,8 @@ fn read(
     options: &Options,
     search: ImageSearch,
 ) -> Result<Imported, ImportError> {
-    let search = ImageSearch { paths: options.textures.clone(), ..search };
+    let search =
+        ImageSearch { paths: options.textures.clone(), palette: options.palette.clone(), ..search };
     let side_files = SideFiles::new(search.folder.as_deref());
     let mut imported = Imported {
         scene: Scene::default(),
@@ -239,13 +267,15 @@ fn read(
         unmatched_classes: options.include_classes.clone(),
         left_out: BTreeMap::new(),
         omissions: BTreeSet::new(),
+        images_without_palette: Vec::new(),
         side_files: Vec::new(),
     };
     let of_meshes = |read: Reader, imported: &mut Imported| {
-        let mut marks = Marks::new(options, &side_files);
+        let catalog = Catalog::gather(&ImageSearch { folder: None, ..search.clone() }, |_| None)?;
+        let images = ImageLoader::new(options.images, &search, catalog, search.folder.clone())?;
+        let mut marks = Marks::new(options, &side_files, images);
         imported.scene = read(bytes, &mut marks, &mut imported.warnings)?;
-        marks.finish(imported);
-        Ok(())
+        marks.finish(imported)
     };
     match format {
         Format::Map => map::read(bytes, options, &search, &mut imported),
@@ -256,8 +286,11 @@ fn read(
     imported.side_files.extend(side_files.into_paths());
 
     let scene = &mut imported.scene;
+    if options.version == Version::V1 {
+        imported.omissions.extend(Omission::of_version_1(scene));
+    }
     scene.up = format.up_axis();
-    scene.entity_warnings.extend(scene.entities.iter().filter_map(bad_origin));
+    scene.v2_warnings.extend(scene.entities.iter().filter_map(bad_origin));
     for entity in &scene.entities {
         if entity.is_merged_into_world {
             imported.unmatched_classes.retain(|pattern| !matches_pattern(pattern, &entity.class()));

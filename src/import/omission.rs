@@ -1,6 +1,10 @@
 use std::fmt;
 
-/// Something that a source has, and no version of the format stores.
+use crate::format::colours::Colour;
+use crate::format::images::{Factors, Role};
+use crate::scene::{Material, Scene};
+
+/// Something that a source has, and a file does not store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Omission {
@@ -12,19 +16,25 @@ pub enum Omission {
     Cameras,
     /// The colour and the power of lamps.
     Lamps,
-    /// Images that are inside the source.
+    /// Images that are inside the source, in version 1 or when none is to be stored.
     EmbeddedImages,
-    /// Images other than the base colour's, such as normal maps.
+    /// In version 1, images other than the base colour's, such as normal maps.
     OtherMaps,
+    /// Images that have no role, such as occlusion, or are laid on by other coordinates than the rest.
+    UnusedMaps,
     /// How far an image of a 3DS is moved or turned.
     MapOffsets,
-    /// The light that a material gives off.
+    /// In version 1, the light that a material gives off.
     Emission,
-    /// Metalness, roughness, and what glTF's extensions add, such as a clear coat.
+    /// In version 1, metalness and roughness.
     Shading,
-    /// The custom properties of a material or a mesh, or a face's flags.
+    /// What glTF's extensions add to a material, such as a clear coat.
+    OtherShading,
+    /// In version 1, the custom properties of a material, or a face's flags.
     SurfaceProperties,
-    /// Colours of vertices.
+    /// The custom properties of a mesh.
+    MeshProperties,
+    /// In version 1, colours of vertices.
     VertexColours,
     /// Any set of texture coordinates but the base colour's.
     SecondUvs,
@@ -51,9 +61,12 @@ impl fmt::Display for Omission {
             Self::Lamps => "the colour and power of lamps",
             Self::EmbeddedImages => "embedded images",
             Self::OtherMaps => "images other than the base colour",
+            Self::UnusedMaps => "further images, such as occlusion",
             Self::MapOffsets => "the offset and angle of images",
             Self::Emission => "emission",
-            Self::Shading => "metalness, roughness and other shading",
+            Self::Shading => "metalness and roughness",
+            Self::OtherShading => "further shading, such as a clear coat",
+            Self::MeshProperties => "custom properties of meshes",
             Self::SurfaceProperties => "custom properties and flags of surfaces",
             Self::VertexColours => "vertex colours",
             Self::SecondUvs => "second texture coordinates",
@@ -68,6 +81,41 @@ impl fmt::Display for Omission {
 }
 
 impl Omission {
+    /// The looks of a scene, which only version 2 stores.
+    pub(super) fn of_version_1(scene: &Scene) -> impl Iterator<Item = Self> + use<> {
+        let any = |test: &dyn Fn(&Material) -> bool| scene.materials.iter().any(test);
+        let usual = Factors::default();
+        let is_shaded = |Factors { metallic, roughness, .. }| {
+            (metallic, roughness) != (usual.metallic, usual.roughness)
+        };
+        let mut colours = scene.all_meshes().flat_map(|mesh| &mesh.colours);
+        Self::among([
+            (
+                Self::EmbeddedImages,
+                any(&|it| it.look.textures.values().any(|it| !it.image.bytes.is_empty())),
+            ),
+            (Self::OtherMaps, any(&|it| it.look.textures.keys().any(|&role| role != Role::Base))),
+            (Self::Emission, any(&|it| it.look.factors.emission != usual.emission)),
+            (Self::Shading, any(&|it| is_shaded(it.look.factors))),
+            (
+                Self::SurfaceProperties,
+                any(&|it| it.keys.iter().any(|pair| !pair.0.eq_ignore_ascii_case(b"treat"))),
+            ),
+            (Self::VertexColours, colours.any(|&colour| colour != Colour::WHITE)),
+        ])
+    }
+
+    /// Whether version 2 stores it, by default.
+    pub fn is_in_version_2(self) -> bool {
+        use Omission::{
+            EmbeddedImages, Emission, OtherMaps, Shading, SurfaceProperties, VertexColours,
+        };
+        matches!(
+            self,
+            EmbeddedImages | OtherMaps | Emission | Shading | SurfaceProperties | VertexColours
+        )
+    }
+
     /// Those whose condition holds.
     pub(super) fn among<const N: usize>(all: [(Self, bool); N]) -> impl Iterator<Item = Self> {
         all.into_iter().filter_map(|(omission, holds)| holds.then_some(omission))

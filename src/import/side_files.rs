@@ -1,8 +1,8 @@
 //! The files that a source names.
 
 use std::cell::RefCell;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use crate::files;
 
@@ -19,9 +19,7 @@ impl<'a> SideFiles<'a> {
 
     pub fn read(&self, name: &[u8]) -> io::Result<Vec<u8>> {
         let path = files::find_side_file(self.folder, name)?;
-        // Some system files claim to be empty, and then never end.
-        let bytes =
-            if fs::metadata(&path)?.len() == 0 { Ok(Vec::new()) } else { files::read(&path) };
+        let bytes = if files::has_data(&path) { files::read(&path) } else { Ok(Vec::new()) };
         self.read.borrow_mut().push(path);
         bytes
     }

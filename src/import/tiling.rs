@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::format::{MaterialId, Vertex};
+use crate::format::{MaterialId, Vertex, colours::Colour};
 use crate::scene::Mesh;
 
 /// Takes the source's own coordinates, in which `v` runs up, to `uv * scale + offset`.
@@ -36,6 +36,10 @@ pub fn tile(mesh: &mut Mesh, tiling_of: impl Fn(MaterialId) -> Option<Tiling>) {
                 *corner = u32::MAX;
             } else if let Some(tiling) = tiling {
                 *corner = *copies.entry((*corner, triangle.material)).or_insert_with(|| {
+                    if let Some(&colour) = mesh.colours.get(*corner as usize) {
+                        mesh.colours.resize(mesh.vertices.len(), Colour::WHITE);
+                        mesh.colours.push(colour);
+                    }
                     mesh.vertices.push(tiling.apply(mesh.vertices[*corner as usize]));
                     mesh.vertices.len() as u32 - 1
                 });

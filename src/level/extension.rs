@@ -1,12 +1,55 @@
-//! Named lumps that the format does not define.
+//! Named lumps: a game's own, and those that this crate declares.
 
 use alloc::vec::Vec;
 
 use super::Level;
 use crate::container::{self, Fault};
-use crate::format::v2::{Extension, RawLevel};
+use crate::extension::{Looks, MaterialKeys, VertexColours};
+use crate::format::v2::RawLevel;
 
 impl Level<'_> {
+    /// The images of the materials, and their factors: the extension `absp.images`. Each call
+    /// validates its records, and reads no image.
+    ///
+    /// ```
+    /// use absp::format::{MaterialId, images::ImageFormat};
+    ///
+    /// # let bytes = include_bytes!("../../spec/conformance/images/valid/tiny.absp");
+    /// let level = absp::Level::from_bytes(bytes)?;
+    /// let image = level.looks()?.get(MaterialId(0)).unwrap().base.unwrap().image;
+    /// assert_eq!(image.format, Some(ImageFormat::Png));
+    /// assert!(image.bytes.unwrap().starts_with(b"\x89PNG"));
+    /// # Ok::<(), absp::Fault>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the extension is broken, or of a later version. The fault's offset is that in the file
+    /// as this level would be written.
+    pub fn looks(&self) -> Result<Looks<'_>, Fault> {
+        Looks::open(&self.raw)
+    }
+
+    /// What [`looks`](Self::looks) would be without the extension, for when that is refused.
+    pub fn plain_looks(&self) -> Looks<'_> {
+        Looks::plain(&self.raw)
+    }
+
+    /// The colour of each vertex, if they have any: the extension `absp.colours`.
+    ///
+    /// # Errors
+    /// As for [`looks`](Self::looks).
+    pub fn vertex_colours(&self) -> Result<VertexColours<'_>, Fault> {
+        VertexColours::open(&self.raw)
+    }
+
+    /// Each material's own keys, if they have any: the extension `absp.material_keys`.
+    ///
+    /// # Errors
+    /// As for [`looks`](Self::looks).
+    pub fn material_keys(&self) -> Result<MaterialKeys<'_>, Fault> {
+        MaterialKeys::open(&self.raw)
+    }
+
     /// The name and the data of each extension lump. The data starts at a multiple of 4 in the file.
     pub fn extensions(&self) -> impl ExactSizeIterator<Item = (&[u8], &[u8])> + Clone {
         self.raw.extensions.iter().map(|lump| (self.raw.blob(lump.name), self.raw.blob(lump.data)))
@@ -14,7 +57,7 @@ impl Level<'_> {
 
     /// The data of the extension lump with this name, if there is one.
     pub fn extension(&self, name: impl AsRef<[u8]>) -> Option<&[u8]> {
-        self.extensions().find(|lump| lump.0 == name.as_ref()).map(|lump| lump.1)
+        self.raw.find_extension(name.as_ref()).map(|data| self.raw.blob(data))
     }
 
     /// Adds an extension lump at the end, in place of any that has the same name.
@@ -36,7 +79,7 @@ impl Level<'_> {
     ) -> Result<(), Fault> {
         let mut changed = self.raw.clone();
         self.copy_extensions_except(name.as_ref(), &mut changed);
-        push(&mut changed, (name.as_ref(), data.as_ref()));
+        changed.push_extension(name.as_ref(), data.as_ref());
         container::validate(&changed).map(|()| self.raw = changed)
     }
 
@@ -57,11 +100,7 @@ impl Level<'_> {
             copy.bytes = self.raw.bytes[..first.name.range().start].to_vec().into();
         }
         copy.extensions = Vec::new().into();
-        self.extensions().filter(|lump| lump.0 != name).for_each(|lump| push(copy, lump));
+        let kept = self.extensions().filter(|lump| lump.0 != name);
+        kept.for_each(|(name, data)| copy.push_extension(name, data));
     }
-}
-
-fn push(raw: &mut RawLevel<'_>, (name, data): (&[u8], &[u8])) {
-    let extension = Extension { name: raw.push_blob(name), data: raw.push_blob(data) };
-    raw.extensions.to_mut().push(extension);
 }

@@ -8,6 +8,7 @@ use super::Level;
 #[cfg(feature = "std")]
 use crate::container::ReadError;
 use crate::container::{self, Fault, Placement};
+use crate::extension;
 use crate::format::{Version, v2::RawLevel};
 use crate::up_axis::UpAxis;
 use crate::v1::Map;
@@ -31,11 +32,17 @@ impl<'a> Level<'a> {
     /// Lists every error and warning in a file of either version, in the order of its bytes.
     ///
     /// Records are looked at only when the header and the directory are sound. In version 2,
-    /// warnings about records wait until there is no error.
+    /// warnings about records wait until there is no error, as do the faults of declared extensions.
     pub fn check(bytes: &[u8]) -> Vec<Fault> {
         match Version::of(bytes) {
             Ok(Version::V1) => crate::v1::check(bytes),
-            Ok(Version::V2) => container::check_file::<RawLevel<'_>>(bytes),
+            Ok(Version::V2) => {
+                let mut faults = container::check_file::<RawLevel<'_>>(bytes);
+                if let Ok((raw, placement)) = container::locate_in(bytes) {
+                    extension::add_faults(&raw, &placement, &mut faults);
+                }
+                faults
+            }
             Err(fault) => vec![fault],
         }
     }
@@ -48,6 +55,15 @@ impl<'a> Level<'a> {
     /// Encodes the level as version 2, with its lumps in order and no gaps.
     pub fn to_bytes(&self) -> Vec<u8> {
         container::to_bytes(&self.raw)
+    }
+}
+
+impl RawLevel<'_> {
+    /// Lists every error and warning that a file of these records would have.
+    pub fn check(&self) -> Vec<Fault> {
+        let mut faults = container::check_records(self);
+        extension::add_faults(self, &Placement::packed(self), &mut faults);
+        faults
     }
 }
 

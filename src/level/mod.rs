@@ -8,6 +8,7 @@ mod facing;
 mod file;
 mod material;
 
+pub use crate::extension::{ImageRef, LookRef, Looks, MaterialKeys, TextureRef, VertexColours};
 pub use draw_call::DrawCall;
 pub use entity::EntityRef;
 #[cfg(feature = "query")]

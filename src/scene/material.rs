@@ -1,11 +1,11 @@
-use super::place::Place;
+use super::{entity::Pair, look::Look, place::Place};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{self, MaterialId};
 
 /// How a face looks. Each colour is red, green and blue in sRGB, then alpha.
 ///
 /// Version 1 stores the colours and one name of 63 bytes: the image's, or else its own.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
     /// Its own name.
@@ -20,6 +20,10 @@ pub struct Material {
     pub specular: [u8; 4],
     /// Its opacity, and whether it is two-sided or the sky.
     pub flags: MaterialFlags,
+    /// Its other images, and its factors.
+    pub look: Look,
+    /// Its own keys and values, for the game.
+    pub keys: Vec<Pair>,
     /// Where it came from, for warnings.
     pub place: Place,
     /// The source's material, if this is only another way of drawing that. Version 1 stores that one.
@@ -37,6 +41,8 @@ impl Material {
             ambient: [u8::MAX; 4],
             specular: [0, 0, 0, u8::MAX],
             flags: MaterialFlags::default(),
+            look: Look::default(),
+            keys: Vec::new(),
             place: Place::Unknown,
             variant_of: None,
         }

@@ -1,5 +1,5 @@
 use super::place::Place;
-use crate::format::{ContentFlags, MaterialId, Vertex};
+use crate::format::{ContentFlags, MaterialId, Vertex, colours::Colour};
 
 /// Triangles that share vertices.
 #[derive(Clone, Debug, PartialEq)]
@@ -7,6 +7,8 @@ use crate::format::{ContentFlags, MaterialId, Vertex};
 pub struct Mesh {
     /// The corners. One with a zero normal takes the normal of each triangle that uses it.
     pub vertices: Vec<Vertex>,
+    /// The colour of each vertex, which version 2 stores. Those past the end of this are white.
+    pub colours: Vec<Colour>,
     /// The faces.
     pub triangles: Vec<Triangle>,
     /// What is solid.
@@ -49,12 +51,17 @@ impl Mesh {
     pub fn new(vertices: Vec<Vertex>, triangles: Vec<Triangle>) -> Self {
         Self {
             vertices,
+            colours: Vec::new(),
             triangles,
             body: Body::Enclosed,
             contents: None,
             drawn: true,
             place: Place::Unknown,
         }
+    }
+
+    pub(crate) fn colour(&self, vertex: u32) -> Colour {
+        self.colours.get(vertex as usize).copied().unwrap_or(Colour::WHITE)
     }
 }
 

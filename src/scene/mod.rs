@@ -2,6 +2,7 @@
 
 mod brush;
 mod entity;
+mod look;
 mod material;
 mod mesh;
 mod place;
@@ -10,6 +11,7 @@ mod place;
 pub(crate) use brush::Label;
 pub use brush::{Barrier, Brush, Side, Substance, Texturing};
 pub use entity::{Entity, Model, Pair};
+pub use look::{Image, Look, Texture};
 pub use material::Material;
 pub use mesh::{Body, Mesh, Triangle};
 pub(crate) use place::quote;
@@ -46,9 +48,9 @@ pub struct Scene {
     pub up: UpAxis,
     /// The source's own compiler takes an opening up to this wide as closed.
     pub(crate) negligible_gap: f64,
-    /// What an importer found wrong with the entities and their models. Only a version that stores
-    /// them reports it.
-    pub(crate) entity_warnings: Vec<Warning>,
+    /// What an importer found wrong with the entities, their models and the looks. Only a version
+    /// that stores them reports it.
+    pub(crate) v2_warnings: Vec<Warning>,
 }
 
 impl Scene {
@@ -56,6 +58,13 @@ impl Scene {
     pub fn add_material(&mut self, material: impl Into<Material>) -> MaterialId {
         self.materials.push(material.into());
         MaterialId(self.materials.len() as u32 - 1)
+    }
+
+    /// The world's meshes, and those of every model.
+    #[cfg(feature = "import")]
+    pub(crate) fn all_meshes(&self) -> impl Iterator<Item = &Mesh> {
+        let models = self.entities.iter().flat_map(|entity| &entity.model);
+        self.meshes.iter().chain(models.flat_map(|model| &model.meshes))
     }
 
     /// Each entity at which a player appears, with its number and its origin.

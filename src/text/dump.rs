@@ -1,73 +1,52 @@
 use std::io::{self, Write};
 use std::{iter::Peekable, ops::Range, slice};
 
-use super::generated::layout_of;
-use super::layout::{Kind, Record, Repeat, Scalar, trim_zeros};
-use crate::container::Directory;
-use crate::format::{Lump, table::Lumps};
-use crate::{Fault, Level, RawLevel, RawMap, Version};
+use super::generated::{EXTENSIONS, layout_of};
+use super::layout::{Kind, Layout, Record, Repeat, Scalar, trim_zeros};
+use crate::container::decode;
+use crate::format::table::Owner;
+use crate::format::{ExtensionKind, Lump, v2::Blob};
+use crate::{Fault, Level, RawLevel, Version};
 
 const BYTES_PER_ROW: usize = 16;
+const EVERY_RECORD: Range<usize> = 0..usize::MAX;
 
 /// Which parts of a file to dump. By default, all of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Selection {
+    /// A declared extension, whose header and lumps are then shown in place of the file's.
+    pub extension: Option<ExtensionKind>,
     /// Whether to show the header.
     pub header: bool,
-    /// The lumps to show. [`Lump::ALL`] stands for every lump of the file, in either version.
+    /// The lumps to show. [`Lump::ALL`] stands for every lump that there is.
     pub lumps: Vec<Lump>,
-    /// The records to show of each.
+    /// The records to show of each. Of the lump of bytes, a range shows bulk data too.
     pub records: Range<usize>,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { header: true, lumps: Lump::ALL.to_vec(), records: 0..usize::MAX }
+        Self { extension: None, header: true, lumps: Lump::ALL.to_vec(), records: EVERY_RECORD }
     }
 }
 
 /// Lists the offset, bytes, name and value of each field in a file of either version, as far as the
-/// file goes, and marks each fault under its field. The layout is for people, and may change.
+/// file goes, and marks each fault under its field. A declared extension is listed where it lies, and
+/// bulk data, such as an image, takes one line. The layout is for people, and may change.
 ///
 /// # Errors
 /// The writer's error. A broken file is not one.
-pub fn write_dump(bytes: &[u8], selection: &Selection, mut out: impl Write) -> io::Result<()> {
-    match Version::of(bytes) {
-        Ok(Version::V2) => dump::<RawLevel<'_>>(bytes, selection, &mut out),
-        _ => dump::<RawMap<'_>>(bytes, selection, &mut out),
-    }
-}
-
-fn dump<'a, R: Lumps<'a>>(
-    file: &[u8],
-    selection: &Selection,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let (layout, faults) = (layout_of(R::TABLE.version), Level::check(file));
+pub fn write_dump(file: &[u8], selection: &Selection, mut out: impl Write) -> io::Result<()> {
+    let (layout, faults) = (layout_of(Version::of(file).unwrap_or_default()), Level::check(file));
     writeln!(out, "{:>8}  {:<35}  {:<40}  value", "offset", "bytes", "field")?;
     let is_whole = *selection == Selection::default();
-    let mut dump = Dump { file, out, faults: faults.iter().peekable(), is_whole };
-    if selection.header {
-        dump.record(layout.header, 0, "header")?;
-    }
-    let directory = Directory::read::<R>(file, file.len() as u64);
-    // Without our magic and version, the directory means nothing.
-    if directory.check_identity().is_ok() {
-        let mut lumps: Vec<_> = R::TABLE.lumps.iter().zip(directory.entries).collect();
-        lumps.retain(|(lump, _)| selection.lumps == Lump::ALL || selection.lumps.contains(lump));
-        lumps.sort_by_key(|(_, entry)| entry.offset);
-        for (&lump, entry) in lumps {
-            if let (Ok(start), Ok(length)) =
-                (entry.offset.try_into(), usize::try_from(entry.length))
-            {
-                let length = length.min(file.len().saturating_sub(start));
-                dump.lump(
-                    lump,
-                    layout.lumps[lump as usize],
-                    start..start + length,
-                    &selection.records,
-                )?;
+    let mut dump = Dump { file, out: &mut out, faults: faults.iter().peekable(), is_whole };
+    match selection.extension {
+        None => dump.table(layout, 0..file.len(), selection)?,
+        Some(kind) => {
+            if let Some((layout, place)) = find_extension(layout, file, kind) {
+                dump.table(layout, place, selection)?;
             }
         }
     }
@@ -75,7 +54,27 @@ fn dump<'a, R: Lumps<'a>>(
     dump.out.flush()
 }
 
+fn find_extension(
+    version: &Layout,
+    file: &[u8],
+    kind: ExtensionKind,
+) -> Option<(&'static Layout, Range<usize>)> {
+    let blob = RawLevel::salvage(file).ok()?.find_extension(kind.name().as_bytes())?;
+    let bytes =
+        version.untyped.split(file).ok()?.swap_remove(version.untyped.table.find(Lump::Bytes)?);
+    let layout =
+        EXTENSIONS.iter().find(|layout| layout.untyped.table.owner == Owner::Extension(kind))?;
+    Some((layout, place_of(blob, &bytes)?))
+}
+
+/// Where a blob is in the file, if it is inside its lump.
+fn place_of(blob: Blob, lump: &Range<usize>) -> Option<Range<usize>> {
+    let Range { start, end } = blob.range();
+    (end <= lump.len()).then(|| lump.start + start..lump.start + end)
+}
+
 struct Dump<'a> {
+    /// It ends where the table that is being listed ends.
     file: &'a [u8],
     out: &'a mut dyn Write,
     /// Those not yet passed, in the order of the file.
@@ -85,25 +84,111 @@ struct Dump<'a> {
 }
 
 impl Dump<'_> {
+    /// The file, or an extension, which takes up `place`.
+    fn table(
+        &mut self,
+        layout: &Layout,
+        place: Range<usize>,
+        selection: &Selection,
+    ) -> io::Result<()> {
+        let whole = self.file;
+        self.file = &whole[..place.end];
+        let name = layout.untyped.table.name;
+        let prefix = if name.is_empty() { String::new() } else { format!("{name}.") };
+        if selection.header {
+            self.record(layout.header, place.start, &format!("{prefix}header"))?;
+        }
+        // Without our magic and version, the directory means nothing.
+        let places = layout.untyped.split(self.slice(&place)).unwrap_or_default().into_iter();
+        let places = places.map(|lump| place.start + lump.start..place.start + lump.end);
+        let mut lumps: Vec<_> = layout.each_lump().zip(places).collect();
+        let bulk =
+            if selection.records == EVERY_RECORD { self.bulk_blobs(&lumps) } else { Vec::new() };
+        lumps.retain(|((lump, _), _)| {
+            selection.lumps == Lump::ALL || selection.lumps.contains(lump)
+        });
+        lumps.sort_by_key(|(_, place)| place.start);
+        for ((lump, kind), place) in lumps {
+            let name = format!("{prefix}{lump}");
+            match lump {
+                Lump::Bytes => self.bytes(layout, &name, place, &selection.records, &bulk),
+                _ => self.lump(&name, kind, place, &selection.records),
+            }?;
+        }
+        self.file = whole;
+        Ok(())
+    }
+
+    /// Those of every bulk field, in the order of the records.
+    fn bulk_blobs(&self, lumps: &[((Lump, Kind), Range<usize>)]) -> Vec<Blob> {
+        let mut blobs = Vec::new();
+        for ((_, kind), place) in lumps {
+            let Kind::Record(record) = kind else { continue };
+            let fields = record.fields.iter().filter(|field| matches!(field.kind, Kind::Bulk(_)));
+            for bytes in self.slice(place).chunks_exact(record.size) {
+                blobs.extend(fields.clone().map(|field| decode::<Blob>(&bytes[field.bytes(0..1)])));
+            }
+        }
+        blobs
+    }
+
+    fn bytes(
+        &mut self,
+        layout: &Layout,
+        name: &str,
+        lump: Range<usize>,
+        records: &Range<usize>,
+        bulk: &[Blob],
+    ) -> io::Result<()> {
+        let mut done = records.start;
+        for &blob in bulk {
+            let Some(place) = place_of(blob, &lump).filter(|_| blob.range().start >= done) else {
+                continue;
+            };
+            let data = self.slice(&place);
+            let nested = Layout::by_magic(EXTENSIONS, data)
+                .filter(|nested| layout.is_version() && nested.untyped.split(data).is_ok());
+            if nested.is_none() && !layout.is_bulky(data.len()) {
+                continue;
+            }
+            let Range { start, end } = blob.range();
+            self.byte_rows(name, lump.start, done..start)?;
+            match nested {
+                Some(nested) => self.table(nested, place, &Selection::default())?,
+                None => self.elided(place, &format!("{name}[{start}..{end}]"))?,
+            }
+            done = end;
+        }
+        self.byte_rows(name, lump.start, done..records.end.min(lump.len()))
+    }
+
+    /// Some bytes of the lump that starts at `base`.
+    fn byte_rows(&mut self, name: &str, base: usize, shown: Range<usize>) -> io::Result<()> {
+        shown.clone().step_by(BYTES_PER_ROW).try_for_each(|first| {
+            let last = shown.end.min(first + BYTES_PER_ROW);
+            let row = base + first..base + last;
+            let text = format!("\"{}\"", self.slice(&row).escape_ascii());
+            self.rows(row, &format!("{name}[{first}..{last}]"), &text)
+        })
+    }
+
+    /// The first row of bulk data, and its length.
+    fn elided(&mut self, place: Range<usize>, name: &str) -> io::Result<()> {
+        let first = place.start..place.end.min(place.start + BYTES_PER_ROW);
+        self.rows(first, name, &format!("{} bytes of data", place.len()))?;
+        self.mark(place)
+    }
+
     fn lump(
         &mut self,
-        lump: Lump,
+        name: &str,
         kind: Kind,
         place: Range<usize>,
         records: &Range<usize>,
     ) -> io::Result<()> {
-        if lump == Lump::Bytes {
-            let end = records.end.min(place.len());
-            return (records.start..end).step_by(BYTES_PER_ROW).try_for_each(|first| {
-                let last = end.min(first + BYTES_PER_ROW);
-                let row = place.start + first..place.start + last;
-                let text = format!("\"{}\"", self.slice(&row).escape_ascii());
-                self.rows(row, &format!("{lump}[{first}..{last}]"), &text)
-            });
-        }
         let size = kind.size();
         for number in records.start..records.end.min(place.len().div_ceil(size)) {
-            let (start, name) = (place.start + number * size, format!("{lump}[{number}]"));
+            let (start, name) = (place.start + number * size, format!("{name}[{number}]"));
             match kind {
                 Kind::Record(record) => self.record(record, start, &name),
                 _ => self.scalars(kind, start..start + size, &name),
@@ -122,7 +207,7 @@ impl Dump<'_> {
             };
             let used = record.used(field, self.file.get(start..).unwrap_or_default());
             match (field.kind, field.repeat) {
-                (Kind::Record(inner) | Kind::Blob(inner), Repeat::Once) => {
+                (Kind::Record(inner) | Kind::Blob(inner) | Kind::Bulk(inner), Repeat::Once) => {
                     self.record(inner, place(0..1).start, &name)?;
                 }
                 (Kind::Flags(inner), _) => self.flags(inner, place(0..1), &name)?,

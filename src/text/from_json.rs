@@ -1,127 +1,147 @@
 //! JSON to records.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::generated::layout_of;
+use super::generated::{EXTENSIONS, layout_of};
 use super::json_value::{Json, JsonError, Members};
-use super::layout::{Field, Kind, Record, Repeat};
-use crate::container::{self, Rules, decode_into, encode};
+use super::layout::{Field, Kind, Layout, Record, Repeat};
+use crate::container::encode;
 use crate::encoding::unmarked;
-use crate::format::table::{self, LumpSource, Lumps};
-use crate::format::{Lump, Version};
-use crate::{RawLevel, RawMap, Severity};
+use crate::format::{Lump, Version, v2::Blob};
+use crate::{Level, Severity};
 
 /// After this many, no more records are read.
 const MAX_ERRORS: usize = 1000;
 
 /// Reads what [`write_json`](super::write_json) writes, of either version, and returns the bytes of a
-/// valid file.
+/// valid file. A declared extension that breaks a rule is stored, as the file still loads;
+/// [`Level::check`] lists its faults.
 ///
 /// # Errors
 /// The faults in the JSON, and the errors in the file that it describes. There is at least one.
 pub fn from_json(json: &[u8]) -> Result<Vec<u8>, Vec<JsonError>> {
-    let json = unmarked(json);
-    match stated_version(&json).map_err(|error| vec![error])? {
-        Version::V1 => pack::<RawMap<'_>>(&json),
-        Version::V2 => pack::<RawLevel<'_>>(&json),
+    let (json, mut errors) = (unmarked(json), Vec::new());
+    let packed = Json::root(&json).and_then(|root| root.members()).and_then(|mut top| {
+        let stated = top.take("version")?;
+        let mut known = [Version::V1, Version::V2].into_iter();
+        let version = known.find(|version| stated.integer("") == Ok(version.number()));
+        let layout = layout_of(version.ok_or_else(|| stated.expected("1 or 2"))?);
+        Ok((layout, pack(layout, top, &mut errors)?))
+    });
+    match packed {
+        Ok((layout, file)) => {
+            add_faults(layout, &file, &mut errors);
+            if errors.is_empty() { Ok(file) } else { Err(errors) }
+        }
+        Err(error) => Err(errors.into_iter().chain([error]).collect()),
     }
 }
 
-fn stated_version(json: &[u8]) -> Result<Version, JsonError> {
-    let stated = Json::root(json)?.members()?.take("version")?;
-    let mut known = [Version::V1, Version::V2].into_iter();
-    known
-        .find(|version| stated.integer("") == Ok(version.number()))
-        .ok_or_else(|| stated.expected("1 or 2"))
+/// What could not be read was taken as zeros, which would be faults of their own: in the same lump,
+/// or anywhere among the linked lumps. Those are passed over.
+fn add_faults(layout: &Layout, file: &[u8], errors: &mut Vec<JsonError>) {
+    let group_of = |error: &JsonError| {
+        let name = error.path.split(['.', '[']).nth(1)?;
+        let is_linked = layout.each_lump().any(|(lump, kind)| {
+            lump.name() == name && matches!(kind, Kind::Record(record) if record.is_linked)
+        });
+        (!is_linked).then(|| name.to_owned())
+    };
+    if errors.len() <= MAX_ERRORS {
+        let unread: BTreeSet<_> = errors.iter().map(group_of).collect();
+        let faults =
+            Level::check(file).into_iter().filter(|fault| fault.severity() == Severity::Error);
+        errors
+            .extend(faults.map(JsonError::from).filter(|error| !unread.contains(&group_of(error))));
+    }
 }
 
-fn pack<R: Rules<'static>>(json: &[u8]) -> Result<Vec<u8>, Vec<JsonError>> {
-    let mut errors = Vec::new();
-    let faults = match read_all::<R>(json, &mut errors) {
-        Ok(raw) if errors.is_empty() && container::validate(&raw).is_ok() => {
-            return Ok(container::to_bytes(&raw));
-        }
-        Ok(raw) => container::check_records(&raw),
-        Err(error) => {
-            errors.push(error);
-            Vec::new()
-        }
-    };
-    // What could not be read was taken as zeros, which would be faults of their own: in the same
-    // lump, or anywhere among the lumps whose rules look into each other's records.
-    let lump_of = |error: &JsonError| match error.path.split(['.', '[']).nth(1) {
-        Some("nodes" | "leaves" | "polygons" | "bvh" | "models" | "settings") | None => {
-            String::new()
-        }
-        Some(lump) => lump.to_owned(),
-    };
-    let unread: BTreeSet<_> = errors.iter().map(lump_of).collect();
-    let faults = faults.into_iter().filter(|fault| fault.severity() == Severity::Error);
-    let faults = faults.take(if errors.len() > MAX_ERRORS { 0 } else { usize::MAX });
-    errors.extend(faults.map(JsonError::from).filter(|error| !unread.contains(&lump_of(error))));
-    Err(errors)
-}
-
-/// Goes on past an error in a record, and adds it to `errors`.
-fn read_all<L: Lumps<'static>>(json: &[u8], errors: &mut Vec<JsonError>) -> Result<L, JsonError> {
-    let version = L::TABLE.version;
-    let (top, kinds) = (Json::root(json)?.members()?, layout_of(version).lumps);
-    let mut reader = Reader { top, kinds, blobs: RawLevel::default(), errors };
-    let (magic_json, mut magic) = (reader.top.take("magic")?, [0; 4]);
+/// The bytes of a file or of an extension, from all of its members but `version`. It goes on past an
+/// error in a record, and adds that to `errors`.
+fn pack(
+    layout: &'static Layout,
+    mut top: Members<'_>,
+    errors: &mut Vec<JsonError>,
+) -> Result<Vec<u8>, JsonError> {
+    let mut reader = Reader { layout, blobs: Vec::new(), errors };
+    let (magic_json, mut magic) = (top.take("magic")?, [0; 4]);
     reader.store(&magic_json, Kind::Text(magic.len()), &mut magic)?;
-    reader.top.take("version")?;
-    let raw = L::read(magic, &mut reader)?;
-    reader.errors.extend(reader.top.finish().err());
-    Ok(raw)
+    let lumps =
+        layout.each_lump().map(|(lump, kind)| reader.lump(lump, kind, &top.take(lump.name())?));
+    let lumps = lumps.collect::<Result<Vec<_>, _>>()?;
+    let path = top.path().to_owned();
+    errors.extend(top.finish().err());
+    layout.untyped.join(magic, &lumps).map_err(|fault| JsonError::under(&path, &fault))
 }
 
-/// Lays JSON values out as the bytes of records, which the records' own parsers then read.
+/// Lays JSON values out as the bytes of records.
 struct Reader<'a> {
-    top: Members<'a>,
-    kinds: &'static [Kind],
+    layout: &'static Layout,
     /// Gathers the blobs that are written in their records.
-    blobs: RawLevel<'static>,
+    blobs: Vec<u8>,
     errors: &'a mut Vec<JsonError>,
 }
 
-impl LumpSource<'static> for Reader<'_> {
-    type Error = JsonError;
-
-    fn lump<T: table::Record>(&mut self, lump: Lump) -> Result<Cow<'static, [T]>, JsonError> {
-        let (json, kind) = (self.top.take(lump.name())?, self.kinds[lump as usize]);
-        let mut records = Vec::new();
+impl Reader<'_> {
+    fn lump(&mut self, lump: Lump, kind: Kind, json: &Json<'_>) -> Result<Vec<u8>, JsonError> {
+        let mut bytes = Vec::new();
         if lump == Lump::Bytes {
-            decode_into(&mut records, &self.blobs.bytes);
+            bytes = std::mem::take(&mut self.blobs);
+            if json.is_object() {
+                bytes.extend(json.members()?.base64()?);
+                return Ok(bytes);
+            }
         }
         for element in json.elements()? {
-            let mut bytes = vec![0; kind.size()];
-            let outcome = self.store(&element, kind, &mut bytes);
-            self.errors.extend(outcome.err());
             // A bad record takes far less room in the JSON than here.
             if self.errors.len() > MAX_ERRORS {
                 break;
             }
-            decode_into(&mut records, &bytes);
+            let start = bytes.len();
+            bytes.resize(start + kind.size(), 0);
+            let outcome = self.store(&element, kind, &mut bytes[start..]);
+            self.errors.extend(outcome.err());
         }
-        Ok(records.into())
+        Ok(bytes)
     }
-}
 
-impl Reader<'_> {
+    /// The data of a blob that is written in its record; none if it is a start and a length.
+    fn blob(&mut self, json: &Json<'_>, kind: Kind) -> Result<Option<Vec<u8>>, JsonError> {
+        if !json.is_object() {
+            return json.text().map(Some);
+        }
+        let mut members = json.members()?;
+        if members.has("base64") {
+            return members.base64().map(Some);
+        }
+        if !(matches!(kind, Kind::Bulk(_)) && self.layout.is_version() && members.has("magic")) {
+            return Ok(None);
+        }
+        let magic = json.members()?.take("magic")?;
+        let layout = Layout::by_magic(EXTENSIONS, &magic.text()?)
+            .ok_or_else(|| magic.expected("the magic of a declared extension"))?;
+        let (stated, known) = (members.take("version")?, layout.untyped.table.version);
+        if stated.integer("") != Ok(known) {
+            return Err(stated.expected(&known.to_string()));
+        }
+        pack(layout, members, self.errors).map(Some)
+    }
+
     /// `bytes` start as zeros, which bits that share a word are added to. Recurses only as deep as
-    /// records nest in the format.
+    /// records and tables nest in the format.
     fn store(&mut self, json: &Json<'_>, kind: Kind, bytes: &mut [u8]) -> Result<(), JsonError> {
         let stored = match kind {
             Kind::Record(record) => return self.store_record(json, record, bytes),
             Kind::Flags(record) => return self.store_flags(json, record, bytes),
-            Kind::Blob(record) if json.is_object() => {
-                return self.store_record(json, record, bytes);
-            }
-            Kind::Blob(_) => {
-                return json.text().map(|text| encode(&self.blobs.push_blob(text), bytes));
+            Kind::Blob(record) | Kind::Bulk(record) => {
+                let Some(data) = self.blob(json, kind)? else {
+                    return self.store_record(json, record, bytes);
+                };
+                encode(&Blob::push(&mut self.blobs, &data), bytes);
+                return Ok(());
             }
             Kind::U8 => vec![json.integer("0 to 255")?],
+            Kind::U16 => json.integer::<u16>("0 to 65535")?.to_le_bytes().to_vec(),
             Kind::U32 => json.integer::<u32>("0 to 4294967295")?.to_le_bytes().to_vec(),
             Kind::F64 => json.float::<f64>()?.to_le_bytes().to_vec(),
             Kind::I16 => json.integer::<i16>("an integer of 16 bits")?.to_le_bytes().to_vec(),

@@ -1,5 +1,6 @@
 //! JSON that is being read, with the path of each value for messages.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::{fmt, str::FromStr};
@@ -20,15 +21,25 @@ pub struct JsonError {
 /// Words a fault in terms of the JSON form.
 impl From<Fault> for JsonError {
     fn from(fault: Fault) -> Self {
+        match fault.location().extension {
+            Some(name) => Self::under(&format!("$.extensions[?(@.name==\"{name}\")].data"), &fault),
+            None => Self::under("$", &fault),
+        }
+    }
+}
+
+impl JsonError {
+    /// `top` is the path of the file's object, or of the extension's.
+    pub(super) fn under(top: &str, fault: &Fault) -> Self {
         let location = fault.location();
         let path = match (location.lump, location.record) {
             (Some(lump), None) => lump.name().into(),
             (None, _) => location.field.clone(),
-            (Some(_), Some(_)) => location.path(),
+            (Some(_), Some(_)) => location.path_in_table(),
         };
         let message =
             format!("found {}, allowed {} [{}]", fault.found(), fault.allowed(), fault.rule());
-        Self { path: format!("$.{path}"), message }
+        Self { path: format!("{top}.{path}").trim_end_matches('.').into(), message }
     }
 }
 
@@ -101,6 +112,22 @@ pub struct Members<'a> {
 impl<'a> Members<'a> {
     fn fault(&self, key: &str, message: &str) -> JsonError {
         JsonError { path: format!("{}.{}", self.path, key.escape_debug()), message: message.into() }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.pairs.iter().any(|pair| pair.0 == key)
+    }
+
+    /// The bytes of an object whose one key is `base64`.
+    pub fn base64(mut self) -> Result<Vec<u8>, JsonError> {
+        let json = self.take("base64")?;
+        self.finish()?;
+        let decoded = BASE64_STANDARD.decode(json.parse::<String>("a string")?);
+        decoded.map_err(|error| json.fault(format!("it is not base64: {error}")))
     }
 
     pub fn take_if_there(&mut self, key: &str) -> Result<Option<Json<'a>>, JsonError> {

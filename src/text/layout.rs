@@ -2,14 +2,24 @@
 
 use std::ops::Range;
 
-/// One version's header, and the element of each of its lumps.
+use crate::container::Untyped;
+use crate::format::Lump;
+use crate::format::table::Owner;
+
+/// Up to this many bytes, a game's own extension lump is shown like any other blob.
+const MAX_PLAIN_BYTES: usize = 1024;
+
+/// A version's or an extension's header, and the element of each of its lumps.
 pub struct Layout {
+    pub untyped: Untyped,
     pub header: &'static Record,
     pub lumps: &'static [Kind],
 }
 
 pub struct Record {
     pub size: usize,
+    /// Whether a wrong one can break a rule in another lump whose records are linked.
+    pub is_linked: bool,
     pub fields: &'static [Field],
 }
 
@@ -24,6 +34,7 @@ pub struct Field {
 pub enum Kind {
     U8,
     I16,
+    U16,
     I32,
     U32,
     F32,
@@ -40,6 +51,8 @@ pub enum Kind {
     Flags(&'static Record),
     /// The start and the length of some of the lump of bytes.
     Blob(&'static Record),
+    /// A blob that may be large: an image, or an extension's data.
+    Bulk(&'static Record),
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +71,29 @@ pub enum Scalar {
     Integer(i64),
     F32(f32),
     F64(f64),
+}
+
+impl Layout {
+    /// In the order of the directory.
+    pub fn each_lump(&self) -> impl Iterator<Item = (Lump, Kind)> {
+        self.untyped.table.lumps.iter().copied().zip(self.lumps.iter().copied())
+    }
+
+    /// Only a version holds extensions, so tables nest one deep.
+    pub fn is_version(&self) -> bool {
+        matches!(self.untyped.table.owner, Owner::Version(_))
+    }
+
+    /// Whether bulk data of this length is base64 in JSON, and left out of the dump.
+    pub fn is_bulky(&self, length: usize) -> bool {
+        length > if self.is_version() { MAX_PLAIN_BYTES } else { 0 }
+    }
+
+    /// The one of `layouts` whose magic `data` starts with.
+    pub fn by_magic(layouts: &[&'static Self], data: &[u8]) -> Option<&'static Self> {
+        let magic = data.first_chunk()?;
+        layouts.iter().copied().find(|layout| layout.untyped.table.magics.contains(magic))
+    }
 }
 
 impl Record {
@@ -106,12 +142,26 @@ impl Kind {
     pub fn size(self) -> usize {
         match self {
             Self::U8 => 1,
-            Self::I16 => 2,
+            Self::I16 | Self::U16 => 2,
             Self::F64 => 8,
             Self::I32 | Self::U32 | Self::F32 | Self::Bits { .. } => 4,
             Self::Text(size) => size,
-            Self::Record(record) | Self::Flags(record) | Self::Blob(record) => record.size,
+            Self::Record(record)
+            | Self::Flags(record)
+            | Self::Blob(record)
+            | Self::Bulk(record) => record.size,
         }
+    }
+
+    /// Whether JSON has a number for each float of one value. Recurses only as deep as records nest.
+    pub fn is_finite(self, bytes: &[u8]) -> bool {
+        let Self::Record(record) = self else {
+            return self.scalar(bytes).is_none_or(Scalar::is_finite);
+        };
+        record.fields.iter().all(|field| {
+            let mut values = bytes[field.bytes(0..field.len())].chunks(field.kind.size());
+            values.all(|value| field.kind.is_finite(value))
+        })
     }
 
     /// None for other kinds, and if the bytes are too few.
@@ -121,6 +171,7 @@ impl Kind {
             Self::U32 => Scalar::Integer(u32::from_le_bytes(*bytes.first_chunk()?).into()),
             Self::F64 => Scalar::F64(f64::from_le_bytes(*bytes.first_chunk()?)),
             Self::I16 => Scalar::Integer(i16::from_le_bytes(*bytes.first_chunk()?).into()),
+            Self::U16 => Scalar::Integer(u16::from_le_bytes(*bytes.first_chunk()?).into()),
             Self::I32 => Scalar::Integer(i32::from_le_bytes(*bytes.first_chunk()?).into()),
             Self::F32 => Scalar::F32(f32::from_le_bytes(*bytes.first_chunk()?)),
             Self::Bits { shift, width } => {

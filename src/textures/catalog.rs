@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::scan::{Entry, files_under};
 use super::shader::{self, Shader};
 use super::{ImageError, ImageSearch, list_missing, wad, wad_key};
-use crate::encoding::lower_case;
+use crate::encoding::{decode, lower_case};
 use crate::files;
 
 /// Of files that differ only in this, the earlier counts. q3map2 too takes TGA, PNG, then JPEG.
@@ -28,7 +28,7 @@ pub struct ImageFile {
     /// Its folders below the one that was given, each with a `/` after it.
     folders: String,
     /// Empty for a texture in a WAD.
-    extension: &'static str,
+    pub extension: &'static str,
     origin: Origin,
 }
 
@@ -293,6 +293,36 @@ impl Catalog {
 }
 
 impl ImageFile {
+    /// A file that is in no catalog.
+    pub fn at(path: PathBuf) -> Self {
+        let name = lower_case(path.as_os_str().as_encoded_bytes());
+        let own = split_extension(&name).map(|parts| parts.1);
+        let extension =
+            IMAGE_EXTENSIONS.into_iter().find(|&known| own == Some(known)).unwrap_or_default();
+        Self { path, lump: None, folders: String::new(), extension, origin: Origin::Unnamed }
+    }
+
+    /// The image at this path from `folder`. A level may come from anyone, so the path may not climb.
+    pub(super) fn below(folder: &Path, name: &[u8]) -> Option<Self> {
+        let name = PathBuf::from(decode(name).replace('\\', "/"));
+        let descends =
+            name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let file = descends.then(|| Self::at(folder.join(name)))?;
+        (!file.extension.is_empty() && files::has_data(&file.path)).then_some(file)
+    }
+
+    /// The end of its path, from the folder that was given.
+    #[cfg(feature = "import")]
+    pub fn relative_path(&self) -> PathBuf {
+        let above = self.path.iter().count().saturating_sub(1 + self.folders.matches('/').count());
+        self.path.iter().skip(above).collect()
+    }
+
+    /// Whether its pixels are indices into a palette.
+    pub fn is_indexed(&self) -> bool {
+        self.lump.is_some() || self.is_wal()
+    }
+
     pub fn is_wal(&self) -> bool {
         self.extension == "wal"
     }

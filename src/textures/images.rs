@@ -4,81 +4,109 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::catalog::Catalog;
-use super::decode::{self, Image, NeedsPalette};
+use super::catalog::{Catalog, ImageFile};
+use super::image::{Image, Source};
+use super::indexed::needs_palette;
+use super::palette::Palettes;
 use super::{ImageError, ImageSearch, list_missing};
 use crate::Level;
 use crate::encoding::{decode as text, lower_case};
+use crate::format::images::{Factors, Role};
+use crate::format::{ImageId, MaterialId};
+use crate::level::{ImageRef, LookRef};
 
-/// The images that were found for a level. By default there are none.
+/// The images that a level holds, and those that were found for it. By default there are none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Images {
-    by_name: BTreeMap<Vec<u8>, Arc<Image>>,
+    by_use: BTreeMap<(MaterialId, Role), Arc<Image>>,
     warnings: Vec<String>,
     files: BTreeSet<PathBuf>,
 }
 
+type Outcome = Result<Arc<Image>, Arc<ImageError>>;
+
+/// Opens each image once, and notes what is wrong.
+struct Finder<'a> {
+    search: &'a ImageSearch,
+    catalog: Catalog,
+    palettes: Palettes,
+    stored: BTreeMap<Option<ImageId>, Option<Arc<Image>>>,
+    /// Many names may stand for one file, or one lump of a WAD.
+    opened: BTreeMap<(PathBuf, Option<u32>), Outcome>,
+    /// Each with whether it was there when the level was compiled.
+    missing: BTreeMap<String, bool>,
+    without_palette: BTreeSet<String>,
+    broken: BTreeSet<String>,
+}
+
 impl Images {
-    /// Finds the image of each material: PNG, JPEG, TGA, BMP, WebP, WAL, or in a WAD. One that is
-    /// missing, broken or [too large](super::MAX_PIXELS) is a [warning](Self::warnings).
+    /// Takes the images that the level holds, and finds those that it only names: PNG, JPEG, TGA,
+    /// BMP, WebP, WAL, or in a WAD. One that is missing, broken or [too large](super::MAX_PIXELS) is
+    /// a [warning](Self::warnings), as is an `absp.images` that is refused.
     ///
     /// # Errors
     /// When one of the search's own paths cannot be read.
     pub fn find(level: &Level<'_>, search: &ImageSearch) -> Result<Self, ImageError> {
         let catalog = Catalog::gather(search, |key| level.entity(0)?.value(key))?;
-        let palette_path = search.palette.as_ref().or(catalog.palette.as_ref());
-        let palette = palette_path.map(|path| decode::palette(path).map_err(ImageError::at(path)));
-        let palette = palette.transpose()?.map(Arc::new);
         let mut images = Self { warnings: catalog.complaints.clone(), ..Self::default() };
-
-        let (mut missing, mut without_palette, mut broken) = (Vec::new(), Vec::new(), Vec::new());
-        // Many names may stand for one file.
-        let mut opened = BTreeMap::new();
-        let names: BTreeSet<_> = level.materials().map(|material| material.image).collect();
-        for name in names.into_iter().filter(|name| !name.is_empty()) {
-            let (lower, mut failure) = (lower_case(name), None);
-            let found = catalog.images(&lower).find_map(|source| {
-                let place = (&source.path, source.lump.map(|lump| lump.offset));
-                let outcome = opened.entry(place).or_insert_with(|| {
-                    Image::open(source, &lower, palette.clone()).map(Arc::new).map_err(Arc::new)
-                });
-                outcome.clone().map_err(|error| failure.get_or_insert(error).clone()).ok()
-            });
-            let needs_palette = |error: &ImageError| {
-                error.source.get_ref().is_some_and(|cause| cause.is::<NeedsPalette>())
-            };
-            match failure {
-                None if found.is_none() => missing.push(text(name).into()),
-                Some(error) if !needs_palette(&error) => broken.push(error.to_string()),
-                Some(_) if found.is_none() => without_palette.push(text(name).into()),
-                _ => {}
+        let looks = level.looks().unwrap_or_else(|fault| {
+            images.warnings.push(format!("the stored images are left out: {fault}"));
+            level.plain_looks()
+        });
+        let mut finder = Finder {
+            search,
+            palettes: Palettes::new(search, &catalog)?,
+            catalog,
+            stored: BTreeMap::new(),
+            opened: BTreeMap::new(),
+            missing: BTreeMap::new(),
+            without_palette: BTreeSet::new(),
+            broken: BTreeSet::new(),
+        };
+        for ((look, material), id) in looks.iter().zip(level.materials()).zip(0..) {
+            for &role in Role::ALL.iter().filter(|role| !search.skipped_roles.contains(role)) {
+                let Some(texture) = look.texture(role) else { continue };
+                let found = match texture.image.bytes {
+                    Some(bytes) => finder.stored(&texture.image, bytes),
+                    None => finder.loose(
+                        &texture.image,
+                        if role == Role::Base { material.image } else { b"" },
+                    ),
+                };
+                images.by_use.extend(found.map(|image| ((MaterialId(id), role), image)));
             }
-            images.by_name.extend(found.map(|image| (name.into(), image)));
         }
-        let read = opened.into_keys().map(|place| place.0).chain(&catalog.read).chain(palette_path);
-        images.files = read.cloned().collect();
-
-        images.warnings.extend(catalog.missing_wads().filter(|_| !missing.is_empty()));
-        // A level is often looked at with no images at all.
-        missing.retain(|_| !search.paths.is_empty() || !catalog.is_empty());
-        let lists = [
-            (missing, "not found"),
-            (without_palette, "left out for want of a palette (--palette)"),
-            (broken, "unreadable"),
-        ];
-        let lists = lists.iter().filter(|list| !list.0.is_empty());
-        images.warnings.extend(lists.map(|(names, what)| list_missing(names, "image", what)));
+        finder.finish(&mut images);
         Ok(images)
     }
 
-    /// The image that a material's [`image`](crate::level::MaterialRef::image) stands for.
-    pub fn get(&self, name: &[u8]) -> Option<&Image> {
-        self.by_name.get(name).map(Arc::as_ref)
+    /// The image that a material has for a role.
+    pub fn get(&self, material: MaterialId, role: Role) -> Option<&Image> {
+        self.by_use.get(&(material, role)).map(Arc::as_ref)
     }
 
-    /// Whether none was found.
+    /// The factors to draw a material with, given its `look`. One whose image is not here would cover
+    /// the whole surface, so it is reset.
+    pub fn factors(&self, material: MaterialId, look: &LookRef<'_>) -> Factors {
+        let lacks = |role| look.texture(role).is_some() && self.get(material, role).is_none();
+        let (mut factors, usual) = (look.factors, Factors::default());
+        if lacks(Role::Emission) {
+            factors.emission = usual.emission;
+        }
+        if lacks(Role::MetallicRoughness) {
+            (factors.metallic, factors.roughness) = (usual.metallic, usual.roughness);
+        }
+        factors
+    }
+
+    /// Whether there is none.
     pub fn is_empty(&self) -> bool {
-        self.by_name.is_empty()
+        self.by_use.is_empty()
+    }
+
+    /// Whether any was found outside the level.
+    pub fn has_loose(&self) -> bool {
+        self.by_use.values().any(|image| image.path().is_some())
     }
 
     /// One line for all the images that are missing, and one for each other kind of trouble.
@@ -89,5 +117,66 @@ impl Images {
     /// The files that were read: images, WADs, scripts and the palette.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
+    }
+}
+
+impl Finder<'_> {
+    fn stored(&mut self, image: &ImageRef<'_>, bytes: &[u8]) -> Option<Arc<Image>> {
+        let open = || {
+            let opened = Image::open(Source::stored(image, bytes));
+            opened.map_err(|error| self.broken.insert(error.to_string())).ok().map(Arc::new)
+        };
+        self.stored.entry(image.id).or_insert_with(open).clone()
+    }
+
+    /// `in_source` is the source's name for it, which serves if the file has moved since.
+    fn loose(&mut self, image: &ImageRef<'_>, in_source: &[u8]) -> Option<Arc<Image>> {
+        let shown = text(if in_source.is_empty() { image.name } else { in_source });
+        let names = [image.name, in_source].map(lower_case);
+        let beside =
+            self.search.folder.as_deref().and_then(|folder| ImageFile::below(folder, image.name));
+        let in_catalog =
+            names.iter().filter(|name| !name.is_empty()).flat_map(|name| self.catalog.images(name));
+        let mut failure = None;
+        let found = in_catalog.chain(&beside).find_map(|file| {
+            let place = (file.path.clone(), file.lump.map(|lump| lump.offset));
+            let outcome = self.opened.entry(place).or_insert_with(|| {
+                Image::open(Source::file(file, &shown, self.palettes.of(file)))
+                    .map(Arc::new)
+                    .map_err(Arc::new)
+            });
+            outcome.clone().map_err(|error| failure.get_or_insert(error).clone()).ok()
+        });
+        match failure {
+            None if found.is_none() && !shown.is_empty() => {
+                self.missing.insert(shown.into(), image.size != [0; 2]);
+            }
+            Some(error) if !needs_palette(&error.source) => {
+                self.broken.insert(error.to_string());
+            }
+            Some(_) if found.is_none() => {
+                self.without_palette.insert(shown.into());
+            }
+            _ => {}
+        }
+        found
+    }
+
+    fn finish(mut self, images: &mut Images) {
+        // A level is often looked at with no images at all.
+        let is_searching = !self.search.paths.is_empty() || !self.catalog.is_empty();
+        let holds_others = !self.stored.is_empty();
+        let lacks_wads = !self.missing.is_empty() && (is_searching || !holds_others);
+        images.warnings.extend(self.catalog.missing_wads().filter(|_| lacks_wads));
+        self.missing.retain(|_, was_there| is_searching || (holds_others && *was_there));
+        let lists = [
+            (Vec::from_iter(self.missing.into_keys()), "not found"),
+            (Vec::from_iter(self.without_palette), "left out for want of a palette (--palette)"),
+            (Vec::from_iter(self.broken), "unreadable"),
+        ];
+        let lists = lists.iter().filter(|list| !list.0.is_empty());
+        images.warnings.extend(lists.map(|(names, what)| list_missing(names, "image", what)));
+        let opened = self.opened.into_keys().map(|place| place.0);
+        images.files = opened.chain(self.catalog.read).chain(self.palettes.read).collect();
     }
 }

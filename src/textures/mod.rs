@@ -1,9 +1,10 @@
-//! Finds and decodes the image files that a level's materials name.
+//! Decodes the images that a level holds, and finds those that it only names.
 //!
 //! The importers, the exporters and the example game all use this, so they agree on which file a
 //! name stands for.
 //!
 //! ```
+//! use absp::format::{MaterialId, images::Role};
 //! use absp::textures::{ImageSearch, Images};
 //!
 //! let level = absp::Level::open("spec/conformance/valid/room.absp")?;
@@ -11,26 +12,32 @@
 //! search.paths.push("examples/textures".into());
 //! let images = Images::find(&level, &search)?;
 //!
-//! let planks = images.get(b"planks.png").unwrap();
-//! let [width, height] = planks.size();
-//! assert_eq!(planks.decode()?.len(), (4 * width * height) as usize);
+//! let image = images.get(MaterialId(0), Role::Base).unwrap();
+//! let [width, height] = image.size();
+//! assert_eq!(image.decode()?.len(), (4 * width * height) as usize);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub(crate) mod catalog;
-mod decode;
+pub(crate) mod image;
 mod images;
+pub(crate) mod indexed;
+pub(crate) mod palette;
+pub(crate) mod pixels;
 mod scan;
 pub(crate) mod shader;
-mod wad;
+pub(crate) mod wad;
 mod wad_key;
 pub(crate) mod wal;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use decode::{Image, MAX_PIXELS};
+pub use self::image::Image;
 pub use images::Images;
+pub use pixels::MAX_PIXELS;
+
+use crate::format::images::Role;
 
 /// Where to look for images.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,12 +46,15 @@ pub struct ImageSearch {
     /// Folders, which are searched to any depth, and WADs. The first to have an image counts.
     pub paths: Vec<PathBuf>,
     /// The colours of a WAD2 or a WAL: a `palette.lmp` or a `colormap.pcx`. By default, the first of
-    /// those in the folders.
+    /// those in the folders, or else the game's own.
     pub palette: Option<PathBuf>,
-    /// The folder that the world's `wad` key starts from. Without it, the key is not followed.
+    /// The level's folder, where the world's `wad` key and the paths of loose files start. Without
+    /// it, neither is followed.
     pub folder: Option<PathBuf>,
     /// The WAD to take if the key leads to none.
     pub default_wad: Option<PathBuf>,
+    /// The roles whose images are not wanted, which saves decoding them.
+    pub skipped_roles: Vec<Role>,
 }
 
 impl ImageSearch {
@@ -64,14 +74,14 @@ impl ImageSearch {
 #[error("{}: {source}", path.display())]
 #[non_exhaustive]
 pub struct ImageError {
-    /// Which it is.
+    /// Which it is. For an image that the level holds, this is `stored image` and its name.
     pub path: PathBuf,
     /// Why.
     pub source: io::Error,
 }
 
 impl ImageError {
-    fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self { path: path.into(), source }
     }
 }

@@ -21,6 +21,12 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// A sky often says so twice, with `skyparms` too.
+    fn add_parameter(&mut self, parameter: Option<String>) {
+        let is_new = |new: &String| new != "sky" || !self.parameters.contains(new);
+        self.parameters.extend(parameter.filter(is_new));
+    }
+
     /// The images that may stand for it, the likeliest first.
     pub fn images(&self) -> impl Iterator<Item = &str> {
         // The editor's image tells which stage is the main one, but only the first has the holes.
@@ -63,8 +69,8 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<S
             }
             ("}", _) => depth = depth.saturating_sub(1),
             (_, 0) => name = word,
-            ("surfaceparm", 1) => shader.parameters.extend(argument()),
-            ("skyparms", 1) => shader.parameters.push("sky".into()),
+            ("surfaceparm", 1) => shader.add_parameter(argument()),
+            ("skyparms", 1) => shader.add_parameter(Some("sky".into())),
             ("qer_editorimage", 1) => shader.editor_image = argument().and_then(image_name),
             ("q3map_lightimage", 1) => shader.light_image = argument().and_then(image_name),
             ("cull", 1) => {

@@ -41,12 +41,21 @@ pub struct Lump {
     pub offset: u32,
     pub length: u32,
     pub mipmaps: Mipmaps,
-    /// Whether a palette follows its pixels.
-    pub has_palette: bool,
+    pub own_palette: Option<OwnPalette>,
+}
+
+/// Where a WAD has a texture's colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OwnPalette {
+    /// In Half-Life, each texture has its own.
+    AfterPixels,
+    /// In Quake, some WADs have a lump with the game's, at this offset.
+    At(u32),
 }
 
 /// The kinds of entry that are textures, in Half-Life and in Quake.
 const TEXTURE_KINDS: [u8; 2] = [0x43, 0x44];
+const PALETTE_KIND: u8 = 0x40;
 const ENTRY_SIZE: u64 = 32;
 
 /// Whether a file starts as such a WAD does. Those of Doom and of other games do not.
@@ -58,17 +67,21 @@ pub fn is_wad(path: &Path) -> bool {
 pub fn textures(path: &Path) -> io::Result<Vec<(String, Lump)>> {
     let file = &mut BufReader::new(File::open(path)?);
     let Header { version, count, directory } = read_at(file, 0)?;
-    let mut textures = Vec::new();
+    let (mut textures, mut own_palette) =
+        (Vec::new(), (version == b'3').then_some(OwnPalette::AfterPixels));
     for index in 0..u64::from(count) {
         let DirectoryEntry { offset, length, kind, name } =
             read_at(file, u64::from(directory) + index * ENTRY_SIZE)?;
         if TEXTURE_KINDS.contains(&kind) {
             let name = name.split(|&byte| byte == 0).next().unwrap_or_default();
             let mipmaps = read_at(file, offset.into())?;
-            let lump = Lump { offset, length, mipmaps, has_palette: version == b'3' };
+            let lump = Lump { offset, length, mipmaps, own_palette: None };
             textures.push((crate::encoding::lower_case(name), lump));
+        } else if kind == PALETTE_KIND && name[..8].eq_ignore_ascii_case(b"palette\0") {
+            own_palette.get_or_insert(OwnPalette::At(offset));
         }
     }
+    textures.iter_mut().for_each(|texture| texture.1.own_palette = own_palette);
     Ok(textures)
 }
 

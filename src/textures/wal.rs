@@ -2,6 +2,8 @@
 
 use binrw::{BinRead, io::Cursor};
 
+use super::palette::Palette;
+
 /// Quake 2's starts with its name, and Daikatana's with this version.
 const DAIKATANA: u8 = 3;
 
@@ -17,7 +19,10 @@ pub struct Wal {
     pub surface: u32,
     pub contents: u32,
     #[br(if(is_daikatana))]
-    pub palette: Option<[u8; 768]>,
+    pub palette: Option<Palette>,
+    /// Such as the brightness of a surface that glows.
+    #[br(try)]
+    pub value: Option<u32>,
 }
 
 impl Wal {

@@ -6,3 +6,4 @@ mod upgrade;
 mod validate;
 
 pub(crate) use upgrade::upgrade;
+pub(crate) use validate::{Cursor, Flow, Report, at};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::container::{self, Fault};
-use crate::format::v2::{Blob, Leaf, Node, Plane, RawLevel, Span, Triangle};
+use crate::format::v2::{Blob, Extension, Leaf, Node, Plane, RawLevel, Span, Triangle};
 use crate::format::{Bounds, Child, ContentFlags, LeafId, NodeId};
 
 impl<'a> RawLevel<'a> {
@@ -16,11 +16,6 @@ impl<'a> RawLevel<'a> {
         container::salvage(bytes)
     }
 
-    /// Lists every error and warning that a file of these records would have.
-    pub fn check(&self) -> Vec<Fault> {
-        container::check_records(self)
-    }
-
     /// The bytes of a blob; none if it is out of range.
     pub fn blob(&self, blob: Blob) -> &[u8] {
         self.bytes.get(blob.range()).unwrap_or_default()
@@ -29,11 +24,18 @@ impl<'a> RawLevel<'a> {
     /// Appends to the lump of bytes. Blobs must be added in the order of the records that hold
     /// them: materials, pairs, clusters, then extensions.
     pub fn push_blob(&mut self, data: impl AsRef<[u8]>) -> Blob {
-        let (bytes, data) = (self.bytes.to_mut(), data.as_ref());
-        let start = bytes.len();
-        bytes.extend_from_slice(data);
-        bytes.resize(bytes.len().next_multiple_of(4), 0);
-        Blob::of(start..start + data.len())
+        Blob::push(self.bytes.to_mut(), data.as_ref())
+    }
+
+    /// Appends an extension lump. No other blob may follow.
+    pub(crate) fn push_extension(&mut self, name: &[u8], data: &[u8]) {
+        let extension = Extension { name: self.push_blob(name), data: self.push_blob(data) };
+        self.extensions.to_mut().push(extension);
+    }
+
+    /// Where the data of the first extension lump with this name is.
+    pub(crate) fn find_extension(&self, name: &[u8]) -> Option<Blob> {
+        self.extensions.iter().find(|lump| self.blob(lump.name) == name).map(|lump| lump.data)
     }
 
     /// The child for a leaf of these contents that is in no cluster. It is added if there is none.

@@ -2,14 +2,15 @@
 
 mod fields2;
 
+use absp::format::ExtensionKind;
 use absp::{Level, Map};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::Desk;
 use crate::records::outside::{folder, levels};
 use crate::records::v2::{encode::packed, random::Choices};
+use crate::{Desk, case::CASES};
 
 /// A compiled real level, the sample level, and every valid conformance file.
 fn files(desk: &Desk) -> Vec<PathBuf> {
@@ -48,7 +49,7 @@ fn files_of_version_2(desk: &Desk) -> Vec<PathBuf> {
     made.chain(compiled).chain(files_in("spec/conformance/v2/valid")).collect()
 }
 
-fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     entries.map(|entry| entry.unwrap().path())
 }
@@ -130,6 +131,61 @@ fn the_c_and_kaitai_readers_agree_on_every_field_of_version_2() {
     assert_readers_agree("absp2", &files_of_version_2(&desk), fields2::every_field);
 }
 
+/// The levels that carry their images: one from Blender, and one from TrenchBroom.
+fn levels_with_images(desk: &Desk) -> [PathBuf; 2] {
+    let real = levels("map").into_iter().find(|path| path.ends_with("lq_e1m1.map")).unwrap();
+    let mut compile =
+        desk.command("compile --format 2 --vis none --images all -o e1m1.absp --textures");
+    output_of(compile.arg(folder("ABSP_LEVELS").join("textures")).arg(real));
+    [
+        compile_as_version_2(desk, &Path::new(CASES).join("gltf/two_rooms.glb"), "rooms"),
+        desk.path("e1m1.absp"),
+    ]
+}
+
+fn valid_files_of(kind: ExtensionKind) -> impl Iterator<Item = PathBuf> {
+    files_in(&format!("spec/conformance/{}/valid", kind.name().replace("absp.", "")))
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
+fn the_c_and_kaitai_readers_agree_on_every_field_of_each_extension() {
+    let desk = Desk::new();
+    let [compiled, _] = levels_with_images(&desk);
+    for &kind in ExtensionKind::ALL {
+        let data =
+            valid_files_of(kind).chain([compiled.clone()]).enumerate().map(|(number, path)| {
+                desk.put(
+                    &format!("{number}.bin"),
+                    Level::open(path).unwrap().extension(kind.name()).unwrap(),
+                );
+                desk.path(&format!("{number}.bin"))
+            });
+        assert_readers_agree(
+            &kind.name().replace('.', "_"),
+            &data.collect::<Vec<_>>(),
+            fields2::every_field_of_extension,
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS and python3"]
+fn a_reader_in_python_gets_the_images_out() {
+    let desk = Desk::new();
+    for (path, folder) in levels_with_images(&desk).into_iter().zip(["a", "b"]) {
+        let mut python = Command::new("python3");
+        python.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/outside/read_extensions.py"));
+        output_of(python.arg("images").arg(&path).arg(desk.path(folder)));
+        let level = Level::open(path).unwrap();
+        let looks = level.looks().unwrap();
+        assert!(looks.images().len() >= 4);
+        for (number, image) in looks.images().enumerate() {
+            assert!(image.bytes == Some(&desk.get(&format!("{folder}/{number}.png"))));
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs ABSP_LEVELS, ABSP_TOOLS and Node"]
 fn the_khronos_validator_finds_no_error() {
@@ -143,6 +199,8 @@ fn the_khronos_validator_finds_no_error() {
         files.push(compile_as_version_2(&desk, &source, &format!("level{number}")));
     }
     files.extend(files_in("spec/conformance/v2/valid"));
+    files.extend(ExtensionKind::ALL.iter().flat_map(|&kind| valid_files_of(kind)));
+    files.extend(levels_with_images(&desk));
     let models: Vec<_> =
         (0..files.len()).map(|number| desk.path(&format!("{number}.glb"))).collect();
     for (file, model) in files.iter().zip(&models) {

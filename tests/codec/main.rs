@@ -3,6 +3,7 @@
 mod allocation;
 mod building;
 mod corruption;
+mod extensions;
 mod messages;
 mod round_trip;
 mod strategies;

@@ -79,7 +79,7 @@ fn a_name_from_the_file_stays_a_name() {
     raw.materials = names.map(|name| Material::new(name).unwrap()).to_vec().into();
     let map = Map::try_from(raw).unwrap();
     let (mut mtl, mut glb) = (Vec::new(), Vec::new());
-    write_mtl(&map, &mut mtl).unwrap();
+    write_mtl(&map, &Default::default(), &mut mtl).unwrap();
     let mtl = String::from_utf8(mtl).unwrap();
     let named: Vec<_> =
         mtl.lines().filter(|line| !line.is_empty() && !line.starts_with(['K', 'd', '#'])).collect();

@@ -3,6 +3,7 @@
 mod boxes;
 mod brushes;
 mod character;
+mod colours;
 mod cones;
 mod contents;
 mod copies;

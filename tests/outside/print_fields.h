@@ -1,4 +1,4 @@
-/* What the readers of both versions share: copying records out, and printing them as JSON. */
+/* What the readers of every table share: copying records out, and printing them as JSON. */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ static void read_at(FILE *file, size_t offset, void *record, size_t size) {
 
 static void integer(long long value) { printf("%lld", value); }
 
-static void real(float value) {
+static inline void real(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     printf("%lld", isnan(value) ? -1LL : (long long)bits);

@@ -1,18 +1,9 @@
 /* Reads a valid file through spec/absp2.h, and prints every field as JSON. */
 #include "../../spec/absp2.h"
-#include "print_fields.h"
 
-/* A printer is a run of members, and each member prints what comes before it. */
-#define PRINTER(type, members) \
-    static void type(absp2_##type r) { const char *before = "{"; members; printf("}"); }
-#define NEXT printf("%s", before); before = ","
-#define NAMED(name, print, value) NEXT; printf("\"" #name "\":"); print(value)
-#define ONE(field, print) NAMED(field, print, r.field)
-#define MANY(field, print) NEXT; LIST(r, field, print)
-#define FLAG(name, macro) NAMED(name, boolean, ABSP2_##macro(r))
-#define BITS(name, macro) NAMED(name, integer, ABSP2_##macro(r))
-
-static void boolean(unsigned value) { printf(value ? "true" : "false"); }
+#define FORMAT absp2
+#define MACRO(name) ABSP2_##name
+#include "printers.h"
 
 static void wide(double value) {
     uint64_t bits;

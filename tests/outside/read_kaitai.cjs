@@ -24,7 +24,7 @@ function fields(record, list) {
 
 compiler.compile("javascript", description, null, false).then((sources) => {
   const generated = { exports: {} };
-  const name = description.meta.id.replace(/^./, (letter) => letter.toUpperCase());
+  const name = camelCase(description.meta.id).replace(/^./, (letter) => letter.toUpperCase());
   new Function("module", "exports", "require", sources[`${name}.js`])(generated, generated.exports, require);
   const lumps = Object.entries(description.instances).map(([id, { type }]) => ({ id, type }));
   for (const file of files) {

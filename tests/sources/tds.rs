@@ -245,3 +245,32 @@ fn meshes_are_placed_as_other_readers_place_them() {
         assert!(difference(&ours, &theirs) < 1e-6, "{path:?}");
     }
 }
+
+#[test]
+fn self_illumination_is_emission_and_a_map_says_how_it_wraps() {
+    use absp::format::images::{Role, Wrap};
+
+    let look = |more: &[u8]| {
+        let map = chunk(0xA200, &[&chunk(0xA300, &[b"a.png\0"]), &chunk(0xA351, &[&shorts(&[2])])]);
+        let material = chunk(0xAFFF, &[&chunk(0xA000, &[b"m\0"]), &map, more]);
+        let look = read(file(&[&material, &tetrahedron(1.0, &[])], &[]), Format::Tds)
+            .scene
+            .materials
+            .remove(0)
+            .look;
+        assert_eq!(look.textures[&Role::Base].sampler.wrap(), [Wrap::Mirror; 2]);
+        (
+            look.factors.emission,
+            look.textures.get(&Role::Emission).map(|texture| texture.image.name.clone()),
+        )
+    };
+    assert_eq!(look(&[]), ([0.0; 3], None));
+    assert_eq!(
+        look(&chunk(0xA084, &[&chunk(0x30, &[&shorts(&[25])])])),
+        ([0.25; 3], Some("a.png".into()))
+    );
+    assert_eq!(
+        look(&chunk(0xA33D, &[&chunk(0xA300, &[b"b.png\0"])])),
+        ([1.0; 3], Some("b.png".into()))
+    );
+}

@@ -23,7 +23,7 @@ fn every_rule_has_a_file_that_breaks_it_alone() {
     assert_eq!(covered, Rule::of(Version::V2).map(|(rule, _)| rule.id()).collect());
 }
 
-fn bytes(value: &Value) -> Vec<u8> {
+pub fn bytes(value: &Value) -> Vec<u8> {
     value.as_str().map_or_else(|| serde_json::from_value(value.clone()).unwrap(), Vec::from)
 }
 

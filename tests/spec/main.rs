@@ -2,6 +2,7 @@
 
 mod conformance;
 mod conformance2;
+mod extensions;
 mod frozen;
 mod manifest;
 mod upgrade;

@@ -1,7 +1,8 @@
 //! Draws what may be seen.
 
-use absp::format::v2::Opacity;
-use absp::level::DrawCall;
+use absp::format::images::{Role, Sampler};
+use absp::format::{MaterialId, v2::Opacity};
+use absp::level::{DrawCall, VertexColours};
 use absp::query::{Frustum, VisibleSet};
 use absp::textures::{Image, Images};
 use absp::{ContentFlags, Level};
@@ -32,6 +33,12 @@ struct Look {
     tint: Vec4,
     style: Style,
     is_two_sided: bool,
+    glow: Option<Texture2D>,
+    /// The factor of emission, and 1 if that is full-bright.
+    emission: Vec4,
+    /// The wrapping of `texture`, and then of `glow`.
+    wraps: Vec4,
+    cutoff: f32,
 }
 
 pub struct Renderer<'l> {
@@ -39,6 +46,8 @@ pub struct Renderer<'l> {
     visible: VisibleSet<'l>,
     /// For no material, and then for each.
     looks: Vec<Look>,
+    colours: VertexColours<'l>,
+    white: Texture2D,
     shader: Material,
 }
 
@@ -49,11 +58,19 @@ fn upload(image: &Image) -> Result<Texture2D, Box<dyn Error>> {
     Ok(texture)
 }
 
+/// Near enough, from linear to sRGB.
+fn encoded(colour: Vec4) -> Vec4 {
+    colour.truncate().powf(1.0 / 2.2).extend(colour.w)
+}
+
 impl<'l> Renderer<'l> {
     pub fn new(level: &'l Level<'l>, images: &Images) -> Result<Self, Box<dyn Error>> {
         let mut looks = vec![Look { tint: Vec4::splat(0.6), ..Look::default() }];
-        for material in level.materials() {
-            let texture = images.get(material.image).map(upload).transpose()?;
+        let stored = level.looks().unwrap_or_else(|_| level.plain_looks());
+        for ((material, look), id) in
+            level.materials().zip(stored.iter()).zip((0..).map(MaterialId))
+        {
+            let texture = images.get(id, Role::Base).map(upload).transpose()?;
             let is_wide =
                 texture.as_ref().is_some_and(|image| image.width() == 2.0 * image.height());
             let style = match material.flags.opacity() {
@@ -71,7 +88,21 @@ impl<'l> Renderer<'l> {
             let brightness = if texture.is_some() { 1.0 } else { 0.6 };
             let tint = Vec4::from(material.diffuse.map(f32::from)) / 255.0
                 * Vec3::splat(brightness).extend(1.0);
-            looks.push(Look { texture, tint, style, is_two_sided: material.flags.is_two_sided() });
+            let wraps = [look.base, look.emission]
+                .map(|it| it.map_or(Sampler::default(), |it| it.sampler).wrap());
+            looks.push(Look {
+                texture,
+                tint: if style == Style::CutOut { tint.with_w(1.0) } else { tint },
+                style,
+                is_two_sided: material.flags.is_two_sided(),
+                glow: images.get(id, Role::Emission).map(upload).transpose()?,
+                emission: Vec3::from(images.factors(id, &look).emission)
+                    .extend(look.flags.is_full_bright().into()),
+                wraps: Vec4::from_slice(
+                    wraps.map(|wrap| wrap.map(|it| f32::from(it as u8))).as_flattened(),
+                ),
+                cutoff: look.cutoff,
+            });
         }
         let alpha = BlendValue::SourceAlpha;
         let pipeline_params = PipelineParams {
@@ -89,9 +120,22 @@ impl<'l> Renderer<'l> {
             vertex: include_str!("level.vert"),
             fragment: include_str!("level.frag"),
         };
-        let shader =
-            load_material(source, MaterialParams { pipeline_params, ..MaterialParams::default() })?;
-        Ok(Self { level, visible: VisibleSet::new(level), looks, shader })
+        let uniforms = [
+            ("Emission", UniformType::Float4),
+            ("Wraps", UniformType::Float4),
+            ("Cutoff", UniformType::Float1),
+        ];
+        let uniforms = uniforms.map(|(name, kind)| UniformDesc::new(name, kind)).into();
+        let shader = load_material(
+            source,
+            MaterialParams { pipeline_params, uniforms, textures: vec!["Glow".into()] },
+        )?;
+        let colours = level.vertex_colours().unwrap_or_else(|fault| {
+            eprintln!("warning: the vertex colours are left out: {fault}");
+            VertexColours::default()
+        });
+        let white = Texture2D::from_rgba8(1, 1, &[u8::MAX; 4]);
+        Ok(Self { level, visible: VisibleSet::new(level), looks, colours, white, shader })
     }
 
     /// Returns how many triangles it drew.
@@ -122,7 +166,12 @@ impl<'l> Renderer<'l> {
         clear_background(BLACK);
         set_camera(&camera);
         gl_use_material(&self.shader);
-        calls.iter().for_each(|(call, matrix)| self.draw_call(call, matrix, game));
+        for run in calls.chunk_by(|a, b| a.0.material == b.0.material) {
+            self.bind(self.look(&run[0].0));
+            run.iter().for_each(|(call, matrix)| self.draw_call(call, matrix, game));
+            // macroquad keeps one `Glow` for all that is waiting, and this draws that.
+            set_camera(&camera);
+        }
         gl_use_default_material();
         set_default_camera();
 
@@ -151,6 +200,13 @@ impl<'l> Renderer<'l> {
         &self.looks[call.material.map_or(0, |id| id.index() + 1)]
     }
 
+    fn bind(&self, look: &Look) {
+        self.shader.set_texture("Glow", look.glow.as_ref().unwrap_or(&self.white).clone());
+        self.shader.set_uniform("Emission", look.emission);
+        self.shader.set_uniform("Wraps", look.wraps);
+        self.shader.set_uniform("Cutoff", look.cutoff);
+    }
+
     /// With a graphics API of its own, a game would upload the level's buffers once, as they are.
     fn draw_call(&self, call: &DrawCall, matrix: &Mat4, game: &Game<'_>) {
         let (look, eye) = (self.look(call), game.camera().0);
@@ -160,7 +216,8 @@ impl<'l> Renderer<'l> {
             let light = 0.66
                 + 0.34
                     * game.space.bearing(matrix.transform_vector3(stored.normal.into())).dot(LIGHT);
-            let color = Color::from_vec(look.tint * Vec3::splat(light).extend(1.0)).into();
+            let paint = encoded(self.colours.get(index).to_linear().into());
+            let color = Color::from_vec(look.tint * paint * Vec3::splat(light).extend(1.0)).into();
             let normal = game.space.bearing(position - eye).extend(look.style as u8 as f32);
             Vertex { position, uv: stored.uv.into(), color, normal }
         };

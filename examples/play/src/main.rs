@@ -8,6 +8,7 @@ mod signals;
 mod space;
 
 use absp::Level;
+use absp::format::images::Role;
 use absp::textures::{ImageSearch, Images};
 use macroquad::prelude::*;
 use std::{env, error::Error, process::exit};
@@ -23,21 +24,19 @@ fn main() {
     let mut arguments: Vec<_> = env::args().skip(1).collect();
     let is_scripted = arguments.extract_if(.., |word| word == "--script").count() > 0;
     let (level, folder) = match &arguments[..] {
-        [] => (
-            concat!(env!("OUT_DIR"), "/courtyard.absp"),
-            Some(concat!(env!("CARGO_MANIFEST_DIR"), "/../textures")),
-        ),
+        [] => (concat!(env!("OUT_DIR"), "/courtyard.absp"), None),
         [level] if !level.starts_with('-') => (&level[..], None),
         [level, folder] => (&level[..], Some(&folder[..])),
         _ => fail(USAGE.into()),
     };
     let mut search = ImageSearch::beside(level);
     search.paths.extend(folder.map(Into::into));
+    search.skipped_roles = vec![Role::Normal, Role::MetallicRoughness];
     let level = Level::open(level).unwrap_or_else(|error| fail(format!("{level}: {error}").into()));
     let images = Images::find(&level, &search).unwrap_or_else(|error| fail(error.into()));
     images.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     if images.is_empty() && folder.is_none() {
-        eprintln!("note: no images were found; give their folder after the level");
+        eprintln!("note: the level holds no images; give their folder after it");
     }
 
     let window = Conf {

@@ -1,18 +1,23 @@
 //! Files with the results that any reader should get.
 
 mod case;
+mod extensions;
 mod v1;
 mod v2;
 
 use absp::Rule;
 use serde_json::json;
 
-/// Hands on a version's files and their manifest, and returns their folder.
-pub fn generate(version: u32, emit: &mut dyn FnMut(&str, &[u8])) -> &'static str {
-    let (folder, cases) = match version {
-        1 => ("spec/conformance", v1::cases()),
-        2 => ("spec/conformance/v2", v2::cases()),
-        _ => panic!("version {version} has no conformance files"),
+use crate::declarations::Format;
+
+/// Hands on a table's files and their manifest, and returns their folder.
+pub fn generate(format: &Format, emit: &mut dyn FnMut(&str, &[u8])) -> String {
+    let own_folder = format!("spec/conformance/{}", format.module());
+    let (folder, cases) = match (format.kind(), format.version) {
+        (Some(kind), _) => (own_folder, extensions::cases(kind)),
+        (None, 1) => ("spec/conformance".into(), v1::cases()),
+        (None, 2) => (own_folder, v2::cases()),
+        (None, version) => panic!("version {version} has no conformance files"),
     };
     let mut entries = Vec::new();
     for case in cases {

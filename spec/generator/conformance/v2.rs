@@ -50,7 +50,7 @@ fn upright(x: f64, y: f64, heights: [f64; 2]) -> [Point; 2] {
     heights.map(|z| [x, y, z])
 }
 
-fn text(bytes: impl AsRef<[u8]>) -> Value {
+pub fn text(bytes: impl AsRef<[u8]>) -> Value {
     match bytes.as_ref() {
         plain if plain.iter().all(|byte| (b' '..=b'~').contains(byte)) => {
             json!(str::from_utf8(plain).unwrap())

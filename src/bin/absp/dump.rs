@@ -1,7 +1,8 @@
-use absp::format::Lump;
+use absp::format::{ExtensionKind, Lump};
 use absp::text::{self, Selection};
 use absp::{Fault, Level, RawLevel, RawMap, Rule, Severity, Version};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -13,10 +14,14 @@ use crate::files::{self, Stored};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   absp dump level.absp --lump polygons --records 10..12
+  absp dump level.absp --extension absp.images
   absp dump level.absp --json > level.json")]
 pub struct Args {
     /// The ABSP file
     file: PathBuf,
+    /// Show only this declared extension, or parts of it
+    #[arg(long, value_name = "NAME", value_parser = extensions())]
+    extension: Option<ExtensionKind>,
     /// Show only this part
     #[arg(long, value_parser = parts())]
     lump: Option<Part>,
@@ -24,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "RANGE", value_parser = records)]
     records: Option<Range<usize>>,
     /// Print all records as JSON, which `absp pack` reads
-    #[arg(long, conflicts_with_all = ["lump", "records"])]
+    #[arg(long, conflicts_with_all = ["extension", "lump", "records"])]
     json: bool,
 }
 
@@ -35,9 +40,20 @@ enum Part {
 }
 
 fn parts() -> impl TypedValueParser<Value = Part> {
-    let lumps = || Version::V2.lumps().iter().copied();
-    let names = PossibleValuesParser::new(["header"].into_iter().chain(lumps().map(Lump::name)));
-    names.map(move |name| lumps().find(|lump| lump.name() == name).map_or(Part::Header, Part::Lump))
+    let of_extensions = ExtensionKind::ALL.iter().flat_map(|kind| kind.lumps());
+    let lumps: BTreeSet<_> = Version::V2.lumps().iter().chain(of_extensions).copied().collect();
+    let names = PossibleValuesParser::new(
+        ["header"].into_iter().chain(lumps.iter().map(|lump| lump.name())),
+    );
+    names.map(move |name| {
+        lumps.iter().find(|lump| lump.name() == name).map_or(Part::Header, |&lump| Part::Lump(lump))
+    })
+}
+
+fn extensions() -> impl TypedValueParser<Value = ExtensionKind> {
+    let kinds = || ExtensionKind::ALL.iter().copied();
+    let names = PossibleValuesParser::new(kinds().map(ExtensionKind::name));
+    names.try_map(move |name| kinds().find(|kind| kind.name() == name).ok_or("it is not declared"))
 }
 
 /// As many records as a file has, sound or broken.
@@ -87,6 +103,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let loaded = files::load(&args.file, &bytes);
     match (&raw, args.lump) {
+        (Some(raw), _) if selection.extension.is_some() => {
+            warn_of_missing_extension(args, &selection, raw)
+        }
         (Some(raw), _) if args.json && loaded.is_err() => {
             warn_of_misplaced_lumps(&args.file, &bytes, raw)
         }
@@ -126,6 +145,15 @@ fn select(args: &Args) -> Result<Selection, Failure> {
             Part::Lump(lump) => vec![lump],
         };
     }
+    selection.extension = match (args.extension, args.lump) {
+        (Some(kind), Some(Part::Lump(lump))) if !kind.lumps().contains(&lump) => {
+            return Err(Failure::Usage(format!("{kind} has no lump {lump}")));
+        }
+        (None, Some(Part::Lump(lump))) if !Version::V2.lumps().contains(&lump) => {
+            ExtensionKind::ALL.iter().copied().find(|kind| kind.lumps().contains(&lump))
+        }
+        (given, _) => given,
+    };
     Ok(selection)
 }
 
@@ -151,5 +179,12 @@ fn warn_of_missing_records(args: &Args, selection: &Selection, raw: &Salvaged<'_
     if selection.records.start >= most {
         let message = format!("no record is in that range, as the count is {most}");
         tell_about(Severity::Warning, &args.file, message);
+    }
+}
+
+fn warn_of_missing_extension(args: &Args, selection: &Selection, raw: &Salvaged<'_>) {
+    let has = |kind: &ExtensionKind| matches!(raw, Salvaged::V2(raw) if raw.extensions.iter().any(|it| raw.blob(it.name) == kind.name().as_bytes()));
+    if let Some(kind) = selection.extension.filter(|kind| !has(kind)) {
+        tell_about(Severity::Warning, &args.file, format!("it has no extension {kind}"));
     }
 }

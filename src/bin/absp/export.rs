@@ -1,13 +1,14 @@
 use absp::UpAxis;
 use absp::export::{self, FileKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::console::Failure;
+use crate::extract::ImageFolder;
 use crate::files::{self, Stored};
 use crate::images;
 use crate::output::{Force, Kind, Output};
 
-/// Write a level as a .glb with its images and entities, or as an .obj with its .mtl
+/// Write a level as a .glb with its images and entities, or as an .obj with its .mtl and its images
 #[derive(clap::Args)]
 #[command(after_help = "Models are written with Y up. With --up y, coordinates stay as they are.
 
@@ -63,22 +64,42 @@ pub fn run(Args { file: input, output, force, up, images }: &Args) -> Result<(),
     let output = Output::new(path, kind, input, *force)?;
     let bytes = files::read(input)?;
     let (stored, mut options) = (files::load(input, &bytes)?, options(*up));
+    if let Stored::V2(level) = &stored {
+        images::warn_of_refused(input, [level.vertex_colours().err(), level.material_keys().err()]);
+    }
     if is_glb {
         options.images = match &stored {
             Stored::V1(_) if !images.is_given() => Default::default(),
-            Stored::V1(map) => images.find(&files::upgrade(input, map, UpAxis::Z)?, input)?,
-            Stored::V2(level) => images.find(level, input)?,
+            Stored::V1(map) => images.find(&files::upgrade(input, map, UpAxis::Z)?, input, &[])?,
+            Stored::V2(level) => images.find(level, input, &[])?,
         };
         output.spare(options.images.files(), "one of the images")?;
         return output.write(|file| export::write_glb(&stored, &options, file));
     }
-    images.note_idle(input, "only a .glb holds images");
+    images.note_idle(input, "only a .glb holds loose images");
     let library = path.with_extension("mtl");
     let name = library.file_name().unwrap_or_default().to_string_lossy();
-    // Neither is put in place until both are written.
     let library_output = Output::new(&library, kind, input, *force)?;
+    let mut image_folder = None;
+    if let Stored::V2(level) = &stored {
+        let looks = level.looks().map_err(|fault| images::warn_of_refused(input, [Some(fault)]));
+        let name = folder_name(path);
+        image_folder = looks
+            .ok()
+            .map(|looks| ImageFolder::plan(&looks, &path.with_file_name(&name), input, *force))
+            .transpose()?;
+        options.image_folder = Some(name);
+    }
+    // Neither is put in place until both are written.
     let model = output.stage(|file| export::write_obj(&stored, &options, &name, file))?;
-    let library = library_output.stage(|file| export::write_mtl(&stored, file))?;
+    let library = library_output.stage(|file| export::write_mtl(&stored, &options, file))?;
+    image_folder.as_ref().map_or(Ok(()), ImageFolder::write)?;
     library.commit()?;
     model.commit()
+}
+
+/// For the images of an OBJ. Many readers end a path at a space, or take a `-` for an option.
+fn folder_name(model: &Path) -> String {
+    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    stem.replace(|letter: char| !letter.is_alphanumeric(), "_") + "_images"
 }

@@ -6,6 +6,7 @@ mod console;
 mod dump;
 mod entities;
 mod export;
+mod extract;
 mod files;
 mod images;
 mod info;
@@ -50,6 +51,7 @@ enum Command {
     Pack(pack::Args),
     Upgrade(upgrade::Args),
     Export(export::Args),
+    Extract(extract::Args),
     Render(render::Args),
     /// Print a script that completes these commands in a shell
     #[command(
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
         Command::Pack(args) => pack::run(&args),
         Command::Upgrade(args) => upgrade::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Extract(args) => extract::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Completions { shell } => completions(shell),
     };

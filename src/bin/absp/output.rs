@@ -26,6 +26,8 @@ pub enum Kind {
     Level,
     Pointfile,
     Exported(FileKind),
+    /// One from a level, which has its own bytes and so no signature.
+    Image,
 }
 
 impl Kind {
@@ -39,6 +41,7 @@ impl Kind {
             }
             Self::Pointfile => pointfile::is_signed(file),
             Self::Exported(kind) => kind.is_own(file),
+            Self::Image => false,
         })
     }
 
@@ -47,6 +50,7 @@ impl Kind {
             Self::Level => "a level",
             Self::Pointfile => "a pointfile",
             Self::Exported(FileKind::Png) => "a picture",
+            Self::Image => "an image",
             Self::Exported(_) => "such an export",
         }
     }

@@ -3,12 +3,12 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::attributes::{AttributeTable, Attributes};
+use super::attributes::{AttributeTable, Attributes, SourceTriangle};
 use super::fragment::Fragment;
 use super::planes::Planes;
 use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
-use crate::format::{ContentFlags, MaterialId, Vertex};
+use crate::format::{ContentFlags, Vertex, colours::Colour};
 use crate::scene::{
     Body, Brush, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning,
 };
@@ -210,14 +210,20 @@ impl<'a> Soup<'a> {
         material.is_some_and(|id| self.scene.materials[id.index()].flags.is_two_sided())
     }
 
-    /// The source's own vertices, with its material; none if it is not drawn.
-    pub fn drawn(&self, facet: &Facet) -> Option<([Vertex; 3], Option<MaterialId>)> {
-        let (mesh, triangle) = self.source(facet);
-        let [a, b, c] =
-            mesh.drawn.then(|| triangle.corners.map(|corner| mesh.vertices[corner as usize]))?;
-        let turned =
-            |vertex: Vertex| Vertex { normal: vertex.normal.map(|value| 0.0 - value), ..vertex };
-        Some((if facet.is_turned { [a, c, b].map(turned) } else { [a, b, c] }, triangle.material))
+    /// None if it is not drawn.
+    pub fn drawn(&self, facet: &Facet) -> Option<SourceTriangle> {
+        let (mesh, &Triangle { corners: [a, b, c], material }) = self.source(facet);
+        let order = mesh.drawn.then_some(if facet.is_turned { [a, c, b] } else { [a, b, c] })?;
+        let vertex = |corner: u32| match mesh.vertices[corner as usize] {
+            vertex if facet.is_turned => {
+                Vertex { normal: vertex.normal.map(|value| 0.0 - value), ..vertex }
+            }
+            vertex => vertex,
+        };
+        // Version 1 has no colours, so they must not keep its faces from merging.
+        let colours = Some(order.map(|corner| mesh.colour(corner)))
+            .filter(|colours| self.mesh_use != MeshUse::Solid && *colours != [Colour::WHITE; 3]);
+        Some(SourceTriangle { corners: order.map(vertex), colours, material })
     }
 
     /// None when the facet has no plane.
@@ -229,9 +235,9 @@ impl<'a> Soup<'a> {
     ) -> Option<Fragment> {
         let winding = Winding::from_iter(self.triangle(facet));
         let plane = planes.intern(facet.plane?, &winding);
-        let attributes = self.drawn(facet).map(|(vertices, material)| {
-            table.intern(Attributes::of_triangle(vertices.each_ref(), material), plane, &winding)
-        });
+        let attributes = self
+            .drawn(facet)
+            .map(|triangle| table.intern(Attributes::of_triangle(&triangle), plane, &winding));
         Some(Fragment::new(winding, plane, attributes))
     }
 

@@ -2,9 +2,11 @@
 //!
 //! Each model is compiled alone. Its walls give a [`tree`], and the faces that are drawn or are
 //! sheets give [`polygons`], which the tree does not touch. The [`world`] also has its [`outside`]
-//! filled and its [`visibility`] found. [`records`] puts the models together.
+//! filled and its [`visibility`] found. [`records`] puts the models together, and
+//! [`extensions`] adds how they look.
 
 mod cap;
+mod extensions;
 mod hierarchy;
 mod outside;
 mod polygons;
@@ -74,7 +76,7 @@ pub(super) fn compile(
     progress(1.0);
 
     let (mut models, mut summary) = (Vec::new(), Summary::default());
-    let mut warnings = scene.entity_warnings.clone();
+    let mut warnings = scene.v2_warnings.clone();
     for outcome in [Ok(world)].into_iter().chain(others.into_iter().map(|model| model.1)) {
         let outcome = outcome?;
         summary.add(&outcome.summary);

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::extensions;
 use super::hierarchy::push_hierarchy;
 use super::polygons::IndexedMesh;
 use super::space::Link;
@@ -10,7 +11,7 @@ use crate::compile::geometry::{Aabb, Plane};
 use crate::compile::partition::{Branch, Draft};
 use crate::compile::report::CompileError;
 use crate::format::v2::{self, Cluster, RawLevel, Settings, Span, Triangle};
-use crate::format::{Bounds, Child, ClusterId, ContentFlags, LeafId, PolygonId};
+use crate::format::{Bounds, Child, ClusterId, ContentFlags, LeafId, PolygonId, colours::Colour};
 use crate::level::Level;
 use crate::scene::{Material, Pair, Scene};
 
@@ -34,6 +35,8 @@ struct Writer {
     planes: FxHashMap<v2::Plane, usize>,
     /// The stored number of each of the scene's materials that is used.
     materials: Vec<i32>,
+    /// Those past the end of this are white.
+    colours: Vec<Colour>,
 }
 
 /// `models` are the world, then those of the scene's entities.
@@ -45,7 +48,7 @@ pub fn write(
 ) -> Result<Level<'static>, CompileError> {
     let mut writer = Writer::default();
     writer.raw.leaf_of(ContentFlags::NONE);
-    writer.push_materials(scene, &models);
+    let materials = writer.push_materials(scene, &models);
     writer.push_entities(scene);
     let listings = std::mem::take(&mut models[0].mesh.listings);
     models.into_iter().for_each(|model| writer.push_model(model));
@@ -55,30 +58,32 @@ pub fn write(
     }
     writer.raw.settings.to_mut().push(settings);
     writer.raw.update_node_contents();
+    extensions::push_all(&mut writer.raw, &materials, writer.colours);
     Level::try_from(writer.raw).map_err(CompileError::of_fault)
 }
 
 impl Writer {
-    fn push_materials(&mut self, scene: &Scene, models: &[CompiledModel]) {
-        let mut is_used = vec![false; scene.materials.len()];
+    /// Returns those that are used, in the order of their stored numbers.
+    fn push_materials<'s>(
+        &mut self,
+        scene: &'s Scene,
+        models: &[CompiledModel],
+    ) -> Vec<&'s Material> {
+        let (mut is_used, mut used) = (vec![false; scene.materials.len()], Vec::new());
         let polygons = models.iter().flat_map(|model| &model.mesh.polygons);
         polygons.filter_map(v2::Polygon::material_id).for_each(|id| is_used[id.index()] = true);
         for (material, is_used) in scene.materials.iter().zip(is_used) {
-            self.materials.push(self.raw.materials.len() as i32);
-            if is_used {
-                let &Material { diffuse, ambient, specular, flags, .. } = material;
-                let [name, image] =
-                    [&material.name, &material.image].map(|text| self.raw.push_blob(text));
-                self.raw.materials.to_mut().push(v2::Material {
-                    name,
-                    image,
-                    diffuse,
-                    ambient,
-                    specular,
-                    flags,
-                });
-            }
+            self.materials.push(used.len() as i32);
+            used.extend(is_used.then_some(material));
         }
+        for material in &used {
+            let &&Material { diffuse, ambient, specular, flags, .. } = material;
+            let [name, image] =
+                [&material.name, &material.image].map(|text| self.raw.push_blob(text));
+            let record = v2::Material { name, image, diffuse, ambient, specular, flags };
+            self.raw.materials.to_mut().push(record);
+        }
+        used
     }
 
     fn push_entities(&mut self, scene: &Scene) {
@@ -109,6 +114,10 @@ impl Writer {
         let raw = &mut self.raw;
         let (first_vertex, first_triangle, first_polygon) =
             (raw.vertices.len() as u32, raw.triangles.len() as u32, raw.polygons.len());
+        if !mesh.colours.is_empty() {
+            self.colours.resize(raw.vertices.len(), Colour::WHITE);
+            self.colours.extend(mesh.colours);
+        }
         // The world's vertices can be most of the memory in use, so they are not copied.
         match raw.vertices.is_empty() {
             true => raw.vertices = mesh.vertices.into(),

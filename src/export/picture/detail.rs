@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::camera::Camera;
 use super::mipmaps::Mipmaps;
 use crate::export::drawing::Drawing;
-use crate::format::Vertex;
+use crate::format::{MaterialId, Vertex, images::Role};
 use crate::textures::{Image, Images};
 use crate::vector::dvec3;
 
@@ -28,29 +28,35 @@ impl Need<'_> {
     }
 }
 
-/// For each material, its image if it has one.
-pub fn load(level: &impl Drawing, camera: &Camera, images: &Images) -> Vec<Option<Rc<Mipmaps>>> {
+/// For each material, its base colour's image and that of its emission, where it has them.
+pub fn load(
+    level: &impl Drawing,
+    camera: &Camera,
+    images: &Images,
+) -> Vec<[Option<Rc<Mipmaps>>; 2]> {
     let (materials, mut needs) = (level.materials(), Vec::<Need<'_>>::new());
     let mut numbers = rustc_hash::FxHashMap::default();
-    let mut need_of = |name| {
-        let image = images.get(name)?;
+    let mut need_of = |material, role| {
+        let image = images.get(MaterialId(material), role)?;
         Some(*numbers.entry(std::ptr::from_ref(image)).or_insert_with(|| {
             needs.push(Need { image, skipped: UVec2::from(image.size()).max_element().ilog2() });
             needs.len() - 1
         }))
     };
-    let of_materials: Vec<_> = materials.iter().map(|material| need_of(material.image)).collect();
+    let of_material = |material| [Role::Base, Role::Emission].map(|role| need_of(material, role));
+    let of_materials: Vec<_> = (0..materials.len() as u32).map(of_material).collect();
     for id in level.polygons() {
         let Some(material) = level.material(id) else { continue };
-        let Some(number) = of_materials[material.index()] else { continue };
-        let need = &mut needs[number];
-        for triangle in level.triangles(id) {
-            // The sky's image is laid on a dome, whatever its faces' distance.
-            let span = match materials[material.index()].flags.is_sky() {
-                true => 0.0,
-                false => least_span(triangle, camera, need.image.size()) / MARGIN,
-            };
-            need.skipped = need.skipped.min(span.log2() as u32);
+        for number in of_materials[material.index()].into_iter().flatten() {
+            let need = &mut needs[number];
+            for triangle in level.triangles(id) {
+                // The sky's image is laid on a dome, whatever its faces' distance.
+                let span = match materials[material.index()].flags.is_sky() {
+                    true => 0.0,
+                    false => least_span(triangle, camera, need.image.size()) / MARGIN,
+                };
+                need.skipped = need.skipped.min(span.log2() as u32);
+            }
         }
     }
     let mut total: u64 = needs.iter().map(Need::pixels).sum();
@@ -64,7 +70,7 @@ pub fn load(level: &impl Drawing, camera: &Camera, images: &Images) -> Vec<Optio
     }
     let loaded: Vec<_> =
         needs.iter().map(|need| Mipmaps::of(need.image, need.skipped).map(Rc::new)).collect();
-    of_materials.into_iter().map(|number| loaded[number?].clone()).collect()
+    of_materials.into_iter().map(|numbers| numbers.map(|number| loaded[number?].clone())).collect()
 }
 
 /// About how many pixels of an image of this `size` one sample spans, where a triangle is nearest.

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, UVec2, Vec4};
 
+use crate::format::images::Wrap;
 use crate::textures::Image;
 
 /// An image at the largest size that is needed, and then halved until it is one pixel.
@@ -17,11 +18,16 @@ impl Mipmaps {
         Some(Self(std::iter::successors(Some(first), |(size, rgba)| halved(*size, rgba)).collect()))
     }
 
-    /// The colour at a place, in an image that repeats. A sample spans `footprint` repeats.
-    pub fn sample(&self, uv: DVec2, footprint: DVec2) -> Vec4 {
+    /// The colour at a place. A sample spans `footprint` repeats.
+    pub fn sample(&self, uv: DVec2, footprint: DVec2, wrap: [Wrap; 2]) -> Vec4 {
+        let wrapped = [0, 1].map(|axis| match wrap[axis] {
+            Wrap::Repeat => uv[axis] - uv[axis].floor(),
+            Wrap::Clamp => uv[axis].clamp(0.0, 1.0),
+            Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+        });
         let pixels_spanned = (footprint * self.0[0].0.as_dvec2()).max_element();
         let (size, rgba) = &self.0[(pixels_spanned.log2() as usize).min(self.0.len() - 1)];
-        let at = ((uv - uv.floor()) * size.as_dvec2()).as_uvec2().min(size - 1);
+        let at = (DVec2::from(wrapped) * size.as_dvec2()).as_uvec2().min(size - 1);
         Vec4::from(pixel(rgba, *size, at).map(f32::from)) / 255.0
     }
 
@@ -30,10 +36,14 @@ impl Mipmaps {
     pub fn sample_sky(&self, uv: DVec2) -> Vec4 {
         let size = self.0[0].0;
         if size.x != 2 * size.y {
-            return self.sample(uv, DVec2::ZERO).with_w(1.0);
+            return self.sample(uv, DVec2::ZERO, [Wrap::Repeat; 2]).with_w(1.0);
         }
         let layer = |left: f64| {
-            self.sample(DVec2::new(left + uv.x.rem_euclid(1.0) / 2.0, uv.y), DVec2::ZERO)
+            self.sample(
+                DVec2::new(left + uv.x.rem_euclid(1.0) / 2.0, uv.y),
+                DVec2::ZERO,
+                [Wrap::Repeat; 2],
+            )
         };
         let front = layer(0.0);
         if front.w < 0.5 || front.truncate().max_element() == 0.0 { layer(0.5) } else { front }

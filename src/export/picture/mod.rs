@@ -3,6 +3,7 @@
 mod camera;
 mod cutaway;
 mod detail;
+mod look;
 mod mipmaps;
 mod overlay;
 mod paint;
@@ -17,6 +18,7 @@ use std::io;
 use super::drawing::{Drawing, Subject};
 use super::{Options, png::write_png};
 use crate::format::PolygonId;
+use crate::textures::Images;
 use crate::vector::dvec3;
 use crate::{Level, UpAxis};
 use camera::Camera;
@@ -24,6 +26,7 @@ use overlay::dimmed;
 use paint::{frame, paint_layers};
 use plan::Plan;
 use raster::Canvas;
+pub(super) use shade::is_textured;
 use shade::{BACKGROUND, Shader};
 
 const MAX_SIDE: u32 = 8192;
@@ -81,6 +84,7 @@ impl Picture {
         subject: &impl Subject,
         view: View,
         options: &Options,
+        images: &Images,
         is_seen: Option<&[bool]>,
         up: UpAxis,
         size: [u32; 2],
@@ -99,7 +103,7 @@ impl Picture {
                 (frame(level, is_framed, &path, up, samples), inside)
             }
         };
-        let shader = Shader::new(level, &camera, &options.images, up);
+        let shader = Shader::new(level, &camera, images, up);
         let paint = |sets: &[Option<&[bool]>]| {
             paint_layers(subject, &shader, samples, |id| {
                 sets.iter().flatten().all(|set| set[id.index()])

@@ -58,7 +58,7 @@ pub fn paint_layers(
     samples: [usize; 2],
     shows: impl Fn(PolygonId) -> bool,
 ) -> Vec<Canvas> {
-    if !shader.has_images() {
+    if !shader.is_textured() {
         return vec![paint(subject, shader.camera, samples, shows)];
     }
     let (mut layers, mut above) = (Vec::<Canvas>::new(), Canvas::filled([1, 1], f32::INFINITY));

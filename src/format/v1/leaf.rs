@@ -9,6 +9,7 @@ use zerocopy::{FromBytes, Immutable, KnownLayout};
 #[brw(little)]
 #[repr(C)]
 #[doc(alias = "NodoHojaBsp")]
+#[cfg_attr(spec, linked)]
 pub struct Leaf {
     /// Whether the region is solid.
     ///

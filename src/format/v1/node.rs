@@ -9,6 +9,7 @@ use crate::format::index::{Child, PolygonId};
 #[brw(little)]
 #[repr(C)]
 #[doc(alias = "NodoBsp")]
+#[cfg_attr(spec, linked)]
 pub struct Node {
     /// The polygon whose plane divides space here.
     ///

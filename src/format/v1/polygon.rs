@@ -9,6 +9,7 @@ use crate::format::{bounds::Bounds, index::MaterialId, vertex::Vertex};
 #[brw(little)]
 #[repr(C)]
 #[doc(alias = "Polígono")]
+#[cfg_attr(spec, linked)]
 pub struct Polygon {
     /// The corners, in order round the polygon.
     ///

@@ -9,6 +9,7 @@ use crate::format::index::PolygonId;
 #[derive(Clone, Copy, Debug, Default, ByteEq, ByteHash)]
 #[brw(little)]
 #[repr(C)]
+#[cfg_attr(spec, linked)]
 pub struct BvhNode {
     /// The lowest x of each child's box.
     ///

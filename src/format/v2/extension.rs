@@ -16,5 +16,6 @@ pub struct Extension {
     /// Its contents.
     ///
     /// Range: any bytes.
+    #[cfg_attr(spec, bulk)]
     pub data: Blob,
 }

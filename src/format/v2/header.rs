@@ -1,7 +1,6 @@
 use binrw::{BinRead, BinWrite};
 
 use crate::format::directory::DirEntry;
-use crate::format::lump::LUMP_COUNT;
 
 /// The start of every file.
 #[derive(BinRead, BinWrite, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,5 +19,5 @@ pub struct Header {
     /// Where each lump is, in the order of their numbers.
     ///
     /// Range: no lump overlaps another, or the header.
-    pub directory: [DirEntry; LUMP_COUNT],
+    pub directory: [DirEntry; 16],
 }

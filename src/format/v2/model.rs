@@ -9,6 +9,7 @@ use crate::format::bounds::Bounds;
 #[derive(Clone, Copy, Debug, ByteEq, ByteHash)]
 #[brw(little)]
 #[repr(C)]
+#[cfg_attr(spec, linked)]
 pub struct Model {
     /// The root of the tree that gives its contents.
     ///

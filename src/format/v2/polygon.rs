@@ -11,6 +11,7 @@ use crate::format::index::MaterialId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
+#[cfg_attr(spec, linked)]
 pub struct Polygon {
     /// Its triangles.
     ///

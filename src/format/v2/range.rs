@@ -1,3 +1,4 @@
+use alloc::vec::Vec;
 use binrw::{BinRead, BinWrite};
 use core::ops::Range;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -49,8 +50,12 @@ impl Span {
 }
 
 impl Blob {
-    pub(crate) fn of(range: Range<usize>) -> Self {
-        Self { start: saturate(range.start), length: saturate(range.len()) }
+    /// Appends `data` to a lump of bytes, with zeros to a multiple of 4, and says where it is.
+    pub fn push(lump: &mut Vec<u8>, data: &[u8]) -> Self {
+        let start = lump.len();
+        lump.extend_from_slice(data);
+        lump.resize(lump.len().next_multiple_of(4), 0);
+        Self { start: saturate(start), length: saturate(data.len()) }
     }
 
     /// Its indices into the lump of bytes.

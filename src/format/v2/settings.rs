@@ -9,6 +9,7 @@ use crate::up_axis::UpAxis;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
+#[cfg_attr(spec, linked)]
 pub struct Settings {
     /// Which way is up, and whether the level is sealed.
     ///

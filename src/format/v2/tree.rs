@@ -9,6 +9,7 @@ use crate::format::index::Child;
 #[derive(Clone, Copy, Debug, Default, ByteEq, ByteHash)]
 #[brw(little)]
 #[repr(C)]
+#[cfg_attr(spec, linked)]
 pub struct Node {
     /// The plane. Most lie along an axis, and need no record.
     ///
@@ -34,6 +35,7 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[brw(little)]
 #[repr(C)]
+#[cfg_attr(spec, linked)]
 pub struct Leaf {
     /// What the region is made of.
     ///

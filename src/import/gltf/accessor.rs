@@ -89,6 +89,10 @@ impl<'a> Data<'a> {
         Ok(follow(&self.root.accessors, "accessors", accessor, from)?.count)
     }
 
+    pub fn shape(&self, accessor: usize) -> Option<&str> {
+        self.root.accessors.get(accessor).map(|accessor| &accessor.shape[..])
+    }
+
     /// Reads an accessor of `N` components, which the JSON refers to at `from`.
     pub fn read<const N: usize>(
         &self,
@@ -148,14 +152,7 @@ impl<'a> Data<'a> {
         layout: &Layout,
         path: &str,
     ) -> Result<Vec<[f64; N]>, ImportError> {
-        let view = follow(&self.root.buffer_views, "bufferViews", layout.view, path)?;
-        let view_path = &format!("bufferViews[{}]", layout.view);
-        let buffer = self.buffer(view.buffer, view_path)?;
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        let bytes = bytes.ok_or_else(|| {
-            fault(view_path, format!("it runs past the {} bytes of its buffer", buffer.len()))
-        })?;
-
+        let (bytes, view) = (self.view(layout.view, path)?, &self.root.buffer_views[layout.view]);
         let size = layout.component.size();
         let stride = view.byte_stride.filter(|&stride| stride != 0).unwrap_or(N * size);
         let span = layout
@@ -167,7 +164,10 @@ impl<'a> Data<'a> {
             .and_then(|rest| rest.get(..span))
             .filter(|_| stride >= N * size);
         let bytes = bytes.ok_or_else(|| {
-            fault(path, format!("its {} elements do not fit in {view_path}", layout.count))
+            fault(
+                path,
+                format!("its {} elements do not fit in bufferViews[{}]", layout.count, layout.view),
+            )
         })?;
         let element = |bytes: &[u8]| {
             array::from_fn(|index| {
@@ -177,6 +177,17 @@ impl<'a> Data<'a> {
         Ok(bytes.chunks(stride).map(element).collect())
     }
 
+    /// The bytes of a buffer view, which the JSON refers to at `from`.
+    pub fn view(&self, index: usize, from: &str) -> Result<&[u8], ImportError> {
+        let view = follow(&self.root.buffer_views, "bufferViews", index, from)?;
+        let path = &format!("bufferViews[{index}]");
+        let buffer = self.buffer(view.buffer, path)?;
+        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
+        bytes.ok_or_else(|| {
+            fault(path, format!("it runs past the {} bytes of its buffer", buffer.len()))
+        })
+    }
+
     fn buffer(&self, index: usize, from: &str) -> Result<&[u8], ImportError> {
         let uri = follow(&self.root.buffers, "buffers", index, from)?.uri.as_deref();
         let load = || match uri {
@@ -184,13 +195,7 @@ impl<'a> Data<'a> {
                 .binary
                 .map(Cow::Borrowed)
                 .ok_or_else(|| "it has no uri, and the file no binary chunk".to_owned()),
-            Some(uri) if uri.starts_with("data:") => {
-                let (_, encoded) = uri.split_once(";base64,").ok_or("its data is not base64")?;
-                STANDARD_NO_PAD
-                    .decode(encoded.trim_end_matches('='))
-                    .map(Cow::Owned)
-                    .map_err(|error| format!("its data is not base64: {error}"))
-            }
+            Some(uri) if uri.starts_with("data:") => from_data_uri(uri).map(Cow::Owned),
             Some(uri) => self
                 .side_files
                 .read(&Cow::from(percent_decode_str(uri)))
@@ -201,4 +206,11 @@ impl<'a> Data<'a> {
             .get_or_init(|| load().map_err(|message| fault(&format!("buffers[{index}]"), message)));
         loaded.as_deref().map_err(Clone::clone)
     }
+}
+
+pub fn from_data_uri(uri: &str) -> Result<Vec<u8>, String> {
+    let (_, encoded) = uri.split_once(";base64,").ok_or("its data is not base64")?;
+    STANDARD_NO_PAD
+        .decode(encoded.trim_end_matches('='))
+        .map_err(|error| format!("its data is not base64: {error}"))
 }

@@ -1,20 +1,20 @@
-//! The colour, the image and the opacity of each material.
+//! The colour, the opacity and the keys of each material.
 
-use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
-use std::borrow::Cow;
 
+use super::accessor::Data;
 use super::schema::{Material, Root};
+use super::textures::{Textures, image_name};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::import::marks::Marks;
 use crate::import::materials::{Colours, SourceMaterial};
-use crate::scene::{Place, Warning};
+use crate::scene::{Look, Place, Warning};
 use crate::srgb;
 
 /// The alpha of glass that lets all light through. At 0 it would not be seen at all.
 const CLEAREST_GLASS: f64 = 0.25;
 
-pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) {
+pub fn add_all(root: &Root, data: &Data<'_>, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) {
     let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let has_alpha = |&accessor: &usize| {
         root.accessors.get(accessor).is_some_and(|colours| colours.shape == "VEC4")
@@ -23,6 +23,7 @@ pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) 
         primitives.filter(|primitive| primitive.attributes.get("COLOR_0").is_some_and(has_alpha));
     let with_vertex_alpha: FxHashSet<_> =
         coloured.filter_map(|primitive| primitive.material).collect();
+    let mut textures = Textures::new(root, data);
     for (index, material) in root.materials.iter().enumerate() {
         let (opacity, alpha) = opacity(material, with_vertex_alpha.contains(&index));
         let diffuse = material
@@ -35,6 +36,16 @@ pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) 
             image: image.as_deref(),
             colours: Colours { diffuse, opacity: Some(alpha), ..Colours::default() },
             flags: MaterialFlags::of(opacity).and_two_sided(material.double_sided == true),
+            look: Look {
+                cutoff: (opacity == Opacity::CutOut).then(|| cutoff(material)),
+                ..textures.look_of(material, marks)
+            },
+            keys: material
+                .extras
+                .0
+                .iter()
+                .map(|(key, value)| (key[..].into(), value[..].into()))
+                .collect(),
         };
         let path = format!("materials[{index}]");
         let stated = marks.stated(material.extras.value("treat"), source.name, &path, warnings);
@@ -42,15 +53,26 @@ pub fn add_all(root: &Root, marks: &mut Marks<'_>, warnings: &mut Vec<Warning>) 
     }
 }
 
+/// The factor's alpha, and the alpha at which a mask cuts.
+fn alpha_and_cutoff(material: &Material) -> (f64, f64) {
+    let alpha = material.pbr().base_color_factor.map_or(1.0, |factor| factor[3]);
+    (alpha, material.alpha_cutoff.as_f64().unwrap_or(0.5))
+}
+
+/// Where a mask cuts its image. Anything above 1 leaves nothing.
+fn cutoff(material: &Material) -> f32 {
+    let (alpha, cutoff) = alpha_and_cutoff(material);
+    (cutoff / alpha.max(0.0)).min(cutoff.max(2.0)) as f32
+}
+
 /// How it is drawn, and its alpha.
 fn opacity(material: &Material, has_vertex_alpha: bool) -> (Opacity, f64) {
-    let alpha = material.pbr().base_color_factor.map_or(1.0, |factor| factor[3]);
-    let cutoff = material.alpha_cutoff.as_f64().unwrap_or(0.5);
+    let (alpha, cutoff) = alpha_and_cutoff(material);
     let (opacity, alpha) = match material.alpha_mode.as_deref() {
         None | Some("OPAQUE") => (Opacity::Opaque, 1.0),
         Some("MASK") if alpha < cutoff => (Opacity::CutOut, 0.0),
         Some("MASK") if cutoff <= 0.0 => (Opacity::Opaque, 1.0),
-        // The format cuts at a half, so the alpha is scaled to cut at the same place.
+        // A reader of version 2 alone cuts at a half, so the alpha is scaled to cut at the same place.
         Some("MASK") if material.pbr().base_color_texture.is_some() => {
             (Opacity::CutOut, alpha * 0.5 / cutoff)
         }
@@ -61,19 +83,5 @@ fn opacity(material: &Material, has_vertex_alpha: bool) -> (Opacity, f64) {
     match material.transmission() {
         0.0 => (opacity, alpha),
         passed => (Opacity::Blended, alpha.min(1.0) * (1.0 - passed * (1.0 - CLEAREST_GLASS))),
-    }
-}
-
-/// The path of the base colour's image, or its name if it is embedded.
-fn image_name<'a>(material: &Material, root: &'a Root) -> Option<Cow<'a, [u8]>> {
-    let texture = root.textures.get(material.pbr().base_color_texture.as_ref()?.index)?;
-    let image = root.images.get(
-        texture
-            .source
-            .or_else(|| texture.extensions.values().find_map(|extension| extension.source))?,
-    )?;
-    match image.uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
-        Some(uri) => Some(percent_decode_str(uri).into()),
-        None => image.name.as_deref().map(|name| name.as_bytes().into()),
     }
 }

@@ -10,6 +10,7 @@ mod pose;
 mod primitive;
 mod roles;
 mod schema;
+mod textures;
 
 use super::marks::Marks;
 use super::text::quote;
@@ -75,9 +76,9 @@ pub(super) fn read(
             "it has no primitives; it is left out",
         ));
     }
-    materials::add_all(&root, marks, warnings);
-    marks.omissions.extend(omissions::of(&root));
     let data = Data::new(&root, binary, marks.side_files);
+    materials::add_all(&root, &data, marks, warnings);
+    marks.omissions.extend(omissions::of(&root));
     let (placements, mut scene) = (nodes::placements(&root)?, Scene::default());
     let roles = roles::assign(&placements, &root, marks, &mut scene, warnings);
     let placed = || {
@@ -110,7 +111,18 @@ pub(super) fn read(
         let transforms = placement.transforms(&data)?;
         let pose = Pose::of(placement, mesh, &root, &nodes, &data)?;
         for (primitive, path) in primitives(mesh) {
-            let mesh = primitive::read(primitive, &pose, &root, &data, &path)?;
+            let mut mesh = primitive::read(primitive, &pose, &root, &data, &path)?;
+            if let Some(mesh) = &mut mesh {
+                match primitive::colours(primitive, &data, &path) {
+                    Ok(colours) => {
+                        mesh.colours = colours.into_iter().take(mesh.vertices.len()).collect()
+                    }
+                    Err(error) => {
+                        let message = format!("{}; the vertex colours are left out", error.message);
+                        scene.v2_warnings.push(Warning::new(error.place, message));
+                    }
+                }
+            }
             let parts =
                 mesh.into_iter().flat_map(|mesh| marks.apply(mesh, role.class, |_| role.mark));
             // A trigger, or a mesh that only collides, is hidden because it is never drawn.

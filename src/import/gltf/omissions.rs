@@ -9,12 +9,8 @@ pub fn of(root: &Root) -> impl Iterator<Item = Omission> {
     let has_attribute =
         |name| primitives().any(|primitive| primitive.attributes.contains_key(name));
     let any_material = |test: fn(&Material) -> bool| root.materials.iter().any(test);
-    let is_embedded =
-        |uri: &Option<String>| uri.as_ref().is_none_or(|uri| uri.starts_with("data:"));
     let has_properties =
         |extras: &Extras| extras.0.iter().any(|pair| !pair.0.eq_ignore_ascii_case("treat"));
-    let mut extras =
-        root.materials.iter().map(|it| &it.extras).chain(root.meshes.iter().map(|it| &it.extras));
     let mut attributes = primitives().flat_map(|primitive| primitive.attributes.keys());
     Omission::among([
         (Omission::Animation, root.animations.0),
@@ -24,16 +20,13 @@ pub fn of(root: &Root) -> impl Iterator<Item = Omission> {
             Omission::Lamps,
             HasItems::from(root.extensions["KHR_lights_punctual"]["lights"].clone()).0,
         ),
-        (Omission::EmbeddedImages, root.images.iter().any(|image| is_embedded(&image.uri))),
-        (Omission::OtherMaps, any_material(Material::has_other_maps)),
-        (Omission::Emission, any_material(Material::is_emissive)),
-        (Omission::Shading, any_material(Material::has_shading)),
-        (Omission::SurfaceProperties, extras.any(has_properties)),
-        (Omission::VertexColours, has_attribute("COLOR_0")),
+        (Omission::UnusedMaps, any_material(|it| it.occlusion_texture.is_some())),
+        (Omission::OtherShading, any_material(Material::has_other_shading)),
+        (Omission::MeshProperties, root.meshes.iter().any(|mesh| has_properties(&mesh.extras))),
         (Omission::SecondUvs, has_attribute("TEXCOORD_1")),
         (
             Omission::OtherAttributes,
-            attributes.any(|name| name == "TANGENT" || name.starts_with('_')),
+            attributes.any(|name| name == "TANGENT" || name == "COLOR_1" || name.starts_with('_')),
         ),
         (Omission::PointsAndLines, primitives().any(|it| it.mode.is_some_and(|mode| mode < 4))),
         (Omission::OtherScenes, root.scenes.len() > 1),

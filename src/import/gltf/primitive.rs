@@ -1,11 +1,10 @@
 //! One primitive, as a mesh in its own coordinates.
 
-use glam::{DAffine2, DVec2};
-
 use super::accessor::Data;
 use super::pose::Pose;
-use super::schema::{Primitive, Root, TextureUse, follow};
-use crate::format::{MaterialId, Vertex};
+use super::schema::{Primitive, Root, follow};
+use super::textures::mapping;
+use crate::format::{MaterialId, Vertex, colours::Colour};
 use crate::import::ImportError;
 use crate::scene::{Mesh, Place, Triangle};
 
@@ -49,8 +48,7 @@ pub fn read(
         .material
         .map(|index| follow(&root.materials, "materials", index, path))
         .transpose()?;
-    let (uv_set, uv_transform) =
-        uv_source(material.and_then(|material| material.pbr().base_color_texture.as_ref()));
+    let (uv_set, uv_transform) = mapping(material);
 
     let narrow = |values: [f64; 3]| values.map(|value| value as f32);
     let mut vertices: Vec<_> =
@@ -92,21 +90,23 @@ pub fn read(
     Ok(Some(Mesh { place: Place::Named(path.into()), ..Mesh::new(vertices, triangles) }))
 }
 
-/// Which set of coordinates the base colour uses, and how it moves them.
-fn uv_source(texture: Option<&TextureUse>) -> (usize, DAffine2) {
-    let set = texture.map_or(0, |texture| texture.tex_coord);
-    texture.and_then(|texture| texture.extensions.transform.as_ref()).map_or(
-        (set, DAffine2::IDENTITY),
-        |transform| {
-            let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
-            (
-                transform.tex_coord.unwrap_or(set),
-                DAffine2::from_scale_angle_translation(
-                    scale,
-                    -transform.rotation,
-                    transform.offset.into(),
-                ),
-            )
-        },
-    )
+/// None at all if it has none.
+pub fn colours(
+    primitive: &Primitive,
+    data: &Data<'_>,
+    path: &str,
+) -> Result<Vec<Colour>, ImportError> {
+    let Some(&accessor) = primitive.attributes.get("COLOR_0") else { return Ok(Vec::new()) };
+    let opaque = |colours: Vec<[f64; 3]>| {
+        colours.into_iter().map(|[red, green, blue]| [red, green, blue, 1.0]).collect()
+    };
+    let colours = if data.shape(accessor) == Some("VEC3") {
+        data.read(accessor, path).map(opaque)
+    } else {
+        data.read(accessor, path)
+    };
+    Ok(colours?
+        .into_iter()
+        .map(|rgba| Colour::from_linear(rgba.map(|channel| channel as f32)))
+        .collect())
 }

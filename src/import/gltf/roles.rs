@@ -40,7 +40,7 @@ pub fn assign(
         let path = format!("meshes[{number}]");
         if mesh.extras.value("classname").is_some() {
             let message = "\"classname\" is ignored on a mesh; put it on the node (the object)";
-            scene.entity_warnings.push(Warning::new(Place::Named(path.clone()), message));
+            scene.v2_warnings.push(Warning::new(Place::Named(path.clone()), message));
         }
         let stated =
             marks.stated(mesh.extras.value("treat"), mesh.name.as_bytes(), &path, warnings);
@@ -114,7 +114,7 @@ fn add_entity(
     let place = Place::Named(placement.path.clone());
     if !has_mesh {
         let doubts = doubts_about_empty(node, placement, Class::of(&class, None));
-        scene.entity_warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
+        scene.v2_warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
     }
     let pairs = keys(node.name.as_bytes(), placement, &node.extras);
     scene.entities.push(Entity { pairs, place, ..Entity::default() });

@@ -5,6 +5,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use std::collections::BTreeMap;
 
 use super::extras::Extras;
+use crate::format::images::{Factors, Role};
 use crate::import::ImportError;
 use crate::scene::Place;
 
@@ -23,6 +24,7 @@ pub struct Root {
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     pub images: Vec<Resource>,
+    pub samplers: serde_json::Value,
     pub skins: Vec<Skin>,
     pub animations: HasItems,
     pub cameras: HasItems,
@@ -161,10 +163,12 @@ pub struct BufferView {
 }
 
 /// A buffer or an image.
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Resource {
     pub uri: Option<String>,
     pub name: Option<String>,
+    pub buffer_view: serde_json::Value,
 }
 
 #[derive(Deserialize, Default)]
@@ -177,9 +181,9 @@ pub struct Material {
     pub alpha_cutoff: serde_json::Value,
     pub extras: Extras,
     emissive_factor: serde_json::Value,
-    emissive_texture: Option<IgnoredAny>,
-    normal_texture: Option<IgnoredAny>,
-    occlusion_texture: Option<IgnoredAny>,
+    emissive_texture: serde_json::Value,
+    normal_texture: serde_json::Value,
+    pub occlusion_texture: Option<IgnoredAny>,
     pbr_metallic_roughness: Pbr,
     extensions: MaterialExtensions,
 }
@@ -190,6 +194,8 @@ struct MaterialExtensions {
     specular_glossiness: Option<Pbr>,
     #[serde(default, rename = "KHR_materials_transmission")]
     transmission: serde_json::Value,
+    #[serde(default, rename = "KHR_materials_emissive_strength")]
+    emissive_strength: serde_json::Value,
     #[serde(flatten)]
     others: BTreeMap<String, IgnoredAny>,
 }
@@ -200,24 +206,45 @@ impl Material {
         self.extensions.transmission["transmissionFactor"].as_f64().unwrap_or(0.0).clamp(0.0, 1.0)
     }
 
-    pub fn is_emissive(&self) -> bool {
-        let channels = self.emissive_factor.as_array().into_iter().flatten();
-        channels.filter_map(serde_json::Value::as_f64).any(|channel| channel > 0.0)
+    /// The images that it has, the base colour's first.
+    pub fn textures(&self) -> impl Iterator<Item = (Role, TextureUse)> {
+        let others = [
+            (Role::Emission, &self.emissive_texture),
+            (Role::Normal, &self.normal_texture),
+            (Role::MetallicRoughness, &self.pbr().metallic_roughness_texture),
+        ];
+        let others = others
+            .into_iter()
+            .filter_map(|(role, json)| Some((role, TextureUse::deserialize(json).ok()?)));
+        self.pbr()
+            .base_color_texture
+            .clone()
+            .map(|texture| (Role::Base, texture))
+            .into_iter()
+            .chain(others)
     }
 
-    /// Whether it is stated to be other than matt.
-    pub fn has_shading(&self) -> bool {
-        let Pbr { metallic_factor, roughness_factor, .. } = self.pbr();
-        metallic_factor.as_f64().is_some_and(|metalness| metalness > 0.0)
-            || roughness_factor.as_f64().is_some_and(|roughness| roughness < 1.0)
-            || self.extensions.others.keys().any(|name| name != "KHR_materials_emissive_strength")
+    pub fn factors(&self) -> Factors {
+        let number = |json: &serde_json::Value, usual: f64| json.as_f64().unwrap_or(usual) as f32;
+        let (pbr, extensions) = (self.pbr(), &self.extensions);
+        let strength = number(&extensions.emissive_strength["emissiveStrength"], 1.0);
+        let (metallic, roughness) = match extensions.specular_glossiness {
+            Some(_) => (0.0, 1.0 - number(&pbr.glossiness_factor, 1.0)),
+            None => (number(&pbr.metallic_factor, 1.0), number(&pbr.roughness_factor, 1.0)),
+        };
+        let emission =
+            [0, 1, 2].map(|channel| strength * number(&self.emissive_factor[channel], 0.0));
+        Factors {
+            emission,
+            normal: number(&self.normal_texture["scale"], 1.0),
+            metallic,
+            roughness,
+        }
     }
 
-    pub fn has_other_maps(&self) -> bool {
-        let of_pbr = self.pbr().metallic_roughness_texture;
-        [self.emissive_texture, self.normal_texture, self.occlusion_texture, of_pbr]
-            .iter()
-            .any(Option::is_some)
+    /// Whether it has an extension that is not read.
+    pub fn has_other_shading(&self) -> bool {
+        !self.extensions.others.is_empty()
     }
 
     pub fn pbr(&self) -> &Pbr {
@@ -232,14 +259,17 @@ pub struct Pbr {
     pub base_color_factor: Option<[f64; 4]>,
     #[serde(alias = "diffuseTexture")]
     pub base_color_texture: Option<TextureUse>,
-    metallic_roughness_texture: Option<IgnoredAny>,
+    #[serde(default)]
+    metallic_roughness_texture: serde_json::Value,
+    #[serde(default)]
+    glossiness_factor: serde_json::Value,
     #[serde(default)]
     metallic_factor: serde_json::Value,
     #[serde(default)]
     roughness_factor: serde_json::Value,
 }
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, Clone)]
 #[serde(default, rename_all = "camelCase")]
 pub struct TextureUse {
     pub index: usize,
@@ -247,13 +277,13 @@ pub struct TextureUse {
     pub extensions: TextureUseExtensions,
 }
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, Clone)]
 pub struct TextureUseExtensions {
     #[serde(rename = "KHR_texture_transform")]
     pub transform: Option<TextureTransform>,
 }
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, Clone)]
 #[serde(default, rename_all = "camelCase")]
 pub struct TextureTransform {
     pub offset: [f64; 2],
@@ -265,6 +295,7 @@ pub struct TextureTransform {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Texture {
+    pub sampler: serde_json::Value,
     pub source: Option<usize>,
     /// Those for other image formats each have a source of their own.
     pub extensions: BTreeMap<String, TextureExtension>,

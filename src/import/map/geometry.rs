@@ -262,7 +262,7 @@ impl<'a> Builder<'a> {
         self.budget.spend(plan.triangles(), &place)?;
         let material = makeup
             .flags(&surface, owner)
-            .map(|flags| self.textures.material(patch.name, flags, patch.line));
+            .map(|flags| self.textures.material(patch.name, None, flags, patch.line));
         let body = if makeup.contents.is_empty() { Body::Passable } else { Body::Sheet };
         Ok(Some(Mesh {
             body,

@@ -17,11 +17,12 @@ pub use game::Game;
 pub use syntax::Dialect;
 
 use super::class::{Class, is_part_of_world};
+use super::images::ImageLoader;
 use super::names::{lower_case, matches_pattern};
 use super::{ImportError, Imported, MapSummary, Options, text};
 use crate::keys;
 use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
-use crate::textures::ImageSearch;
+use crate::textures::{ImageSearch, catalog::Catalog};
 use geometry::Builder;
 use textures::Textures;
 
@@ -38,7 +39,7 @@ pub(super) fn read(
     let mut document = parser::parse(&text, warnings)?;
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
     let world = document.entities.iter().find(|entity| entity.class() == "worldspawn");
-    let catalog = textures::catalog(world, search)?;
+    let catalog = Catalog::gather(search, |key| world?.value(key))?;
     let game = options.game.unwrap_or_else(|| Game::guess(&text, &document, &names, &catalog));
     warnings.extend(catalog.complaints.iter().map(|text| Warning::new(Place::Unknown, text)));
     if let Some((world, message)) = world.zip(catalog.missing_wads()).filter(|_| game.has_wads()) {
@@ -57,10 +58,11 @@ pub(super) fn read(
     let kinds: Vec<_> = names.iter().map(kind_of).collect();
     let outside_region = region::apply(&mut document.entities, &mut omitted, &kinds, warnings);
 
-    let textures = Textures::new(&document.names, &names, game, catalog, options);
+    let images = ImageLoader::new(options.images, search, catalog, None)?;
+    let textures = Textures::new(&document.names, &names, game, images, options);
     let mut builder = Builder::new(textures, game, options, warnings);
     for (source, _) in document.entities.iter().zip(&omitted).filter(|entity| !entity.1) {
-        imported.omissions.extend(omissions::of(source, game));
+        imported.omissions.extend(omissions::of(source));
     }
     let omitted = add_entities(
         document.entities.iter().zip(omitted),
@@ -72,7 +74,9 @@ pub(super) fn read(
     imported.scene.negligible_gap = NEGLIGIBLE_GAP;
 
     let Builder { textures, clip_brushes, warnings, .. } = builder;
-    warnings.extend(textures.missing_images(search));
+    let missing = textures.missing_images(search);
+    let reported = if missing.is_some() { textures.missing.clone() } else { Vec::new() };
+    warnings.extend(missing);
     imported.map = Some(MapSummary {
         dialects: document.dialects.clone(),
         game,
@@ -83,7 +87,7 @@ pub(super) fn read(
         unsized_textures: textures.missing,
     });
     (imported.scene.materials, imported.side_files) = (textures.materials.list, textures.read);
-    Ok(())
+    textures.images.finish(&reported, imported)
 }
 
 /// Takes each entity with whether it is omitted. Returns how many brushes and patches are.
@@ -111,7 +115,7 @@ fn add_entities<'a>(
         } else if primitives > 0 {
             let earlier = builder.warnings.len();
             origin = builder.add(source, class, model.insert(Model::default()))?;
-            scene.entity_warnings.extend(builder.warnings.drain(earlier..));
+            scene.v2_warnings.extend(builder.warnings.drain(earlier..));
         }
         if !is_omitted && !is_part_of_world(&name) {
             scene.entities.push(Entity {

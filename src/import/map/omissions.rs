@@ -1,6 +1,5 @@
 //! What an entity of a `.map` has that a level does not keep.
 
-use super::game::Game;
 use super::syntax::Entity;
 use crate::encoding::lower_case;
 use crate::import::Omission;
@@ -11,7 +10,7 @@ use crate::keys;
 const SPENT_KEYS: [&str; 6] =
     ["classname", "_tb_", "_phong", "_mirrorinside", "_omitbrushes", "_chop"];
 
-pub fn of(entity: &Entity<'_>, game: Game) -> impl Iterator<Item = Omission> {
+pub fn of(entity: &Entity<'_>) -> impl Iterator<Item = Omission> {
     let class = entity.class();
     let names_a_file = ["model", "mdl"]
         .iter()
@@ -21,8 +20,6 @@ pub fn of(entity: &Entity<'_>, game: Game) -> impl Iterator<Item = Omission> {
         || (names_a_file && matches!(&class[..], "misc_model" | "misc_gamemodel" | "func_static"));
     let is_spent = |key: &[u8]| SPENT_KEYS.iter().any(|start| lower_case(key).starts_with(start));
     let is_merged = class != "worldspawn" && is_part_of_world(&class);
-    let mut flags =
-        entity.brushes.iter().flat_map(|brush| &brush.faces).filter_map(|face| face.flags);
     Omission::among([
         (Omission::Props, is_prop),
         (
@@ -30,6 +27,5 @@ pub fn of(entity: &Entity<'_>, game: Game) -> impl Iterator<Item = Omission> {
             ["_phong", "_phong_angle"].iter().any(|key| entity.value(key).is_some_and(keys::is_on)),
         ),
         (Omission::GroupKeys, is_merged && entity.pairs.iter().any(|pair| !is_spent(pair.0))),
-        (Omission::SurfaceProperties, flags.any(|flags| game.has_other_flags(flags))),
     ])
 }

@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
             (self.name()?, Mapping::Matrix(matrix))
         };
         // Hexen 2 adds one number, Quake 2 three and Daikatana six.
-        let (mut extras, mut count) = ([0; 2], 0);
+        let (mut extras, mut count) = ([0; 3], 0);
         while matches!(self.lexer.peek(), Some(b'0'..=b'9' | b'-' | b'+' | b'.')) {
             let value = self.lexer.number()?;
             if let Some(extra) = extras.get_mut(count) {
@@ -186,7 +186,11 @@ impl<'a> Parser<'a> {
             }
             count += 1;
         }
-        let flags = (count >= 3).then_some(Flags { contents: extras[0], surface: extras[1] });
+        let flags = (count >= 3).then_some(Flags {
+            contents: extras[0],
+            surface: extras[1],
+            value: extras[2],
+        });
         if flags.is_some() && style == Style::Classic {
             self.saw(Dialect::Flags);
         }

@@ -86,10 +86,11 @@ pub struct Face {
     pub flags: Option<Flags>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Flags {
     pub contents: u32,
     pub surface: u32,
+    pub value: u32,
 }
 
 #[derive(Clone)]

@@ -1,21 +1,24 @@
 //! The textures of a `.map`: what each makes of a face, its size, and its materials.
 
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::game::{Game, surface_of_flags, surface_of_shader};
 use super::projection;
-use super::syntax::{Entity, Face, Flags, Mapping, NameId};
+use super::syntax::{Face, Flags, Mapping, NameId};
+use crate::format::images::Role;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId};
-use crate::import::materials::{Colours, Materials, SourceMaterial, channel};
+use crate::import::Options;
+use crate::import::images::{ImageLoader, Loaded, size_of};
+use crate::import::materials::{Materials, SourceMaterial, channel};
 use crate::import::names::matches_pattern;
 use crate::import::surface::{Surface, TextureKind};
-use crate::import::{ImportError, Options};
-use crate::scene::{Place, Texturing, Warning};
-use crate::textures::catalog::{Catalog, ImageFile};
+use crate::scene::{self, Look, Place, Texturing, Warning};
+use crate::textures::catalog::Catalog;
 use crate::textures::{ImageSearch, list_missing, wal::Wal};
 use crate::{encoding::decode, files};
 
@@ -34,6 +37,8 @@ struct Texture<'a> {
     added_contents: ContentFlags,
     /// What its shader or its WAL says it is, or else the game's table.
     by_default: Surface,
+    /// Those of its WAL.
+    flags: Option<Flags>,
     /// What its faces have turned out to be, as their contents and whether they are drawn.
     seen_as: SmallVec<[Surface; 1]>,
     /// As a plain wall. It may also be water in a pool, or glass in a door.
@@ -44,7 +49,9 @@ struct Texture<'a> {
 pub struct Textures<'a> {
     textures: Vec<Texture<'a>>,
     pub materials: Materials,
-    catalog: Catalog,
+    /// In Quake 2, the copy of a material for each set of flags.
+    with_flags: FxHashMap<(MaterialId, Flags), MaterialId>,
+    pub images: ImageLoader,
     /// The files that have been read.
     pub read: Vec<PathBuf>,
     /// The textures whose size was not found, and the line that first needed one.
@@ -53,36 +60,12 @@ pub struct Textures<'a> {
     game: Game,
 }
 
-/// The images in the folders and WADs that are given, and in the WADs that the world names.
-pub fn catalog(world: Option<&Entity<'_>>, search: &ImageSearch) -> Result<Catalog, ImportError> {
-    Catalog::gather(search, |key| world?.value(key)).map_err(|error| {
-        ImportError::new(Place::Unknown, format!("cannot read textures from {error}"))
-    })
-}
-
-fn size_of(source: &ImageFile) -> Option<[f64; 2]> {
-    let size = match source.lump {
-        Some(lump) => lump.mipmaps.size,
-        None if source.is_wal() => Wal::parse(&files::read(&source.path).ok()?)?.size,
-        None => imagesize::size(&source.path)
-            .ok()
-            .map(|size| [size.width as u32, size.height as u32])?,
-    };
-    (!size.contains(&0)).then_some(size.map(f64::from))
-}
-
-/// What the game's own files say of a texture.
-fn stated(game: Game, catalog: &Catalog, name: &str, read: &mut Vec<PathBuf>) -> Option<Surface> {
-    match game {
-        Game::Quake3 => catalog.shader(name).map(|shader| surface_of_shader(shader, name)),
-        Game::Quake2 => {
-            let wal = catalog.images(name).find(|source| source.is_wal())?;
-            read.push(wal.path.clone());
-            let Wal { contents, surface, .. } = Wal::parse(&files::read(&wal.path).ok()?)?;
-            Some(surface_of_flags(Flags { contents, surface }))
-        }
-        _ => None,
-    }
+/// In Quake 2, the flags of a face that has none of its own.
+fn flags_of_wal(catalog: &Catalog, name: &str, read: &mut Vec<PathBuf>) -> Option<Flags> {
+    let wal = catalog.images(name).find(|source| source.is_wal())?;
+    read.push(wal.path.clone());
+    let Wal { contents, surface, value, .. } = Wal::parse(&files::read(&wal.path).ok()?)?;
+    Some(Flags { contents, surface, value: value.unwrap_or(0) })
 }
 
 impl<'a> Textures<'a> {
@@ -90,36 +73,45 @@ impl<'a> Textures<'a> {
         names: &'a [Vec<u8>],
         lower_case: &'a [String],
         game: Game,
-        catalog: Catalog,
+        images: ImageLoader,
         options: &Options,
     ) -> Self {
-        let mut read = catalog.read.clone();
+        let (catalog, mut read) = (&images.catalog, Vec::new());
         let texture = |(name, lower_case): (&'a Vec<u8>, &'a String)| {
             let treatment = options.treat.iter().rfind(|rule| matches_pattern(&rule.0, lower_case));
             let addition =
                 options.add_contents.iter().rfind(|rule| matches_pattern(&rule.0, lower_case));
+            let flags = (game == Game::Quake2)
+                .then(|| flags_of_wal(catalog, lower_case, &mut read))
+                .flatten();
+            let shader = catalog.shader(lower_case).filter(|_| game == Game::Quake3);
+            let stated =
+                flags.map(surface_of_flags).or(shader.map(|it| surface_of_shader(it, lower_case)));
             Texture {
                 name,
                 lower_case,
                 treated_as: treatment.map(|rule| rule.1),
                 added_contents: addition.map_or(ContentFlags::NONE, |rule| rule.1),
-                by_default: stated(game, &catalog, lower_case, &mut read)
-                    .unwrap_or_else(|| game.by_name(lower_case)),
+                by_default: stated.unwrap_or_else(|| game.by_name(lower_case)),
+                flags,
                 seen_as: SmallVec::new(),
                 material: None,
                 size: None,
             }
         };
         let textures = names.iter().zip(lower_case).map(texture).collect();
-        let materials = Materials::default();
-        Self { textures, materials, catalog, read, missing: Vec::new(), first_missing: 0, game }
+        let (materials, with_flags, missing) = Default::default();
+        Self { textures, materials, with_flags, images, read, missing, first_missing: 0, game }
+    }
+
+    /// Some editors write three zeros on a face that has no flags of its own.
+    fn own_flags(&self, written: Option<Flags>) -> Option<Flags> {
+        written.filter(|flags| self.game == Game::Quake2 && flags.contents | flags.surface != 0)
     }
 
     pub fn surface(&mut self, name: NameId, flags: Option<Flags>) -> Surface {
+        let flags = self.own_flags(flags);
         let texture = &mut self.textures[name.0];
-        // Some editors write three zeros on a face that has no flags of its own.
-        let flags =
-            flags.filter(|flags| self.game == Game::Quake2 && flags.contents | flags.surface != 0);
         let mut surface = flags.map_or(texture.by_default, surface_of_flags);
         surface.is_drawn &= texture.lower_case.rsplit('/').next() != Some(NO_TEXTURE);
         if let Some(kind) = texture.treated_as {
@@ -168,29 +160,60 @@ impl<'a> Textures<'a> {
                 warnings.push(Warning::new(Place::Line(face.line), message));
                 default
             });
-        Texturing::new(Some(self.material(face.name, flags, face.line)), projection)
+        Texturing::new(Some(self.material(face.name, face.flags, flags, face.line)), projection)
     }
 
-    pub fn material(&mut self, name: NameId, flags: MaterialFlags, line: usize) -> MaterialId {
-        let Texture { name, lower_case, material, .. } = &mut self.textures[name.0];
-        let plain = *material.get_or_insert_with(|| {
-            let image = Some(self.catalog.image_of_shader(lower_case).map_or(*name, str::as_bytes));
-            let (colours, flags) = (Colours::default(), MaterialFlags::default());
-            self.materials.add(SourceMaterial { name, image, colours, flags }, Place::Line(line))
-        });
-        let id = self.materials.variant(Some(plain), |_| flags);
+    /// `written` are the flags of the face in the source.
+    pub fn material(
+        &mut self,
+        name: NameId,
+        written: Option<Flags>,
+        flags: MaterialFlags,
+        line: usize,
+    ) -> MaterialId {
+        let mut id =
+            self.textures[name.0].material.unwrap_or_else(|| self.add_material(name, line));
+        let of_game =
+            self.own_flags(written).or(self.textures[name.0].flags).map(Flags::for_the_game);
+        if let Some(of_game) = of_game.filter(|&flags| flags != Flags::default()) {
+            id = *self
+                .with_flags
+                .entry((id, of_game))
+                .or_insert_with(|| self.materials.with_keys(id, of_game.keys()));
+        }
+        let id = self.materials.variant(Some(id), |_| flags);
         if flags.opacity() == Opacity::Blended {
             self.materials.list[id.index()].diffuse[3] = channel(BLENDED_ALPHA);
         }
         id
     }
 
+    fn add_material(&mut self, name: NameId, line: usize) -> MaterialId {
+        let Texture { name, lower_case, material, .. } = &mut self.textures[name.0];
+        let catalog = &self.images.catalog;
+        let image = catalog.image_of_shader(lower_case).map_or(*name, str::as_bytes).to_vec();
+        let shader = catalog.shader(lower_case).filter(|_| self.game == Game::Quake3);
+        let parameters = shader.iter().flat_map(|shader| &shader.parameters);
+        let keys =
+            parameters.map(|parameter| ("surfaceparm".into(), parameter[..].into())).collect();
+
+        let (Loaded { image: base, glow }, mut look) = (self.images.load(&image), Look::default());
+        look.textures.insert(Role::Base, scene::Texture::new(base));
+        if let Some(glow) = glow.filter(|_| self.game.has_wads()) {
+            look.textures.insert(Role::Emission, scene::Texture::new(glow));
+            (look.factors.emission, look.is_full_bright) = ([1.0; 3], true);
+        }
+        let source =
+            SourceMaterial { name, image: Some(&image), look, keys, ..SourceMaterial::default() };
+        *material.insert(self.materials.add(source, Place::Line(line)))
+    }
+
     fn size(&mut self, face: &Face) -> [f64; 2] {
         let texture = &mut self.textures[face.name.0];
         *texture.size.get_or_insert_with(|| {
-            let sources = self.catalog.sizes(texture.lower_case);
+            let sources = self.images.catalog.sizes(texture.lower_case);
             let mut sources = sources.inspect(|source| self.read.push(source.path.clone()));
-            sources.find_map(size_of).unwrap_or_else(|| {
+            sources.find_map(size_of).map(|size| size.map(f64::from)).unwrap_or_else(|| {
                 if self.missing.is_empty() {
                     self.first_missing = face.line;
                 }
@@ -202,7 +225,7 @@ impl<'a> Textures<'a> {
 
     /// Only a user who has said where the images are expects them to be found.
     pub fn missing_images(&self, search: &ImageSearch) -> Option<Warning> {
-        let are_expected = !search.paths.is_empty() || !self.catalog.is_empty();
+        let are_expected = !search.paths.is_empty() || !self.images.catalog.is_empty();
         (!self.missing.is_empty() && are_expected).then(|| {
             let message = list_missing(&self.missing, "image", "not found, and taken as 64 x 64");
             Warning::new(Place::Line(self.first_missing), message)

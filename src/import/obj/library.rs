@@ -4,6 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeSet, hash_map::Entry};
 
 use super::lines::{split_word, statements, unquote, words};
+use crate::format::images::{Sampler, Wrap};
+use crate::import::images::{Map, Maps};
 use crate::import::materials::Colours;
 use crate::import::side_files::SideFiles;
 use crate::import::text::{normalise, number, quote};
@@ -13,9 +15,7 @@ use crate::scene::{Place, Warning};
 #[derive(Default)]
 pub struct Definition {
     pub colours: Colours,
-    pub texture: Option<Vec<u8>>,
-    pub has_mask: bool,
-    pub tiling: Option<Tiling>,
+    pub maps: Maps,
     pub omissions: BTreeSet<Omission>,
 }
 
@@ -84,7 +84,7 @@ impl Library {
                     }
                 }
             };
-            let colours = &mut current.colours;
+            let Definition { colours, maps, omissions } = &mut *current;
             match &keyword.to_ascii_lowercase()[..] {
                 b"newmtl" => {
                     // The first definition of a name counts.
@@ -103,27 +103,40 @@ impl Library {
                     let clear = numbers().filter(|&[clear, ..]| clear < 1.0);
                     colours.opacity = colours.opacity.or(clear.map(|[clear, ..]| 1.0 - clear))
                 }
-                b"map_d" => current.has_mask = true,
-                b"map_kd" => {
-                    let (name, tiling) = parse_map(arguments);
-                    current.texture = Some(unquote(name).to_vec()).filter(|name| !name.is_empty());
-                    current.tiling = Some(tiling);
+                b"ke" => {
+                    maps.factors.emission =
+                        numbers().unwrap_or_default().map(|channel| channel as f32)
                 }
-                b"ke" if words(arguments).filter_map(number).any(|channel| channel > 0.0) => {
-                    current.omissions.insert(Omission::Emission);
-                }
-                b"bump" | b"norm" | b"disp" | [b'm', b'a', b'p', b'_', ..] => {
-                    current.omissions.insert(Omission::OtherMaps);
+                b"pr" => maps.factors.roughness = numbers().map_or(1.0, |[value, ..]| value as f32),
+                b"pm" => maps.factors.metallic = numbers().map_or(0.0, |[value, ..]| value as f32),
+                b"map_kd" => maps.base = parse_map(arguments).0,
+                b"map_d" => maps.mask = parse_map(arguments).0,
+                b"map_ke" => maps.emission = parse_map(arguments).0,
+                b"map_pr" => maps.roughness = parse_map(arguments).0,
+                b"map_pm" => maps.metallic = parse_map(arguments).0,
+                b"norm" | b"map_kn" => (maps.normal, maps.factors.normal) = parse_map(arguments),
+                b"bump" | b"map_bump" => (maps.bump, maps.factors.normal) = parse_map(arguments),
+                b"disp" | [b'm', b'a', b'p', b'_', ..] => {
+                    omissions.insert(Omission::UnusedMaps);
                 }
                 _ => {}
+            }
+        }
+        // Writers leave a factor out, or at 0, where a map stands in its place.
+        for Definition { maps, .. } in self.definitions.values_mut() {
+            if maps.emission.is_some() && maps.factors.emission == [0.0; 3] {
+                maps.factors.emission = [1.0; 3];
+            }
+            if maps.metallic.is_some() && maps.factors.metallic == 0.0 {
+                maps.factors.metallic = 1.0;
             }
         }
     }
 }
 
-/// The file's name in the arguments of a `map_` statement, and what the options before it say.
-fn parse_map(mut arguments: &[u8]) -> (&[u8], Tiling) {
-    let mut tiling = Tiling::NONE;
+/// The arguments of a `map_` statement: options, and then a file's name. Also gives a bump's strength.
+fn parse_map(mut arguments: &[u8]) -> (Option<Map>, f32) {
+    let (mut tiling, mut wrap, mut strength) = (Tiling::NONE, Wrap::Repeat, 1.0);
     loop {
         let (option, rest) = split_word(arguments);
         let most_values = match option {
@@ -131,7 +144,7 @@ fn parse_map(mut arguments: &[u8]) -> (&[u8], Tiling) {
             b"-mm" => 2,
             b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-clamp" | b"-colorspace"
             | b"-imfchan" | b"-texres" | b"-type" => 1,
-            _ => return (arguments, tiling),
+            _ => break,
         };
         arguments = rest;
         for axis in 0..most_values {
@@ -140,9 +153,13 @@ fn parse_map(mut arguments: &[u8]) -> (&[u8], Tiling) {
                 (_, None) if axis > 0 => break,
                 (b"-s", Some(value)) if axis < 2 => tiling.scale[axis] = value as f32,
                 (b"-o", Some(value)) if axis < 2 => tiling.offset[axis] = value as f32,
+                (b"-bm", Some(value)) => strength = value as f32,
+                (b"-clamp", _) if word == b"on" => wrap = Wrap::Clamp,
                 _ => {}
             }
             arguments = rest;
         }
     }
+    let name = unquote(arguments).to_vec();
+    ((!name.is_empty()).then(|| Map { name, tiling, sampler: Sampler::of([wrap; 2]) }), strength)
 }

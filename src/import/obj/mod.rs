@@ -10,14 +10,15 @@ use std::ops::Range;
 
 use super::class::Class;
 use super::marks::{Mark, Marks};
-use super::materials::{Colours, SourceMaterial};
+use super::materials::SourceMaterial;
 use super::smoothing::corner_normals;
 use super::text::{normalise, number, quote};
 use super::tiling::tile;
 use super::{ImportError, Omission, TriangleBudget};
-use crate::format::{MaterialId, Vertex};
+use crate::format::{MaterialId, Vertex, colours::Colour};
 use crate::scene::{MAX_COORDINATE, Mesh, Place, Scene, Triangle, Warning};
-use library::Library;
+use crate::srgb;
+use library::{Definition, Library};
 use lines::{statements, words};
 
 /// Splitting a concave face can take time that grows with the square of its corners.
@@ -42,6 +43,8 @@ struct Face {
 #[derive(Default)]
 struct Obj {
     positions: Vec<[f32; 3]>,
+    /// As written, for the positions up to the last that has one.
+    colours: Vec<Option<[f64; 3]>>,
     uvs: Vec<[f32; 2]>,
     normals: Vec<[f32; 3]>,
     corners: Vec<Corner>,
@@ -62,10 +65,7 @@ pub(super) fn read(
     for statement in statements(&normalise(bytes)) {
         let (line, (keyword, arguments)) = (statement.line, statement.parts());
         match keyword {
-            b"v" => {
-                obj.positions.push(floats(arguments, 3, line)?);
-                marks.omissions.extend(words(arguments).nth(5).map(|_| Omission::VertexColours));
-            }
+            b"v" => obj.add_position(arguments, line)?,
             b"p" | b"l" => drop(marks.omissions.insert(Omission::PointsAndLines)),
             b"vn" => obj.normals.push(floats(arguments, 3, line)?),
             b"vt" => obj.uvs.push(floats(arguments, 0, line)?),
@@ -117,7 +117,7 @@ pub(super) fn read(
         }
     }
 
-    let mut tilings = Vec::new();
+    let (mut tilings, undefined) = (Vec::new(), Definition::default());
     for (name, line) in used {
         let definition = library.definitions.get(&name);
         if definition.is_none() && !library.is_incomplete && !library.definitions.is_empty() {
@@ -126,16 +126,11 @@ pub(super) fn read(
                 format!("material {} is in no library; it keeps only its name", quote(&name)),
             ));
         }
-        let image = definition.and_then(|definition| definition.texture.as_deref());
-        let colours = definition.map_or_else(Colours::default, |definition| definition.colours);
-        let flags = colours.flags(definition.is_some_and(|definition| definition.has_mask));
-        marks.add_material(
-            SourceMaterial { name: &name, image, colours, flags },
-            None,
-            Place::Line(line),
-        );
-        tilings.push(definition.and_then(|definition| definition.tiling));
-        marks.omissions.extend(definition.iter().flat_map(|definition| &definition.omissions));
+        let Definition { colours, maps, omissions } = definition.unwrap_or(&undefined);
+        let source = SourceMaterial::of_maps(&name, *colours, maps, &mut marks.images);
+        marks.add_material(source, None, Place::Line(line));
+        tilings.push(maps.tiling());
+        marks.omissions.extend(omissions);
     }
     let (mut mesh, of_triangles) = obj.into_mesh(warnings);
     tile(&mut mesh, |material| tilings[material.index()]);
@@ -174,6 +169,33 @@ fn left_out(line: usize, fault: &str) -> Warning {
 }
 
 impl Obj {
+    /// Red, green and blue may follow the position.
+    fn add_position(&mut self, arguments: &[u8], line: usize) -> Result<(), ImportError> {
+        let mut rest = words(arguments).skip(3).map(number);
+        if let [Some(Some(red)), Some(Some(green)), Some(Some(blue))] =
+            [(); 3].map(|()| rest.next())
+        {
+            self.colours.resize(self.positions.len(), None);
+            self.colours.push(Some([red, green, blue]));
+        }
+        floats(arguments, 3, line).map(|position| self.positions.push(position))
+    }
+
+    /// They are written in sRGB: from 0 to 1, or by some programs to 255.
+    fn linear_colours(&self) -> Vec<Colour> {
+        let channels = || self.colours.iter().flatten().flatten();
+        let are_bytes = channels().any(|&channel| channel > 1.0)
+            && channels().all(|channel| channel.fract() == 0.0);
+        let linear = |channel: f64| {
+            srgb::to_linear(if are_bytes { channel / 255.0 } else { channel }) as f32
+        };
+        let colour = |rgb: &Option<[f64; 3]>| {
+            let [red, green, blue] = rgb.map_or([1.0; 3], |rgb| rgb.map(linear));
+            Colour::from_linear([red, green, blue, 1.0])
+        };
+        self.colours.iter().map(colour).collect()
+    }
+
     fn add_corners(&mut self, arguments: &[u8]) -> Result<Range<usize>, String> {
         let start = self.corners.len();
         for word in words(arguments) {
@@ -219,7 +241,8 @@ impl Obj {
 
     /// With the mark of each triangle.
     fn into_mesh(self, warnings: &mut Vec<Warning>) -> (Mesh, Vec<Option<Mark>>) {
-        let mut marks = Vec::new();
+        let (mut marks, mut colours, of_positions) =
+            (Vec::new(), Vec::new(), self.linear_colours());
         let (mut vertices, mut triangles, mut to_smooth) = (Vec::new(), Vec::new(), Vec::new());
         for face in &self.faces {
             let corners = &self.corners[face.corners.clone()];
@@ -247,6 +270,12 @@ impl Obj {
                 let (triangle, first) =
                     (triangle.map(|index| corners[index]), vertices.len() as u32);
                 vertices.extend(triangle.map(|corner| self.vertex(corner)));
+                if !of_positions.is_empty() {
+                    let colour = |corner: Corner| {
+                        *of_positions.get(corner.position as usize).unwrap_or(&Colour::WHITE)
+                    };
+                    colours.extend(triangle.map(colour));
+                }
                 triangles.push(Triangle::new([first, first + 1, first + 2], face.material));
                 marks.push(face.mark);
                 let lacks_normals = triangle.iter().any(|corner| corner.normal.is_none());
@@ -265,7 +294,10 @@ impl Obj {
         {
             vertex.normal = normal;
         }
-        (Mesh { place: Place::Named("faces".into()), ..Mesh::new(vertices, triangles) }, marks)
+        (
+            Mesh { colours, place: Place::Named("faces".into()), ..Mesh::new(vertices, triangles) },
+            marks,
+        )
     }
 
     fn vertex(&self, corner: Corner) -> Vertex {

@@ -26,8 +26,11 @@ pub mod id {
     pub const TWO_SIDED: u16 = 0xA081;
     pub const OPACITY_MAP: u16 = 0xA210;
     pub const TEXTURE: u16 = 0xA200;
-    /// Specular, reflection, bump, the second texture, shininess and self-illumination.
-    pub const OTHER_MAPS: [u16; 6] = [0xA204, 0xA220, 0xA230, 0xA33A, 0xA33C, 0xA33D];
+    pub const SELF_ILLUMINATION: u16 = 0xA084;
+    pub const SELF_ILLUMINATION_MAP: u16 = 0xA33D;
+    /// Specular, reflection, bump, the second texture and shininess.
+    pub const OTHER_MAPS: [u16; 5] = [0xA204, 0xA220, 0xA230, 0xA33A, 0xA33C];
+    pub const MAP_FLAGS: u16 = 0xA351;
     pub const TEXTURE_NAME: u16 = 0xA300;
     pub const U_SCALE: u16 = 0xA354;
     pub const V_SCALE: u16 = 0xA356;

@@ -1,23 +1,28 @@
 use binrw::NullString;
 
 use super::chunks::{Chunk, id};
+use crate::format::images::{Sampler, Wrap};
+use crate::import::images::{Map, Maps};
 use crate::import::materials::Colours;
 use crate::import::{ImportError, Omission, tiling::Tiling};
+use crate::srgb;
+
+/// Among a map's flags.
+const MIRRORED: u16 = 0x2;
+const NOT_TILED: u16 = 0x10;
 
 #[derive(Default)]
 pub struct Material {
     pub name: Vec<u8>,
-    pub texture: Vec<u8>,
     pub colours: Colours,
+    pub maps: Maps,
     pub is_two_sided: bool,
-    pub has_mask: bool,
-    pub tiling: Option<Tiling>,
     pub omissions: Vec<Omission>,
 }
 
 impl Material {
     pub fn read(chunk: &mut Chunk<'_>) -> Result<Self, ImportError> {
-        let mut material = Self::default();
+        let (mut material, mut glow) = (Self::default(), 0.0);
         while let Some(mut part) = chunk.child()? {
             match part.id {
                 id::MATERIAL_NAME => material.name = part.read::<NullString>()?.0,
@@ -28,28 +33,53 @@ impl Material {
                     material.colours.opacity = fraction(part)?.map(|clear| 1.0 - clear)
                 }
                 id::TWO_SIDED => material.is_two_sided = true,
-                id::OPACITY_MAP => material.has_mask = true,
-                id::TEXTURE => material.read_texture(part)?,
+                id::SELF_ILLUMINATION => glow = fraction(part).ok().flatten().unwrap_or(0.0),
+                id::TEXTURE => {
+                    material.maps.base =
+                        Some(material.read_map(part)?).filter(|map| !map.name.is_empty())
+                }
+                id::OPACITY_MAP => material.maps.mask = material.read_map(part).ok(),
+                id::SELF_ILLUMINATION_MAP => {
+                    material.maps.emission =
+                        material.read_map(part).ok().filter(|map| !map.name.is_empty())
+                }
                 other if id::OTHER_MAPS.contains(&other) => {
-                    material.omissions.push(Omission::OtherMaps)
+                    material.omissions.push(Omission::UnusedMaps)
                 }
                 _ => {}
             }
         }
+        // Self-illumination shows that much of the surface's own colour, with no light.
+        let Self { maps, colours, .. } = &mut material;
+        if maps.emission.is_some() {
+            maps.factors.emission = [1.0; 3];
+        } else if glow > 0.0 {
+            let diffuse = colours.diffuse.unwrap_or([1.0; 3]);
+            maps.factors.emission = diffuse.map(|channel| (glow * srgb::to_linear(channel)) as f32);
+            maps.emission = maps.base.clone();
+        }
         Ok(material)
     }
 
-    fn read_texture(&mut self, mut chunk: Chunk<'_>) -> Result<(), ImportError> {
-        let tiling = self.tiling.insert(Tiling::NONE);
+    fn read_map(&mut self, mut chunk: Chunk<'_>) -> Result<Map, ImportError> {
+        let mut map = Map { name: Vec::new(), tiling: Tiling::NONE, sampler: Sampler::default() };
         while let Some(mut setting) = chunk.child()? {
             // Some writers put 0 for a scale that is not set.
             let value = |setting: &mut Chunk<'_>| {
                 setting.read().ok().filter(|value: &f32| value.is_normal())
             };
             match setting.id {
-                id::TEXTURE_NAME => self.texture = setting.read::<NullString>()?.0,
-                id::U_SCALE => tiling.scale.x = value(&mut setting).unwrap_or(1.0),
-                id::V_SCALE => tiling.scale.y = value(&mut setting).unwrap_or(1.0),
+                id::TEXTURE_NAME => map.name = setting.read::<NullString>()?.0,
+                id::U_SCALE => map.tiling.scale.x = value(&mut setting).unwrap_or(1.0),
+                id::V_SCALE => map.tiling.scale.y = value(&mut setting).unwrap_or(1.0),
+                id::MAP_FLAGS => {
+                    let wrap = match setting.read::<u16>().unwrap_or(0) {
+                        flags if flags & MIRRORED != 0 => Wrap::Mirror,
+                        flags if flags & NOT_TILED != 0 => Wrap::Clamp,
+                        _ => Wrap::Repeat,
+                    };
+                    map.sampler = Sampler::of([wrap; 2]);
+                }
                 // Readers disagree on which way these go.
                 id::U_OFFSET | id::V_OFFSET | id::MAP_ANGLE => {
                     self.omissions.extend(value(&mut setting).map(|_| Omission::MapOffsets))
@@ -57,7 +87,7 @@ impl Material {
                 _ => {}
             }
         }
-        Ok(())
+        Ok(map)
     }
 }
 

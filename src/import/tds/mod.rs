@@ -41,20 +41,12 @@ pub(super) fn read(
             && let Some(mut item) = section.child()?
         {
             if item.id == id::MATERIAL {
-                let Material { name, texture, colours, is_two_sided, has_mask, tiling, omissions } =
+                let Material { name, colours, maps, is_two_sided, omissions } =
                     Material::read(&mut item)?;
-                let image = Some(&texture[..]).filter(|texture| !texture.is_empty());
-                let id = marks.add_material(
-                    SourceMaterial {
-                        name: &name,
-                        image,
-                        colours,
-                        flags: colours.flags(has_mask).and_two_sided(is_two_sided),
-                    },
-                    None,
-                    item.place(),
-                );
-                tilings.push(tiling);
+                let mut source = SourceMaterial::of_maps(&name, colours, &maps, &mut marks.images);
+                source.flags = source.flags.and_two_sided(is_two_sided);
+                let id = marks.add_material(source, None, item.place());
+                tilings.push(maps.tiling());
                 marks.omissions.extend(omissions);
                 material_ids.entry(name).or_insert(id);
             } else if item.id == id::OBJECT {

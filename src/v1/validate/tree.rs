@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 use core::{cell::LazyCell, mem, ops::ControlFlow};
 
-use crate::container::{Allowed, Fault, Found, Hint, Location, Placement, Rule, Sink, field};
+use crate::container::{Allowed, Fault, Found, Hint, Placement, Rule, Sink, field};
 use crate::format::v1::RawMap;
 use crate::format::{Child, Leaf, Lump, Node, PolygonId};
 
@@ -19,7 +19,7 @@ pub(super) fn check(
             Allowed::Condition("at least one leaf, to be the root when there are no nodes");
         return sink(Fault::new(
             Rule::Root,
-            Location::length_of(Lump::Leaves),
+            placement.length_of(Lump::Leaves),
             Found::Integer(0),
             allowed,
         ));

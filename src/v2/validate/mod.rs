@@ -9,9 +9,10 @@ mod warnings;
 
 use core::ops::ControlFlow;
 
-use crate::container::{Allowed, Fault, Found, Location, Placement, Rule, Rules, Sink};
+use crate::container::{Allowed, Fault, Found, Placement, Rule, Rules, Sink};
 use crate::format::{Lump, v2::RawLevel};
-use report::Report;
+pub(crate) use ranges::Cursor;
+pub(crate) use report::{Flow, Report, at};
 
 impl<'a> Rules<'a> for RawLevel<'a> {
     fn errors(&self, placement: &Placement, sink: Sink<'_>) -> ControlFlow<Fault> {
@@ -20,7 +21,7 @@ impl<'a> Rules<'a> for RawLevel<'a> {
             let allowed = Allowed::Condition("at least one model, to be the world");
             report.fault(
                 Rule::World,
-                Location::length_of(Lump::Models),
+                placement.length_of(Lump::Models),
                 Found::Integer(0),
                 allowed,
             )?;
@@ -28,7 +29,7 @@ impl<'a> Rules<'a> for RawLevel<'a> {
         if self.settings.len() != 1 {
             let found = Found::Integer(size_of_val(&*self.settings) as i64);
             let allowed = Allowed::Condition("the length of one record");
-            report.fault(Rule::OneSettings, Location::length_of(Lump::Settings), found, allowed)?;
+            report.fault(Rule::OneSettings, placement.length_of(Lump::Settings), found, allowed)?;
         }
         numbers::check(self, report)?;
         ranges::check(self, report)?;

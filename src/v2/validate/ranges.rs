@@ -27,10 +27,7 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
         bytes.blob(at!(Materials[number], Material.name), material.name, report)?;
         bytes.blob(at!(Materials[number], Material.image), material.image, report)?;
     }
-    for (number, pair) in raw.pairs.iter().enumerate() {
-        bytes.blob(at!(Pairs[number], Pair.key), pair.key, report)?;
-        bytes.blob(at!(Pairs[number], Pair.value), pair.value, report)?;
-    }
+    bytes.pairs(&raw.pairs, report)?;
     let mut listed = Cursor::over(&raw.cluster_polygons);
     for (number, cluster) in raw.clusters.iter().enumerate() {
         listed.span(at!(Clusters[number], Cluster.polygons), cluster.polygons, report)?;
@@ -55,7 +52,7 @@ pub(super) fn check(raw: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
 }
 
 /// How far the ranges so far have got through a lump.
-struct Cursor {
+pub(crate) struct Cursor {
     end: i64,
     limit: i64,
 }
@@ -64,12 +61,12 @@ struct Cursor {
 type Soundness = core::ops::ControlFlow<crate::Fault, bool>;
 
 impl Cursor {
-    fn over<T>(lump: &[T]) -> Self {
+    pub(crate) fn over<T>(lump: &[T]) -> Self {
         Self { end: 0, limit: lump.len() as i64 }
     }
 
     #[inline]
-    fn span(
+    pub(crate) fn span(
         &mut self,
         at: impl At,
         Span { start, count }: Span,
@@ -81,7 +78,7 @@ impl Cursor {
     }
 
     #[inline]
-    fn blob(
+    pub(crate) fn blob(
         &mut self,
         at: impl At,
         Blob { start, length }: Blob,
@@ -90,6 +87,15 @@ impl Cursor {
         let at_start = |placement: &Placement| field!(at(placement), Blob, start);
         let at_length = |placement: &Placement| field!(at(placement), Blob, length);
         self.advance((start.into(), at_start), (length.into(), at_length), 4, report)
+    }
+
+    /// Each key, and then its value.
+    pub(crate) fn pairs(&mut self, pairs: &[Pair], report: &mut Report<'_>) -> Flow {
+        for (number, pair) in pairs.iter().enumerate() {
+            self.blob(at!(Pairs[number], Pair.key), pair.key, report)?;
+            self.blob(at!(Pairs[number], Pair.value), pair.value, report)?;
+        }
+        Flow::Continue(())
     }
 
     #[inline]

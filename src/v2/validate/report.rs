@@ -3,12 +3,12 @@ use core::ops::ControlFlow;
 use crate::container::{Allowed, Fault, Found, Location, Placement, Rule, Sink};
 use crate::format::Lump;
 
-pub(super) type Flow = ControlFlow<Fault>;
+pub(crate) type Flow = ControlFlow<Fault>;
 
 /// Where faults go, and what places them.
-pub(super) struct Report<'a> {
-    pub(super) placement: &'a Placement,
-    pub(super) sink: Sink<'a>,
+pub(crate) struct Report<'a> {
+    pub(crate) placement: &'a Placement,
+    pub(crate) sink: Sink<'a>,
 }
 
 /// Makes the location of a field, when a fault needs it: `at!(Nodes[3], Node.plane)`.
@@ -19,16 +19,16 @@ macro_rules! at {
         }
     };
 }
-pub(super) use at;
+pub(crate) use at;
 
 /// Gives a location, but only if it is asked. Making one allocates.
-pub(super) trait At: Fn(&Placement) -> Location {}
+pub(crate) trait At: Fn(&Placement) -> Location {}
 impl<F: Fn(&Placement) -> Location> At for F {}
 
 /// The records that fail a test, with their numbers. Nearly all pass, so they are tested a batch
 /// at a time with no early exit, which compiles to vector instructions.
 #[inline]
-pub(super) fn failing<T>(
+pub(crate) fn failing<T>(
     records: &[T],
     passes: impl Fn(&T) -> bool + Copy,
 ) -> impl Iterator<Item = (usize, &T)> {
@@ -43,7 +43,7 @@ pub(super) fn failing<T>(
 
 impl Report<'_> {
     #[cold]
-    pub(super) fn fault(
+    pub(crate) fn fault(
         &mut self,
         rule: Rule,
         location: Location,
@@ -54,7 +54,7 @@ impl Report<'_> {
     }
 
     #[cold]
-    pub(super) fn integer(
+    pub(crate) fn integer(
         &mut self,
         rule: Rule,
         at: impl At,
@@ -66,7 +66,7 @@ impl Report<'_> {
 
     /// Holds a value to the range from `min` to the last index of `count` records.
     #[inline]
-    pub(super) fn index(
+    pub(crate) fn index(
         &mut self,
         rule: Rule,
         at: impl At,
@@ -80,7 +80,7 @@ impl Report<'_> {
         }
     }
 
-    pub(super) fn record(&self, lump: Lump, number: usize) -> Location {
+    pub(crate) fn record(&self, lump: Lump, number: usize) -> Location {
         self.placement.record(lump, number)
     }
 }

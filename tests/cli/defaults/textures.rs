@@ -1,7 +1,7 @@
 //! Which file a texture's name stands for, and which gives its size.
 
 use absp::ContentFlags;
-use absp::format::{ModelId, v2::Opacity};
+use absp::format::{MaterialId, ModelId, images::Role, v2::Opacity};
 use absp::textures::{ImageSearch, Images};
 use std::fs;
 
@@ -19,8 +19,15 @@ fn file_of(case: &Case, textures: &str) -> String {
     let mut search = ImageSearch::default();
     search.paths.push(format!("{CASES}/{textures}").into());
     let images = Images::find(&case.level, &search).unwrap();
-    let image = images.get(case.level.materials().next().unwrap().image).unwrap();
-    image.path().strip_prefix(&search.paths[0]).unwrap().display().to_string().replace('\\', "/")
+    let image = images.get(MaterialId(0), Role::Base).unwrap();
+    image
+        .path()
+        .unwrap()
+        .strip_prefix(&search.paths[0])
+        .unwrap()
+        .display()
+        .to_string()
+        .replace('\\', "/")
 }
 
 /// A map with this `wad` key. `small` and `large` are where WADs with spans of 8 and 2 are put, or

@@ -1,9 +1,16 @@
-//! Every field of a file of version 2, by name, as the crate reads it.
+//! Every field of a file of version 2, or of an extension, by name, as the crate reads it.
 
+use absp::format::colours::{self, Colour, RawColours};
+use absp::format::images::{self, Factors, Image, Look, LookFlags, RawImages, Sampler, Texture};
+use absp::format::material_keys::{self, Keys, RawMaterialKeys};
 use absp::format::v2::*;
 use absp::format::{DirEntry, Vertex};
 use absp::{Bounds, ContentFlags, Level};
 use serde_json::{Value, json};
+
+type ImagesHeader = images::Header;
+type ColoursHeader = colours::Header;
+type KeysHeader = material_keys::Header;
 
 trait Fields {
     fn fields(&self) -> Value;
@@ -50,6 +57,7 @@ fn members(word: [u8; 4], members: &[(&str, u32)]) -> Value {
 // A float is its bits. Those of an `f64` are a string, as JavaScript has no such integer.
 fields! {
     u8: |value| value;
+    u16: |value| value;
     i32: |value| value;
     u32: |value| value;
     f32: |value| value.to_bits();
@@ -62,6 +70,8 @@ fields! {
         ("cut_out", 1), ("blended", 1), ("two_sided", 1), ("sky", 1), ("reserved", 28),
     ]);
     SettingsFlags: |word| members(word.into_bytes(), &[("y_up", 1), ("sealed", 1), ("reserved", 30)]);
+    Sampler: |word| members(word.into_bytes(), &[("wrap_u", 2), ("wrap_v", 2), ("nearest", 1), ("reserved", 27)]);
+    LookFlags: |word| members(word.into_bytes(), &[("full_bright", 1), ("reserved", 31)]);
 }
 
 records! {
@@ -84,16 +94,34 @@ records! {
     Cluster { bounds polygons visible }
     Extension { name data }
     Settings { flags cluster_root }
+    ImagesHeader { magic version directory }
+    Image { name data format size }
+    Look { base emission normal metallic_roughness factors cutoff flags }
+    Texture { image sampler }
+    Factors { emission normal metallic roughness }
+    ColoursHeader { magic version directory }
+    Colour { rgba }
+    KeysHeader { magic version directory }
+    Keys { pairs }
+}
+
+macro_rules! table {
+    ($bytes:expr, $header:ty, $raw:expr; $($lump:ident)+) => {{
+        let (header, raw) = (<$header as binrw::BinRead>::read(&mut std::io::Cursor::new($bytes)).unwrap(), $raw.unwrap());
+        json!({ "header": header.fields(), $(stringify!($lump): raw.$lump.fields()),+ })
+    }};
 }
 
 pub fn every_field(file: &[u8]) -> Value {
-    let raw = Level::from_bytes(file).unwrap().into_raw();
-    let header = <Header as binrw::BinRead>::read(&mut std::io::Cursor::new(file)).unwrap();
-    macro_rules! with_lumps {
-        ($($lump:ident)+) => {
-            json!({ "header": header.fields(), $(stringify!($lump): raw.$lump.fields()),+ })
-        };
-    }
-    with_lumps!(nodes leaves polygons materials planes vertices triangles bvh models entities pairs
+    table!(file, Header, Level::from_bytes(file).map(Level::into_raw);
+        nodes leaves polygons materials planes vertices triangles bvh models entities pairs
         clusters cluster_polygons extensions settings bytes)
+}
+
+pub fn every_field_of_extension(data: &[u8]) -> Value {
+    match &data[..4] {
+        b"AIMG" => table!(data, ImagesHeader, RawImages::salvage(data); images looks bytes),
+        b"ACOL" => table!(data, ColoursHeader, RawColours::salvage(data); colours),
+        _ => table!(data, KeysHeader, RawMaterialKeys::salvage(data); keys pairs bytes),
+    }
 }

@@ -16,7 +16,7 @@ fn slab(x: i32, texture: &str) -> String {
 
 /// Slabs that fill the view of a camera, from near to far. The first is 16 units square on screen,
 /// and its texture coordinates start at its top right.
-fn put_map(desk: &Desk, keys: &str, textures: &[&str]) {
+pub fn put_map(desk: &Desk, keys: &str, textures: &[&str]) {
     let slabs: String = (0..).zip(textures).map(|(n, texture)| slab(2 * n, texture)).collect();
     let camera = "{\n\"classname\" \"info_camera\"\n\"origin\" \"-11 -8 -8\"\n\"angle\" \"0\"\n}\n";
     desk.put("a.map", format!("{{\n\"classname\" \"worldspawn\"\n{keys}{slabs}}}\n{camera}"));
@@ -29,11 +29,11 @@ fn quarter(n: u32, has_hole: bool) -> u8 {
         .unwrap_or(255)
 }
 
-fn palette() -> Vec<u8> {
+pub fn palette() -> Vec<u8> {
     [COLOURS.as_flattened(), &[99; 756]].concat()
 }
 
-fn wad(version: u8, name: &str) -> Vec<u8> {
+pub fn wad(version: u8, name: &str) -> Vec<u8> {
     let words =
         |words: &[u32]| -> Vec<u8> { words.iter().flat_map(|word| word.to_le_bytes()).collect() };
     let name = &format!("{name:\0<16}").into_bytes()[..];
@@ -52,7 +52,7 @@ fn wad(version: u8, name: &str) -> Vec<u8> {
     .concat()
 }
 
-fn put_image(desk: &Desk, path: &str) {
+pub fn put_image(desk: &Desk, path: &str) {
     fs::create_dir_all(desk.path(path).parent().unwrap()).unwrap();
     let colour = |x, y| Rgb(COLOURS[usize::from(quarter(x + 16 * y, false))]);
     RgbImage::from_fn(16, 16, colour).save(desk.path(path)).unwrap();
@@ -60,7 +60,7 @@ fn put_image(desk: &Desk, path: &str) {
 
 /// For each quarter of the picture, which channels are lit.
 #[track_caller]
-fn seen(desk: &Desk, options: &str) -> [[bool; 3]; 4] {
+pub fn seen(desk: &Desk, options: &str) -> [[bool; 3]; 4] {
     let run =
         desk.run(&format!("render a.absp --at info_camera --size 40x40 -o seen.png {options}"));
     assert_eq!((run.code, &run.err[..]), (0, ""));
@@ -69,7 +69,7 @@ fn seen(desk: &Desk, options: &str) -> [[bool; 3]; 4] {
         .map(|(x, y)| picture.get_pixel(x, y).0.map(|channel| channel > 25))
 }
 
-fn quarters() -> [[bool; 3]; 4] {
+pub fn quarters() -> [[bool; 3]; 4] {
     COLOURS.map(|colour| colour.map(|channel| channel > 0))
 }
 
@@ -91,8 +91,17 @@ fn an_image_lies_on_a_face_as_in_the_editor_whatever_file_it_is_in() {
         desk.put("colours.lmp", palette());
         put_map(&desk, "", &[texture]);
         desk.succeed("compile a.map --format 2 --no-fill --textures t --strict");
-        let palette = if file == "t/2.wad" { "--palette colours.lmp" } else { "" };
-        assert_eq!(seen(&desk, &format!("--textures t {palette}")), quarters(), "{file}");
+        let options = match file {
+            "t/2.wad" => "--textures t --palette colours.lmp",
+            // The level holds this one.
+            "t/3.wad" => "",
+            _ => "--textures t",
+        };
+        assert_eq!(seen(&desk, options), quarters(), "{file}");
+
+        desk.succeed("compile a.map --format 2 --no-fill --textures t --palette colours.lmp --images all --strict");
+        fs::remove_dir_all(desk.path("t")).unwrap();
+        assert_eq!(seen(&desk, ""), quarters(), "{file}");
     }
 }
 

@@ -3,8 +3,10 @@
 mod asking;
 mod compiling;
 mod converting;
+mod extracting;
 mod images;
 mod inspecting;
+mod looks;
 mod meshes;
 mod visibility;
 

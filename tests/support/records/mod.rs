@@ -2,6 +2,7 @@
 
 pub mod broken;
 pub mod encode;
+pub mod extensions;
 pub mod fixtures;
 pub mod outside;
 pub mod v2;

@@ -1,7 +1,7 @@
 //! The options of `compile`.
 
 use absp::compile::{self, Enclosure, Vis};
-use absp::import::{self, Game, Imported};
+use absp::import::{self, Game, Imported, StoredImages};
 use absp::{ContentFlags, Version};
 use clap::ValueEnum;
 use std::num::NonZeroUsize;
@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use super::Built;
 use super::treatment::{self, Treatment};
 use crate::export::Up;
+use crate::files::has_extension;
 use crate::output::Force;
 
 /// Build the tree of a .map, .3ds, .obj, .gltf or .glb, and store it
@@ -17,6 +18,7 @@ use crate::output::Force;
 #[command(after_help = "Examples:
   absp compile e1m1.map --textures quake.wad --include func_wall
   absp compile e1m1.map --format 2 --treat 'glass*=window'
+  absp compile e1m1.map --format 2 --textures textures --images all
   absp compile terrain.obj -o maps/terrain.absp --thickness 0.5")]
 pub struct Args {
     /// The source
@@ -46,6 +48,9 @@ pub struct Args {
     /// Make the geometry of these entity classes part of the world; CLASS may end in *
     #[arg(long, value_name = "CLASS", value_delimiter = ',')]
     include: Vec<String>,
+    /// A folder of images and shaders, or a WAD. For a .map it also gives the sizes and the contents of textures
+    #[arg(long, value_name = "PATH")]
+    textures: Vec<PathBuf>,
     /// How many threads to use; the output is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -61,21 +66,31 @@ pub struct Args {
     /// How much work goes into what may be seen from where [default: full]
     #[arg(long, help_heading = "Version 2 options")]
     pub vis: Option<VisName>,
+    /// Which images the file holds: auto is those inside the source or a WAD, and all adds loose files [default: auto]
+    #[arg(long, help_heading = "Version 2 options")]
+    images: Option<ImagesName>,
+    /// The colours of a WAD2 or a WAL: palette.lmp or colormap.pcx [default: one under --textures, or the game's]
+    #[arg(long, value_name = "FILE", help_heading = "Version 2 options")]
+    palette: Option<PathBuf>,
     /// Whose table says what is solid and what is drawn [default: guessed]
     #[arg(long, help_heading = ".map options")]
     game: Option<GameName>,
     /// Leave out clip brushes
     #[arg(long, help_heading = ".map options")]
     no_clip: bool,
-    /// A folder of images and shaders, or a WAD, that gives the sizes and the contents of textures
-    #[arg(long, value_name = "PATH", help_heading = ".map options")]
-    textures: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum VisName {
     Full,
     Fast,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum ImagesName {
+    Auto,
+    All,
     None,
 }
 
@@ -110,6 +125,8 @@ impl Args {
         options.add_contents =
             self.treat.iter().map(|rule| (rule.pattern.clone(), rule.added)).collect();
         (options.include_classes, options.textures) = (self.include.clone(), self.textures.clone());
+        options.images = self.stored_images();
+        options.palette = self.palette.clone().filter(|_| options.images != StoredImages::None);
         options.omit_clip = self.no_clip;
         options.game = self.game.map(|game| match game {
             GameName::Quake => Game::Quake,
@@ -119,6 +136,15 @@ impl Args {
             GameName::Doom3 => Game::Doom3,
         });
         options
+    }
+
+    fn stored_images(&self) -> StoredImages {
+        match self.images {
+            _ if self.format == Version::V1 => StoredImages::None,
+            None | Some(ImagesName::Auto) => StoredImages::Auto,
+            Some(ImagesName::All) => StoredImages::All,
+            Some(ImagesName::None) => StoredImages::None,
+        }
     }
 
     pub fn for_compiler(&self) -> compile::Options {
@@ -167,6 +193,40 @@ impl Args {
         if self.sheets && (built.enclosure.is_none() || built.summary.triangles == 0) {
             idle("--sheets", if built.enclosure.is_some() { "there is no mesh" } else { reason });
         }
+        let has_images = imported.scene.materials.iter().any(|it| !it.look.textures.is_empty());
+        let takes_no_images = match self.stored_images() {
+            _ if self.format == Version::V1 => Some("it is only for --format 2"),
+            _ if !has_images => Some("no material has an image"),
+            StoredImages::None => Some("no image is stored"),
+            _ => None,
+        };
+        if let Some(reason) = takes_no_images {
+            let given = [
+                ("--images", self.images.is_some() && (self.format == Version::V1 || !has_images)),
+                ("--palette", self.palette.is_some()),
+                ("--textures", !self.textures.is_empty() && imported.map.is_none()),
+            ];
+            given.iter().filter(|option| option.1).for_each(|option| idle(option.0, reason));
+        } else {
+            let was_read =
+                |path: &PathBuf| imported.side_files.iter().any(|file| file.starts_with(path));
+            if imported.map.is_none()
+                && !self.textures.is_empty()
+                && !self.textures.iter().any(was_read)
+            {
+                idle("--textures", "no image was taken from there");
+            }
+            let is_indexed = |file: &PathBuf| {
+                let is_marked =
+                    file.file_stem().is_some_and(|stem| stem.as_encoded_bytes().ends_with(b"_fbr"));
+                has_extension(file, "wad")
+                    || (self.images == Some(ImagesName::All)
+                        && (is_marked || has_extension(file, "wal")))
+            };
+            if self.palette.is_some() && !imported.side_files.iter().any(is_indexed) {
+                idle("--palette", "no image from a WAD or a WAL is stored");
+            }
+        }
         for pattern in &imported.unmatched_patterns {
             let what = if imported.map.is_some() {
                 "no texture"
@@ -188,11 +248,7 @@ impl Args {
             idle(&format!("--include {pattern}"), "no brush entity has such a class");
         }
         let Some(map) = &imported.map else {
-            let given = [
-                ("--game", self.game.is_some()),
-                ("--no-clip", self.no_clip),
-                ("--textures", !self.textures.is_empty()),
-            ];
+            let given = [("--game", self.game.is_some()), ("--no-clip", self.no_clip)];
             given
                 .iter()
                 .filter(|option| option.1)

@@ -1,4 +1,5 @@
 mod args;
+mod image_counts;
 mod outside;
 mod report;
 mod treatment;

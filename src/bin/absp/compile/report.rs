@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Built;
+use super::image_counts::ImageCounts;
 use super::outside::Outside;
 use crate::console::counted;
 use crate::files::Stored;
@@ -24,6 +25,7 @@ pub struct Report {
     source: SourceInfo,
     #[serde(flatten)]
     counts: Counts,
+    images: ImageCounts,
     #[serde(flatten)]
     outside: Option<Outside>,
     warnings: Vec<String>,
@@ -121,6 +123,7 @@ impl Report {
             bytes,
             source,
             counts: Counts::of(stored),
+            images: ImageCounts::of(stored, imported),
             outside,
             warnings,
             notes,
@@ -176,6 +179,7 @@ impl Report {
             ));
         }
         lines.extend(left_out(imported).iter().map(|line| format!("  {line}")));
+        lines.extend(self.images.line().map(|line| format!("  {line}")));
         if !source.not_stored.is_empty() {
             lines.push(format!("  not stored: {}", source.not_stored.join("; ")));
         }
@@ -269,6 +273,8 @@ fn kept_by_version_2(imported: &Imported, source: &SourceInfo) -> String {
     {
         kept.push("cut-out and two-sided materials".into());
     }
+    let looks = imported.omissions.iter().filter(|omission| omission.is_in_version_2());
+    kept.extend(looks.map(ToString::to_string));
     kept.push(
         if imported.map.is_some() {
             "water, sky and clip as such, visibility"

@@ -1,6 +1,7 @@
 mod viewpoint;
 
 use absp::export::{FileKind, Options, Picture, View};
+use absp::format::images::Role;
 use absp::{Bounds, Level};
 use std::{ffi::OsString, path::PathBuf};
 
@@ -162,7 +163,11 @@ fn prepare(args: &Args, level: &Level<'_>, options: &mut Options) -> Result<View
     }
     match view {
         View::Slice { .. } => args.images.note_idle(&args.file, "a floor plan has no images"),
-        _ => options.images = args.images.find(level, &args.file)?,
+        _ => {
+            images::warn_of_refused(&args.file, [level.vertex_colours().err()]);
+            options.images =
+                args.images.find(level, &args.file, &[Role::Normal, Role::MetallicRoughness])?;
+        }
     }
     Ok(view)
 }

@@ -3,7 +3,7 @@ use glam::{DVec3, Vec3};
 use crate::compile::surface::{
     Attributes, AttributesId, FacetId, Fragment, PlaneId, Sheet, Surface,
 };
-use crate::format::{ContentFlags, MaterialId, Vertex};
+use crate::format::{ContentFlags, MaterialId, Vertex, colours::Colour};
 
 /// All of a face but its shape. There may be millions, so the rest is looked up.
 pub struct Face {
@@ -51,30 +51,33 @@ impl Face {
         match self.origin {
             FaceOrigin::Fragment((_, attributes)) => surface.attributes.get(attributes?).material,
             FaceOrigin::Facet(id) => {
-                surface.soup.drawn(surface.soup.facet(id)).filter(|_| self.is_drawn)?.1
+                surface.soup.drawn(surface.soup.facet(id)).filter(|_| self.is_drawn)?.material
             }
         }
     }
 
-    pub fn vertex(&self, point: DVec3, surface: &Surface<'_>) -> Vertex {
+    pub fn vertex(&self, point: DVec3, surface: &Surface<'_>) -> (Vertex, Colour) {
         let (position, normal) = (point.as_vec3(), self.normal(surface));
+        let at_point = |attributes: &Attributes| {
+            (attributes.vertex(point, position, normal), attributes.colour(point))
+        };
         let drawn = match self.origin {
             FaceOrigin::Fragment((_, attributes)) => {
-                attributes.map(|id| surface.attributes.get(id).vertex(point, position, normal))
+                attributes.map(|id| at_point(surface.attributes.get(id)))
             }
-            FaceOrigin::Facet(id) => surface
-                .soup
-                .drawn(surface.soup.facet(id))
-                .filter(|_| self.is_drawn)
-                .map(|(corners, _)| {
-                    // A corner keeps its own values exactly, so that the triangles round it can share it.
-                    match corners.iter().find(|corner| Vec3::from(corner.position) == position) {
-                        Some(corner) => Attributes::of_corner(corner, normal),
-                        None => Attributes::of_triangle(corners.each_ref(), None),
-                    }
-                    .vertex(point, position, normal)
-                }),
+            FaceOrigin::Facet(id) => {
+                surface.soup.drawn(surface.soup.facet(id)).filter(|_| self.is_drawn).map(
+                    |triangle| {
+                        // A corner keeps its own values exactly, so that the triangles round it can share it.
+                        let is_here = |corner: &Vertex| Vec3::from(corner.position) == position;
+                        at_point(&match triangle.corners.iter().position(is_here) {
+                            Some(corner) => Attributes::of_corner(&triangle, corner, normal),
+                            None => Attributes::of_triangle(&triangle),
+                        })
+                    },
+                )
+            }
         };
-        drawn.unwrap_or(Vertex::at(position.into()))
+        drawn.unwrap_or((Vertex::at(position.into()), Colour::WHITE))
     }
 }

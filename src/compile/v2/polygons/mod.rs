@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::compile::geometry::Winding;
 use crate::compile::surface::{Faces, Surface, merge_neighbours};
 use crate::format::v2::{Polygon, Span, Triangle};
-use crate::format::{ClusterId, MaterialId, PolygonId, Vertex};
+use crate::format::{ClusterId, MaterialId, PolygonId, Vertex, colours::Colour};
 pub use face::Face;
 use shared::SharedVertices;
 use triangulate::{MAX_ROUNDS, triangulate};
@@ -32,6 +32,8 @@ const SPARE_TRIANGLES: usize = 4096;
 #[derive(Default)]
 pub struct IndexedMesh {
     pub vertices: Vec<Vertex>,
+    /// Those past the end of this are white.
+    pub colours: Vec<Colour>,
     pub triangles: Vec<Triangle>,
     pub polygons: Vec<Polygon>,
     /// Each cluster that a polygon is to be listed in, in the order of the polygons.
@@ -133,7 +135,8 @@ pub fn build(
             sheet: face_of(own).sheet,
         });
     }
-    IndexedMesh { vertices: shared.into_vertices(), has_t_junctions, ..mesh }
+    let (vertices, colours) = shared.into_vertices();
+    IndexedMesh { vertices, colours, has_t_junctions, ..mesh }
 }
 
 /// The triangles are in the order of their faces. Also says whether the sheets keep T-junctions.

@@ -3,6 +3,7 @@
 use crate::format::{ContentFlags, v2::Opacity};
 use crate::import::map::syntax::Flags;
 use crate::import::surface::{Surface, TextureKind};
+use crate::scene::Pair;
 use TextureKind::{Clip, Liquid, Nothing, SeeThrough, Sky, Solid};
 
 pub(super) mod bit {
@@ -27,11 +28,28 @@ pub(super) mod bit {
     pub const NO_DRAW: u32 = 0x80;
     pub const HINT: u32 = 0x100;
     pub const HINT_OR_SKIP: u32 = HINT | 0x200;
-    /// The flags of a surface that bear on the level.
-    pub const KNOWN: u32 = SKY | TRANSLUCENT | ALPHA_TEST | NO_DRAW | HINT_OR_SKIP;
 }
 
-pub fn surface_of_flags(Flags { contents, surface }: Flags) -> Surface {
+impl Flags {
+    /// Without what only the compiler heeds, so that a wall and its detail share a material.
+    pub fn for_the_game(self) -> Self {
+        let contents = self.contents & !bit::DETAIL;
+        Self { contents: if contents == bit::SOLID { 0 } else { contents }, ..self }
+    }
+
+    /// As a material's keys. Those that are 0 are left out.
+    pub fn keys(self) -> Vec<Pair> {
+        let numbers = [
+            ("contents", self.contents.into()),
+            ("flags", self.surface.into()),
+            ("value", i64::from(self.value.cast_signed())),
+        ];
+        let set = numbers.into_iter().filter(|pair| pair.1 != 0);
+        set.map(|(key, number)| (key.into(), number.to_string().into())).collect()
+    }
+}
+
+pub fn surface_of_flags(Flags { contents, surface, .. }: Flags) -> Surface {
     let kind = match contents {
         _ if contents & (bit::AREA_PORTAL | bit::ORIGIN) != 0
             || surface & bit::HINT_OR_SKIP != 0 =>

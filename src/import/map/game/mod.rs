@@ -35,11 +35,6 @@ impl Game {
         self != Self::Doom3 && flags.contents & by_flags::bit::DETAIL != 0
     }
 
-    /// Whether a face has flags that mean something to the game, and nothing to a level.
-    pub(super) fn has_other_flags(self, flags: Flags) -> bool {
-        self == Self::Quake2 && flags.surface & !by_flags::bit::KNOWN != 0
-    }
-
     /// Whether its maps are for ericw-tools, which has `region` brushes.
     pub(super) fn has_regions(self) -> bool {
         matches!(self, Self::Quake | Self::Quake2)

@@ -1,15 +1,19 @@
+mod looks;
+
 use absp::format::v2;
 use absp::format::{DirEntry, Header, MaterialId, ModelId};
 use absp::{Level, Map, Version};
 use binrw::{BinRead, BinResult, io::Cursor};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::console::{Failure, counted, printable, triple, write_json};
 use crate::files::{self, Stored};
+use crate::images::warn_of_refused;
+use looks::{ImageInfo, LookInfo, write_images};
 
-/// Show a file's lumps, counts, bounds, depth and materials
+/// Show a file's lumps, counts, bounds, depth, materials and images
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absp info level.absp --json")]
 pub struct Args {
@@ -43,6 +47,8 @@ struct LevelInfo {
     sealed: bool,
     up: Option<String>,
     extensions: Vec<ExtensionInfo>,
+    images: Vec<ImageInfo>,
+    vertex_colours: bool,
 }
 
 #[derive(Serialize)]
@@ -76,6 +82,8 @@ struct AppearanceInfo {
     opacity: String,
     two_sided: bool,
     sky: bool,
+    #[serde(flatten)]
+    look: LookInfo,
 }
 
 #[derive(Serialize)]
@@ -88,7 +96,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let bytes = files::read(&args.file)?;
     let (version, level) = match files::load(&args.file, &bytes)? {
         Stored::V1(map) => (Version::V1, of_map(&map)),
-        Stored::V2(level) => (Version::V2, of_level(&level)),
+        Stored::V2(level) => (Version::V2, of_level(&level, &args.file)),
     };
     let directory =
         directory(version, &bytes).map_err(|error| Failure::in_file(&args.file, error))?;
@@ -134,20 +142,32 @@ fn of_map(map: &Map<'_>) -> LevelInfo {
     }
 }
 
-fn of_level(level: &Level<'_>) -> LevelInfo {
-    let materials = level.materials().map(|material| MaterialInfo {
-        name: material.name_text().into_owned(),
-        diffuse: material.diffuse.map(Into::into),
-        ambient: material.ambient.map(Into::into),
-        specular: material.specular.map(Into::into),
-        polygons: 0,
-        appearance: Some(AppearanceInfo {
-            image: material.image_text().into_owned(),
-            opacity: material.flags.opacity().to_string(),
-            two_sided: material.flags.is_two_sided(),
-            sky: material.flags.is_sky(),
-        }),
-    });
+fn of_level(level: &Level<'_>, file: &Path) -> LevelInfo {
+    let (looks, colours, keys) = (level.looks(), level.vertex_colours(), level.material_keys());
+    warn_of_refused(
+        file,
+        [looks.as_ref().err(), colours.as_ref().err(), keys.as_ref().err()]
+            .map(Option::<&_>::cloned),
+    );
+    let (looks, keys) = (looks.unwrap_or_else(|_| level.plain_looks()), keys.unwrap_or_default());
+    let keys_of = |id| {
+        keys.text_pairs(MaterialId(id)).map(|(key, value)| (key.into(), value.into())).collect()
+    };
+    let materials =
+        level.materials().zip(looks.iter()).zip(0..).map(|((material, look), id)| MaterialInfo {
+            name: material.name_text().into_owned(),
+            diffuse: material.diffuse.map(Into::into),
+            ambient: material.ambient.map(Into::into),
+            specular: material.specular.map(Into::into),
+            polygons: 0,
+            appearance: Some(AppearanceInfo {
+                image: material.image_text().into_owned(),
+                opacity: material.flags.opacity().to_string(),
+                two_sided: material.flags.is_two_sided(),
+                sky: material.flags.is_sky(),
+                look: LookInfo::of(&look, keys_of(id)),
+            }),
+        });
     let drawn = level.polygons()[level.models()[0].polygons.range()]
         .iter()
         .filter(|polygon| polygon.is_drawn());
@@ -170,6 +190,8 @@ fn of_level(level: &Level<'_>) -> LevelInfo {
         sealed: level.is_sealed(),
         up: Some(level.up_axis().to_string()),
         extensions: level.extensions().map(extension).collect(),
+        images: looks.images().map(ImageInfo::of).collect(),
+        vertex_colours: colours.is_ok_and(|colours| !colours.as_slice().is_empty()),
     }
 }
 
@@ -217,12 +239,12 @@ fn write_text(
         let (diffuse, name) = (format!("{:?}", material.diffuse), printable(&describe(material)));
         writeln!(out, "{number:>8} {:>8}  {diffuse:<20}  {name}", material.polygons)?;
     }
-    Ok(())
+    write_images(out, &level.images)
 }
 
 /// The name, then whatever is not as usual.
 fn describe(MaterialInfo { name, appearance, .. }: &MaterialInfo) -> String {
-    let Some(AppearanceInfo { image, opacity, two_sided, sky }) = appearance else {
+    let Some(AppearanceInfo { image, opacity, two_sided, sky, look }) = appearance else {
         return name.clone();
     };
     let traits = [
@@ -231,6 +253,11 @@ fn describe(MaterialInfo { name, appearance, .. }: &MaterialInfo) -> String {
         (*two_sided, "two-sided"),
         (*sky, "sky"),
     ];
-    let traits: Vec<_> = traits.into_iter().filter(|each| each.0).map(|each| each.1).collect();
+    let traits: Vec<_> = traits
+        .into_iter()
+        .filter(|each| each.0)
+        .map(|each| each.1.to_owned())
+        .chain(look.traits())
+        .collect();
     if traits.is_empty() { name.clone() } else { format!("{name} ({})", traits.join(", ")) }
 }

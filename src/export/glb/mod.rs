@@ -1,27 +1,26 @@
+//! Binary glTF.
+
+mod materials;
+
 use binrw::{BinWrite, io::NoSeek};
 use glam::Vec3;
-use image::ImageFormat;
-use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
 use std::mem::offset_of;
-use tempfile::SpooledTempFile;
 
-use super::drawing::{Appearance, Drawing, normalised, with_y_up};
-use super::png::write_png;
+use super::drawing::{Drawing, with_y_up};
 use super::primitives::{Primitive, primitives};
 use super::signature::GENERATOR;
-use crate::format::{Vertex, v2::Opacity};
-use crate::textures::{Image, Images};
-use crate::{UpAxis, encoding::decode, srgb};
+use crate::UpAxis;
+use crate::format::{MaterialId, Vertex};
+use crate::textures::Images;
+use materials::Materials;
 
+const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-/// The JSON comes first and has the length of each image, so they wait in a file once they pass this.
-const MAX_IMAGE_BYTES_IN_MEMORY: usize = 64 << 20;
 
 #[derive(BinWrite)]
 #[bw(little, magic = b"glTF")]
@@ -63,17 +62,14 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
         }
         nodes.push(node);
     }
-    let (mut materials, mut spool) = (Vec::new(), SpooledTempFile::new(MAX_IMAGE_BYTES_IN_MEMORY));
-    for appearance in level.materials() {
-        let image = images
-            .get(appearance.image)
-            .map(|image| buffer.add_image(image, appearance.image, &mut spool));
-        materials.push(material(&appearance, image.transpose()?));
-    }
+    let Buffer { binary, mut views, accessors } = buffer;
+    let mut writer = Materials::new(images, binary.position(), &mut views);
+    let materials =
+        level.materials().into_iter().zip(0..).map(|(it, id)| writer.add(&it, MaterialId(id)));
+    let materials = materials.collect::<io::Result<_>>()?;
+    let Materials { images, textures, samplers, extensions, mut spool, .. } = writer;
     let scene = json!({"nodes": Vec::from_iter(0..nodes.len())});
     let mut root = json!({"asset": {"version": "2.0", "generator": GENERATOR}, "scene": 0, "scenes": [scene], "nodes": nodes});
-    let Buffer { binary, views, accessors, images, .. } = buffer;
-    let textures = (0..images.len()).map(|source| json!({"source": source})).collect();
     let length = binary.position() + spool.stream_position()?;
     let buffers = Vec::from_iter((length > 0).then(|| json!({"byteLength": length})));
     let arrays = [
@@ -81,6 +77,8 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
         ("materials", materials),
         ("textures", textures),
         ("images", images),
+        ("samplers", samplers),
+        ("extensionsUsed", extensions.into_iter().map(Value::from).collect()),
         ("accessors", accessors),
         ("bufferViews", views),
         ("buffers", buffers),
@@ -94,21 +92,21 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
     write_chunks(&json, binary.get_ref().chain(spool), length, out)
 }
 
-/// The geometry of the binary chunk, and what the JSON says of the whole chunk.
+/// The geometry of the binary chunk, and what the JSON says of it.
 #[derive(Default)]
 struct Buffer {
     binary: Cursor<Vec<u8>>,
     views: Vec<Value>,
     accessors: Vec<Value>,
-    images: Vec<Value>,
-    /// Materials may share an image.
-    image_numbers: FxHashMap<*const Image, usize>,
 }
 
 impl Buffer {
     /// Returns the primitive's JSON.
-    fn add(&mut self, Primitive { material, vertices, indices }: &Primitive) -> io::Result<Value> {
-        let Self { binary, views, accessors, .. } = self;
+    fn add(
+        &mut self,
+        Primitive { material, vertices, colours, indices }: &Primitive,
+    ) -> io::Result<Value> {
+        let Self { binary, views, accessors } = self;
         let start = binary.position();
         vertices.write_le(binary).map_err(io::Error::other)?;
         let middle = binary.position();
@@ -131,66 +129,18 @@ impl Buffer {
         accessors[first]["max"] = json!(positions().fold(Vec3::NEG_INFINITY, Vec3::max).to_array());
         accessors.push(json!({"bufferView": view + 1, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR"}));
         let mut primitive = json!({"attributes": {"POSITION": first, "NORMAL": first + 1, "TEXCOORD_0": first + 2}, "indices": first + 3});
+        if !colours.is_empty() {
+            let start = binary.position();
+            colours.write_le(binary).map_err(io::Error::other)?;
+            primitive["attributes"]["COLOR_0"] = accessors.len().into();
+            accessors.push(json!({"bufferView": views.len(), "componentType": UNSIGNED_SHORT, "normalized": true, "count": colours.len(), "type": "VEC4"}));
+            views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": binary.position() - start, "target": ARRAY_BUFFER}));
+        }
         if let Some(material) = material {
             primitive["material"] = material.0.into();
         }
         Ok(primitive)
     }
-
-    /// Returns the number of the image, which is also that of its texture. `spool` follows all of
-    /// the geometry in the chunk.
-    fn add_image(
-        &mut self,
-        image: &Image,
-        name: &[u8],
-        spool: &mut SpooledTempFile,
-    ) -> io::Result<usize> {
-        let next = self.images.len();
-        let number = *self.image_numbers.entry(image).or_insert(next);
-        if number == next {
-            let before = spool.stream_position()?;
-            let kind = write_image(image, spool)?;
-            let (start, length) =
-                (self.binary.position() + before, spool.stream_position()? - before);
-            spool.write_all(&[0; 3][..(length.next_multiple_of(4) - length) as usize])?;
-            self.images.push(
-                json!({"name": decode(name), "mimeType": kind, "bufferView": self.views.len()}),
-            );
-            self.views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": length}));
-        }
-        Ok(number)
-    }
-}
-
-fn material(material: &Appearance<'_>, texture: Option<usize>) -> Value {
-    let mut colour = if texture.is_some() { material.tint() } else { normalised(material.diffuse) };
-    colour[..3].iter_mut().for_each(|channel| *channel = srgb::to_linear((*channel).into()) as f32);
-    let alpha_mode = match material.flags.opacity() {
-        Opacity::Opaque => "OPAQUE",
-        Opacity::CutOut => "MASK",
-        Opacity::Blended => "BLEND",
-    };
-    let mut json = json!({
-        "name": decode(if material.name.is_empty() { material.image } else { material.name }),
-        "alphaMode": alpha_mode,
-        "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0},
-    });
-    if let Some(index) = texture {
-        json["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": index});
-    }
-    if material.flags.is_two_sided() {
-        json["doubleSided"] = true.into();
-    }
-    json
-}
-
-/// Returns its MIME type. A file of a kind that glTF allows is copied as it is.
-fn write_image(image: &Image, out: &mut impl Write) -> io::Result<&'static str> {
-    if let Some(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image.format() {
-        return io::copy(&mut File::open(image.path())?, out).map(|_| format.to_mime_type());
-    }
-    let rgba = image.decode().map_err(io::Error::other)?;
-    write_png(&rgba, image.size(), png::ColorType::Rgba, out).map(|()| "image/png")
 }
 
 fn write_chunks(

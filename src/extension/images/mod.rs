@@ -1,0 +1,6 @@
+//! `absp.images`.
+
+mod rules;
+mod view;
+
+pub use view::{ImageRef, LookRef, Looks, TextureRef};

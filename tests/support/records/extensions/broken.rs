@@ -1,0 +1,112 @@
+//! For each rule of each extension, data that breaks it alone. All are for the level `tiny`.
+
+use absp::Rule;
+use absp::format::ExtensionKind;
+
+use super::fixtures::tiny;
+use super::{Contents, Look};
+use crate::records::encode::with_word;
+
+/// The rule, a name, and the data.
+pub fn broken_data(kind: ExtensionKind) -> Vec<(Rule, String, Vec<u8>)> {
+    let data = tiny(kind).data();
+    let (valid, count) = (data.packed(), data.lumps.len());
+    let (header, last_entry) = (8 + 8 * count, 8 * count);
+    let word = |offset: usize, word: i32| with_word(&valid, offset, word);
+    let in_lump = |lump: usize, offset: usize, value: i32| {
+        word(header + data.lumps[..lump].concat().len() + offset, value)
+    };
+    let mut all = vec![
+        (Rule::Magic, "", [b"ABSP", &valid[4..]].concat()),
+        (Rule::Version, "", word(4, 2)),
+        (Rule::Version, "-0", word(4, 0)),
+        (Rule::Version, "-short", word(4, 2)[..12].into()),
+        (Rule::HeaderSize, "", valid[..header - 1].into()),
+        (Rule::HeaderSize, "-empty", Vec::new()),
+        (Rule::LumpLength, "", word(last_entry + 4, 2)),
+        (Rule::LumpLength, "-negative", word(last_entry + 4, -8)),
+        (Rule::LumpLength, "-part-of-a-record", word(12, 4)),
+        (Rule::LumpBounds, "", valid[..valid.len() - 4].into()),
+        (Rule::LumpBounds, "-offset", word(last_entry, i32::MAX)),
+        (Rule::LumpBounds, "-negative", word(last_entry, -4)),
+        (Rule::LumpOverlap, "", word(last_entry, header as i32 - 4)),
+        (Rule::StrayBytes, "", [&valid[..], &[7]].concat()),
+        (Rule::StrayBytes, "-unaligned", data.placed((0..count).rev(), 1)),
+    ];
+    match tiny(kind) {
+        Contents::Images(images, looks) => {
+            let with = |images: &[_], looks: &[Look]| {
+                Contents::Images(images.into(), looks.into()).data().packed()
+            };
+            let look = |look: Look| with(&images, &[look]);
+            let twice = with(&[&images[..], &images].concat(), &looks);
+            all.extend([
+                (Rule::RecordCount, "", with(&[], &[])),
+                (Rule::RecordCount, "-more", with(&images, &[looks[0]; 2])),
+                (Rule::RangeBounds, "", in_lump(0, 12, -1)),
+                (Rule::RangeOrder, "", in_lump(0, 8, 4)),
+                (Rule::LumpOverlap, "-lumps", word(last_entry, header as i32 + 4)),
+                (Rule::RangeBounds, "-empty", with_word(&in_lump(0, 8, 84), header + 12, 0)),
+                (Rule::RangeOrder, "-empty", with_word(&in_lump(0, 8, 4), header + 12, 0)),
+                (Rule::RangeOrder, "-records", with_word(&twice, header + 28, 0)),
+                (Rule::ImageIndex, "-base", in_lump(1, 0, 1)),
+                (Rule::FactorRange, "-negative-cutoff", look(Look { cutoff: -0.5, ..looks[0] })),
+                (
+                    Rule::FactorRange,
+                    "-negative-metallic",
+                    look(Look { metallic: -0.5, ..looks[0] }),
+                ),
+                (Rule::FactorRange, "-high-roughness", look(Look { roughness: 1.5, ..looks[0] })),
+                (
+                    Rule::FactorRange,
+                    "-infinite-emission",
+                    look(Look { emission: [f32::INFINITY; 3], ..looks[0] }),
+                ),
+                (Rule::BlobAlignment, "", with_word(&in_lump(0, 0, 1), header + 4, 2)),
+                (Rule::ImageIndex, "", in_lump(1, 8, 1)),
+                (Rule::ImageIndex, "-negative", in_lump(1, 24, -2)),
+                (Rule::FactorRange, "", look(Look { metallic: 1.5, ..looks[0] })),
+                (
+                    Rule::FactorRange,
+                    "-emission",
+                    look(Look { emission: [0.0, 0.0, -1.0], ..looks[0] }),
+                ),
+                (Rule::FactorRange, "-normal", look(Look { normal: f32::INFINITY, ..looks[0] })),
+                (Rule::FactorRange, "-roughness", look(Look { roughness: -0.5, ..looks[0] })),
+                (
+                    Rule::FactorRange,
+                    "-cutoff",
+                    look(Look { cutoff: f32::from_bits(0x7FC0_0000), ..looks[0] }),
+                ),
+                (Rule::UnusedRecord, "", twice),
+            ]);
+        }
+        Contents::Colours(colours) => {
+            let with = |colours: &[_]| Contents::Colours(colours.into()).data().packed();
+            all.extend([
+                (Rule::RecordCount, "", with(&colours[1..])),
+                (Rule::RecordCount, "-none", with(&[])),
+                (Rule::RecordCount, "-more", with(&colours.repeat(2))),
+            ]);
+        }
+        Contents::MaterialKeys(materials) => {
+            let with = |materials: &[_]| Contents::MaterialKeys(materials.into()).data().packed();
+            let two_pairs = with(&[[&materials[0][..], &materials[0]].concat()]);
+            let mut unused = data.clone();
+            unused.lumps[1].extend([[data.lumps[2].len() as u8, 0, 0, 0, 0, 0, 0, 0]; 2].concat());
+            all.extend([
+                (Rule::RecordCount, "", with(&[])),
+                (Rule::RecordCount, "-more", with(&[&materials[..], &materials].concat())),
+                (Rule::RangeBounds, "", in_lump(0, 4, 2)),
+                (Rule::RangeBounds, "-blob", in_lump(1, 12, 9)),
+                (Rule::RangeOrder, "", in_lump(1, 8, 4)),
+                (Rule::RangeOrder, "-records", with_word(&two_pairs, header + 8 + 16, 0)),
+                (Rule::RangeBounds, "-empty", with_word(&in_lump(0, 0, 2), header + 4, 0)),
+                (Rule::LumpOverlap, "-lumps", word(last_entry, header as i32 + 4)),
+                (Rule::BlobAlignment, "", in_lump(1, 8, 9)),
+                (Rule::UnusedRecord, "", unused.packed()),
+            ]);
+        }
+    }
+    all.into_iter().map(|(rule, suffix, data)| (rule, format!("{rule}{suffix}"), data)).collect()
+}
