@@ -35,10 +35,18 @@ pub fn is_local(name: &str) -> bool {
 }
 
 /// A source from Windows may spell a name in any case. The exact spelling comes first.
-pub fn child_ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
+fn child_ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
     let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
     let alike = names.filter(|found| found.eq_ignore_ascii_case(name));
     alike.min_by_key(|found| (found != name, found.clone())).map(|found| folder.join(found))
+}
+
+/// Follows the parts of a path, in any case.
+pub fn descend(base: &Path, parts: &[&str]) -> Option<PathBuf> {
+    parts.iter().try_fold(base.to_owned(), |path, &part| match part {
+        "." | ".." => Some(path.join(part)),
+        _ => child_ignoring_case(&path, part),
+    })
 }
 
 /// Finds a file that a source names. It must be an ordinary file on a local path: a source cannot
@@ -53,8 +61,10 @@ pub fn find_side_file(folder: Option<&Path>, name: &[u8]) -> io::Result<PathBuf>
     let mut path = folder.join(&name);
     if !path.exists() {
         // Exporters write the paths of their own machine.
-        let bare = name.rsplit('/').next().unwrap_or_default();
-        path = child_ignoring_case(folder, bare).unwrap_or(path);
+        let parts: Vec<_> = name.split('/').collect();
+        path = descend(folder, &parts)
+            .or_else(|| descend(folder, &parts[parts.len() - 1..]))
+            .unwrap_or(path);
     }
     match fs::metadata(&path)?.is_file() {
         true => Ok(path),

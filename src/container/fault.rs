@@ -137,6 +137,8 @@ pub enum Found {
     Double(f64),
     /// A polygon that its model's hierarchy does not lead to.
     Uncovered,
+    /// A lump of this many records.
+    Records(usize),
 }
 
 impl From<i32> for Found {
@@ -159,6 +161,8 @@ impl fmt::Display for Found {
             Self::OffPlane => f.write_str("a vertex off the plane"),
             Self::Double(value) => write!(f, "{value:?}"),
             Self::Uncovered => f.write_str("a polygon that a search can miss"),
+            Self::Records(1) => f.write_str("1 record"),
+            Self::Records(count) => write!(f, "{count} records"),
             Self::Dent => f.write_str("a turn the wrong way"),
         }
     }

@@ -49,16 +49,13 @@ fn write_look(
             path.into()
         })
     };
-    // Without its image, a factor would cover the whole surface.
-    let is_whole = |role| material.look.texture(role).is_none() || map(role).is_some();
-    let (Factors { emission: emission @ [red, green, blue], normal, metallic, roughness }, usual) =
-        (material.look.factors, Factors::default());
-    if emission != usual.emission && is_whole(Role::Emission) {
+    let (factors, usual) =
+        (material.look.factors_with(|role| map(role).is_some()), Factors::default());
+    let Factors { emission: emission @ [red, green, blue], normal, metallic, roughness } = factors;
+    if emission != usual.emission {
         writeln!(out, "Ke {red} {green} {blue}")?;
     }
-    if (metallic, roughness) != (usual.metallic, usual.roughness)
-        && is_whole(Role::MetallicRoughness)
-    {
+    if (metallic, roughness) != (usual.metallic, usual.roughness) {
         writeln!(out, "Pm {metallic}\nPr {roughness}")?;
     }
     let statements = [

@@ -23,7 +23,7 @@ impl<'a> Declared<'a> for RawColours<'a> {
     const KIND: ExtensionKind = ExtensionKind::Colours;
 
     fn fit(&self, level: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-        check_count(Lump::Colours, &self.colours, level.vertices.len(), report)
+        check_count(Lump::Colours, self.colours.len(), level.vertices.len(), report)
     }
 }
 

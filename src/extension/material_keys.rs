@@ -31,7 +31,7 @@ impl<'a> Declared<'a> for RawMaterialKeys<'a> {
     const KIND: ExtensionKind = ExtensionKind::MaterialKeys;
 
     fn fit(&self, level: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-        check_count(Lump::Keys, &self.keys, level.materials.len(), report)
+        check_count(Lump::Keys, self.keys.len(), level.materials.len(), report)
     }
 }
 

@@ -83,13 +83,13 @@ fn check<'l, R: Declared<'l>>(data: &'l [u8], level: &RawLevel<'_>) -> Vec<Fault
 }
 
 /// Holds a lump to one record for each of `count`.
-fn check_count<T>(lump: Lump, records: &[T], count: usize, report: &mut Report<'_>) -> Flow {
-    if records.len() == count {
+fn check_count(lump: Lump, found: usize, count: usize, report: &mut Report<'_>) -> Flow {
+    if found == count {
         return Flow::Continue(());
     }
-    let [found, due] = [records.len(), count].map(|count| count as i64 * size_of::<T>() as i64);
-    let location = report.placement.length_of(lump);
-    report.fault(Rule::RecordCount, location, Found::Integer(found), Allowed::range(due, due))
+    let (location, allowed) =
+        (report.placement.length_of(lump), Allowed::range(count as i64, count as i64));
+    report.fault(Rule::RecordCount, location, Found::Records(found), allowed)
 }
 
 /// Lets tools write and repair an extension's records.

@@ -20,8 +20,10 @@ pub enum Omission {
     EmbeddedImages,
     /// In version 1, images other than the base colour's, such as normal maps.
     OtherMaps,
-    /// Images that have no role, such as occlusion, or are laid on by other coordinates than the rest.
+    /// Images that have no role, such as occlusion, or that could not be read to be given one.
     UnusedMaps,
+    /// Images that a material lays on by other coordinates than its first, with their factors.
+    OtherMappings,
     /// How far an image of a 3DS is moved or turned.
     MapOffsets,
     /// In version 1, the light that a material gives off.
@@ -62,6 +64,7 @@ impl fmt::Display for Omission {
             Self::EmbeddedImages => "embedded images",
             Self::OtherMaps => "images other than the base colour",
             Self::UnusedMaps => "further images, such as occlusion",
+            Self::OtherMappings => "emission, normal and roughness images that are laid on differently from the base colour",
             Self::MapOffsets => "the offset and angle of images",
             Self::Emission => "emission",
             Self::Shading => "metalness and roughness",

@@ -318,6 +318,18 @@ impl ImageFile {
         self.path.iter().skip(above).collect()
     }
 
+    /// Whether the last parts of its path are `name`, which is in lower case.
+    pub(super) fn ends_with(&self, name: &str) -> bool {
+        Path::new(&lower_case(self.path.as_os_str().as_encoded_bytes())).ends_with(name)
+    }
+
+    /// In an unpacked WAD, `_fbr` marks an image that has full-bright colours.
+    pub fn is_marked_full_bright(&self) -> bool {
+        self.path
+            .file_stem()
+            .is_some_and(|stem| lower_case(stem.as_encoded_bytes()).ends_with("_fbr"))
+    }
+
     /// Whether its pixels are indices into a palette.
     pub fn is_indexed(&self) -> bool {
         self.lump.is_some() || self.is_wal()

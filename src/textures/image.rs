@@ -33,7 +33,7 @@ impl Source {
     /// `name` is the texture's.
     pub fn file(file: &ImageFile, name: &str, palette: Option<Palette>) -> Self {
         let palette = palette.filter(|_| file.is_indexed()).map(Box::new);
-        Self::File { file: file.clone(), palette, has_holes: indexed::has_holes(name) }
+        Self::File { file: file.clone(), palette, has_holes: indexed::has_holes(file, name) }
     }
 
     pub(super) fn stored(image: &ImageRef<'_>, bytes: &[u8]) -> Self {
@@ -46,6 +46,10 @@ impl Source {
 
     pub fn decode(&self) -> Result<(Pixels, Option<ImageFormat>), ImageError> {
         let decode = || match self {
+            Self::Stored {
+                claimed: Some(format @ (ImageFormat::Gif | ImageFormat::Dds | ImageFormat::Ktx2)),
+                ..
+            } => Err(io::Error::other(format!("absp does not decode a .{}", format.ending()))),
             Self::Stored { bytes, claimed, .. } => {
                 pixels::decode(Cursor::new(bytes), claimed.map_or("", ImageFormat::ending))
             }

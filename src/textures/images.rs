@@ -85,18 +85,9 @@ impl Images {
         self.by_use.get(&(material, role)).map(Arc::as_ref)
     }
 
-    /// The factors to draw a material with, given its `look`. One whose image is not here would cover
-    /// the whole surface, so it is reset.
+    /// The [factors](LookRef::factors_with) to draw a material with, given its `look` and these images.
     pub fn factors(&self, material: MaterialId, look: &LookRef<'_>) -> Factors {
-        let lacks = |role| look.texture(role).is_some() && self.get(material, role).is_none();
-        let (mut factors, usual) = (look.factors, Factors::default());
-        if lacks(Role::Emission) {
-            factors.emission = usual.emission;
-        }
-        if lacks(Role::MetallicRoughness) {
-            (factors.metallic, factors.roughness) = (usual.metallic, usual.roughness);
-        }
-        factors
+        look.factors_with(|role| self.get(material, role).is_some())
     }
 
     /// Whether there is none.
@@ -137,8 +128,11 @@ impl Finder<'_> {
             self.search.folder.as_deref().and_then(|folder| ImageFile::below(folder, image.name));
         let in_catalog =
             names.iter().filter(|name| !name.is_empty()).flat_map(|name| self.catalog.images(name));
+        // A file at the very path comes before one that only has the name.
+        let (at_path, alike): (Vec<_>, Vec<_>) =
+            in_catalog.partition(|file| file.ends_with(&names[0]));
         let mut failure = None;
-        let found = in_catalog.chain(&beside).find_map(|file| {
+        let found = at_path.into_iter().chain(&beside).chain(alike).find_map(|file| {
             let place = (file.path.clone(), file.lump.map(|lump| lump.offset));
             let outcome = self.opened.entry(place).or_insert_with(|| {
                 Image::open(Source::file(file, &shown, self.palettes.of(file)))

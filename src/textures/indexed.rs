@@ -10,7 +10,7 @@ use super::wad::{Lump, OwnPalette};
 use super::wal::Wal;
 use crate::files;
 
-/// In a texture whose name starts with `{`, this entry of the palette is a hole.
+/// In a WAL, and in a texture whose name starts with `{`, this entry of the palette is a hole.
 const HOLE: u8 = 255;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,8 +22,8 @@ pub fn needs_palette(error: &io::Error) -> bool {
 }
 
 /// `name` is a texture's.
-pub fn has_holes(name: &str) -> bool {
-    name.rsplit('/').next().is_some_and(|base| base.starts_with('{'))
+pub fn has_holes(file: &ImageFile, name: &str) -> bool {
+    file.is_wal() || name.rsplit('/').next().is_some_and(|base| base.starts_with('{'))
 }
 
 pub struct Indexed {

@@ -34,7 +34,7 @@ impl Palettes {
 
     /// Failing one for all, that of the game whose folder the file or the level is in.
     pub fn of(&mut self, file: &ImageFile) -> Option<Palette> {
-        if self.for_all.is_some() || !file.is_indexed() {
+        if self.for_all.is_some() || !(file.is_indexed() || file.is_marked_full_bright()) {
             return self.for_all;
         }
         let name = if file.is_wal() { "pics/colormap.pcx" } else { "gfx/palette.lmp" };

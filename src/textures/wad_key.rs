@@ -31,13 +31,7 @@ pub fn locate(folder: &Path, name: &str) -> Option<PathBuf> {
     let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     let starts = [0].into_iter().chain(parts.len().saturating_sub(MAX_TAIL).max(1)..parts.len());
     let tails = starts.map(|start| &parts[start..]);
-    let found = |tail| bases().find_map(|base| descend(base, tail).filter(|path| path.is_file()));
+    let found =
+        |tail| bases().find_map(|base| files::descend(base, tail).filter(|path| path.is_file()));
     tails.into_iter().find_map(found)
-}
-
-fn descend(base: &Path, parts: &[&str]) -> Option<PathBuf> {
-    parts.iter().try_fold(base.to_owned(), |path, &part| match part {
-        ".." => Some(path.join(part)),
-        _ => files::child_ignoring_case(&path, part),
-    })
 }

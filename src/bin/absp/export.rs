@@ -83,10 +83,15 @@ pub fn run(Args { file: input, output, force, up, images }: &Args) -> Result<(),
     let mut image_folder = None;
     if let Stored::V2(level) = &stored {
         let looks = level.looks().map_err(|fault| images::warn_of_refused(input, [Some(fault)]));
-        let name = folder_name(path);
+        let (name, beside) = (folder_name(path), path.parent().unwrap_or(Path::new("")));
+        let prefix = format!("{name}/");
+        // Images bear no signature, but our own library says whether we wrote them.
+        let are_ours = kind.is_own(&library)
+            && String::from_utf8_lossy(&files::read(&library)?).contains(&format!(" {prefix}"));
+        let force = Force { is_given: force.is_given || are_ours };
         image_folder = looks
             .ok()
-            .map(|looks| ImageFolder::plan(&looks, &path.with_file_name(&name), input, *force))
+            .map(|looks| ImageFolder::plan(&looks, beside, &prefix, input, force))
             .transpose()?;
         options.image_folder = Some(name);
     }

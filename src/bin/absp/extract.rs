@@ -22,17 +22,20 @@ pub struct Args {
 }
 
 pub fn run(Args { file, output, force }: &Args) -> Result<(), Failure> {
+    if output.as_os_str() == "-" {
+        return Err(Failure::Usage("the output must be a folder".into()));
+    }
     let bytes = files::read(file)?;
     let Stored::V2(level) = files::load(file, &bytes)? else {
         note(file, "version 1 holds no images; compile the source with --format 2");
         return Ok(());
     };
     let looks = level.looks().map_err(|fault| Failure::in_file(file, fault))?;
-    let folder = ImageFolder::plan(&looks, output, file, *force)?;
+    let folder = ImageFolder::plan(&looks, output, "", file, *force)?;
     folder.write()?;
     match looks.images().filter(|image| image.bytes.is_none()).count() {
         _ if folder.files.is_empty() => {
-            note(file, "it holds no images; compile --images all stores loose ones")
+            note(file, "it holds no images; see --images and --palette of compile")
         }
         0 => {}
         named => note(
@@ -54,20 +57,22 @@ pub struct ImageFolder<'a> {
 }
 
 impl<'a> ImageFolder<'a> {
-    /// Finds out whether all may be written, before any is. `input` is the level's file.
+    /// Finds out whether all may be written, before any is. Each goes under `prefix`, in `folder`.
+    /// `input` is the level's file.
     pub fn plan(
         looks: &Looks<'a>,
         folder: &Path,
+        prefix: &str,
         input: &'a Path,
         force: Force,
     ) -> Result<Self, Failure> {
         let mut files = Vec::new();
         for (image, relative) in looks.images().zip(image_paths(looks)) {
             let Some((bytes, relative)) = image.bytes.zip(relative) else { continue };
-            let path = inside(folder, &relative)?;
+            let path = inside(folder, &format!("{prefix}{relative}"))?;
             if path.exists() && !force.is_given && files::read(&path)? != bytes {
                 return Err(Failure::Usage(format!(
-                    "{}: the output would replace a different file; give another folder, or --force",
+                    "{}: the output would replace a different file; give another name, or --force",
                     path.display()
                 )));
             }

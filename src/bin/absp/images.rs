@@ -1,6 +1,7 @@
 //! The options that say where a level's images are.
 
 use absp::format::images::Role;
+use absp::level::Looks;
 use absp::textures::{ImageSearch, Images};
 use absp::{Fault, Level, Severity};
 use std::path::{Path, PathBuf};
@@ -43,6 +44,13 @@ impl Args {
                 false => "no material names an image",
             };
             self.note_idle(file, reason);
+            let was_found = |looks: Looks<'_>| looks.images().any(|image| image.size != [0; 2]);
+            if images.is_empty() && !self.is_given() && level.looks().is_ok_and(was_found) {
+                note(
+                    file,
+                    "its images are loose files; give --textures, or compile with --images all",
+                );
+            }
         }
         Ok(images)
     }

@@ -54,7 +54,7 @@ impl<'a> Declared<'a> for RawImages<'a> {
     const KIND: ExtensionKind = ExtensionKind::Images;
 
     fn fit(&self, level: &RawLevel<'_>, report: &mut Report<'_>) -> Flow {
-        check_count(Lump::Looks, &self.looks, level.materials.len(), report)
+        check_count(Lump::Looks, self.looks.len(), level.materials.len(), report)
     }
 }
 

@@ -145,6 +145,13 @@ impl<'l> LookRef<'l> {
         }
     }
 
+    /// The factors to draw with, [without](Factors::without) each image that is not `at_hand`.
+    pub fn factors_with(&self, at_hand: impl Fn(Role) -> bool) -> Factors {
+        let missing =
+            Role::ALL.iter().filter(|&&role| self.texture(role).is_some() && !at_hand(role));
+        missing.fold(self.factors, |factors, &role| factors.without(role))
+    }
+
     /// The field for a role.
     pub const fn texture(&self, role: Role) -> Option<TextureRef<'l>> {
         match role {

@@ -235,6 +235,21 @@ impl Sampler {
     }
 }
 
+impl Factors {
+    /// For a material whose image for `role` cannot be had. Its factor was meant for a part of the
+    /// surface and would now cover all of it, so it is reset.
+    #[must_use]
+    pub fn without(self, role: Role) -> Self {
+        let Self { emission, normal, metallic, roughness } = Self::default();
+        match role {
+            Role::Base => self,
+            Role::Emission => Self { emission, ..self },
+            Role::Normal => Self { normal, ..self },
+            Role::MetallicRoughness => Self { metallic, roughness, ..self },
+        }
+    }
+}
+
 /// Matt, not metal, and dark.
 impl Default for Factors {
     fn default() -> Self {

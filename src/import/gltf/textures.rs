@@ -7,7 +7,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use super::accessor::{Data, from_data_uri};
 use super::schema::{Material, Resource, Root, TextureUse};
-use crate::format::images::{Factors, Role, Sampler, Wrap};
+use crate::format::images::{Role, Sampler, Wrap};
 use crate::import::{Omission, marks::Marks};
 use crate::scene::{Image, Look, Place, Texture};
 
@@ -77,15 +77,9 @@ impl<'a, 'd> Textures<'a, 'd> {
             if role == Role::Base || mapping_of(&texture) == mapping(Some(material)) {
                 let image = self.image(number, image, marks);
                 look.textures.insert(role, Texture { image, sampler: self.sampler(&texture) });
-                continue;
-            }
-            marks.omissions.insert(Omission::UnusedMaps);
-            // Without its image, a factor would cover the whole surface.
-            let (factors, usual) = (&mut look.factors, Factors::default());
-            match role {
-                Role::Emission => factors.emission = usual.emission,
-                Role::MetallicRoughness => factors.metallic = usual.metallic,
-                _ => {}
+            } else {
+                marks.omissions.insert(Omission::OtherMappings);
+                look.factors = look.factors.without(role);
             }
         }
         look

@@ -16,6 +16,8 @@ pub struct Map {
     pub name: Vec<u8>,
     pub tiling: Tiling,
     pub sampler: Sampler,
+    /// Of a normal map.
+    pub strength: f32,
 }
 
 #[derive(Default)]
@@ -68,10 +70,11 @@ impl ImageLoader {
         ];
         let [base, mask, emission, normal, bump, roughness, metallic] = all.map(|map| {
             let fits = Some(map.as_ref()?.tiling) == maps.tiling();
-            self.omissions.extend((!fits).then_some(Omission::UnusedMaps));
+            self.omissions.extend((!fits).then_some(Omission::OtherMappings));
             map.as_ref().filter(|_| fits)
         });
-        let normal = normal.or_else(|| bump.filter(|bump| !self.is_height_map(bump)));
+        let normal = normal.or_else(|| bump.filter(|bump| self.holds_normals(bump)));
+        look.factors.normal = normal.map_or(1.0, |map| map.strength);
         let textures = [
             (Role::Base, self.texture(Recipe::ColourAndMask, [base, mask], mask.is_none())),
             (Role::Emission, emission.map(|map| self.texture_of(map))),
@@ -84,14 +87,17 @@ impl ImageLoader {
         ];
         look.textures
             .extend(textures.into_iter().filter_map(|(role, texture)| Some((role, texture?))));
-        // Without its image, a factor would cover the whole surface.
-        if maps.emission.is_some() && emission.is_none() {
-            look.factors.emission = [0.0; 3];
+        // A role that has lost any of its maps is lost whole.
+        let lost = |given: &Option<Map>, kept: Option<&Map>| given.is_some() && kept.is_none();
+        if lost(&maps.emission, emission) {
+            look.factors = look.factors.without(Role::Emission);
         }
-        if maps.metallic.is_some()
-            && (metallic.is_none() || !look.textures.contains_key(&Role::MetallicRoughness))
+        let is_combined = look.textures.contains_key(&Role::MetallicRoughness);
+        if lost(&maps.roughness, roughness.filter(|_| is_combined))
+            || lost(&maps.metallic, metallic.filter(|_| is_combined))
         {
-            look.factors.metallic = 0.0;
+            look.textures.remove(&Role::MetallicRoughness);
+            look.factors = look.factors.without(Role::MetallicRoughness);
         }
         look
     }
@@ -100,15 +106,18 @@ impl ImageLoader {
         Texture { image: self.load(&map.name).image, sampler: map.sampler }
     }
 
-    fn is_height_map(&mut self, map: &Map) -> bool {
+    /// Only its pixels can tell, so one that cannot be read is taken for heights.
+    fn holds_normals(&mut self, bump: &Map) -> bool {
         let is_grey = |&[red, green, blue, _]: &[u8; 4]| {
             red.abs_diff(green).max(green.abs_diff(blue)) <= MAX_GREY_SPREAD
         };
-        let is_heights = self
-            .pixels(&map.name)
-            .is_some_and(|pixels| pixels.rgba.as_chunks().0.iter().all(is_grey));
-        self.omissions.extend(is_heights.then_some(Omission::UnusedMaps));
-        is_heights
+        let has_colours = self.bumps.get(&bump.name).copied().unwrap_or_else(|| {
+            self.pixels(&bump.name)
+                .is_some_and(|pixels| !pixels.rgba.as_chunks().0.iter().all(is_grey))
+        });
+        self.bumps.insert(bump.name.clone(), has_colours);
+        self.omissions.extend((!has_colours).then_some(Omission::UnusedMaps));
+        has_colours
     }
 
     /// The first map as it is, if that `is_enough` or is the second too. Otherwise the two together.

@@ -42,9 +42,11 @@ pub struct ImageLoader {
     folder: Option<PathBuf>,
     by_name: FxHashMap<Vec<u8>, Loaded>,
     combined: FxHashMap<maps::Combination, Option<Arc<Image>>>,
+    /// Whether each bump map holds normals.
+    bumps: FxHashMap<Vec<u8>, bool>,
     total_bytes: usize,
     read: Vec<PathBuf>,
-    missing: Vec<String>,
+    missing: BTreeSet<String>,
     without_palette: Vec<String>,
     warnings: Vec<Warning>,
     omissions: BTreeSet<Omission>,
@@ -65,8 +67,9 @@ impl ImageLoader {
             folder,
             by_name: FxHashMap::default(),
             combined: FxHashMap::default(),
+            bumps: FxHashMap::default(),
             total_bytes: 0,
-            missing: Vec::new(),
+            missing: BTreeSet::new(),
             without_palette: Vec::new(),
             warnings: Vec::new(),
             omissions: BTreeSet::new(),
@@ -116,10 +119,11 @@ impl ImageLoader {
             outcome.map_err(|error| failure.get_or_insert(ImageError::at(&file.path)(error))).ok()
         });
         match failure {
-            None if found.is_none() => self.missing.push(decode(name).into()),
+            None if found.is_none() => {
+                self.missing.insert(decode(name).into());
+            }
             Some(error) if !needs_palette(&error.source) => {
-                let message = format!("{} is passed over: {error}", super::text::quote(name));
-                self.warnings.push(Warning::new(Place::Unknown, printable(&message)));
+                self.pass_over(name, &error);
             }
             Some(_) if found.is_none() => self.without_palette.push(decode(name).into()),
             _ => {}
@@ -153,7 +157,7 @@ impl ImageLoader {
         let (texture, palette) = (lower_case(texture), self.palettes.of(file));
         let (image, glow) = if file.is_indexed() {
             let indexed = Indexed::read(file, palette.as_ref())?;
-            let pixels = indexed.pixels(has_holes(&texture));
+            let pixels = indexed.pixels(has_holes(file, &texture));
             let is_quake =
                 file.lump.is_some_and(|lump| lump.own_palette != Some(OwnPalette::AfterPixels));
             (
@@ -161,10 +165,7 @@ impl ImageLoader {
                 is_quake.then(|| encode::glow_of_indices(pixels, &indexed.indices)),
             )
         } else {
-            // In an unpacked WAD, this marks an image that has full-bright colours.
-            let is_marked =
-                lower_case(name).rsplit_once('.').is_some_and(|parts| parts.0.ends_with("_fbr"));
-            let glow = palette.filter(|_| is_marked).map(|palette| {
+            let glow = palette.filter(|_| file.is_marked_full_bright()).map(|palette| {
                 encode::glow_of_colours(Source::file(file, "", None).decode().ok()?.0, &palette)
             });
             (self.whole(name, &files::read(&file.path)?, file.extension)?, glow)
@@ -176,12 +177,21 @@ impl ImageLoader {
         Ok(Loaded { image, glow })
     }
 
+    fn pass_over(&mut self, name: &[u8], error: &ImageError) {
+        let message = format!("{} is passed over: {error}", super::text::quote(name));
+        self.warnings.push(Warning::new(Place::Unknown, printable(&message)));
+    }
+
     /// The pixels of the first of its files that decodes.
     fn pixels(&mut self, name: &[u8]) -> Option<Pixels> {
         let files = (self.stored != StoredImages::None).then(|| self.files_of(name))?;
+        self.missing.extend((files.is_empty() && !name.is_empty()).then(|| decode(name).into()));
         files.into_iter().find_map(|(file, _)| {
             let decoded = Source::file(&file, "", self.palettes.of(&file)).decode();
             self.read.push(file.path);
+            if let (Err(error), StoredImages::All) = (&decoded, self.stored) {
+                self.pass_over(name, error);
+            }
             Some(decoded.ok()?.0)
         })
     }
@@ -195,6 +205,7 @@ impl ImageLoader {
 
     /// An image that no file has, as a PNG.
     fn made(&mut self, name: &[u8], pixels: &Pixels) -> io::Result<Arc<Image>> {
+        // Past the limit, the encoding would be in vain.
         self.spend(0)?;
         self.whole(name, &encode::png(pixels)?, "png")
     }
@@ -217,9 +228,10 @@ impl ImageLoader {
         }
         if self.stored == StoredImages::All {
             let reported: BTreeSet<_> = reported.iter().collect();
-            self.missing.retain(|name| !reported.contains(name));
+            let missing: Vec<_> =
+                self.missing.into_iter().filter(|name| !reported.contains(name)).collect();
             let lists = [
-                (&self.missing, "not found, and not stored"),
+                (&missing, "not found, and not stored"),
                 (&self.without_palette, "not stored, for want of a palette (--palette)"),
             ];
             let lists = lists.into_iter().filter(|list| !list.0.is_empty());

@@ -109,13 +109,13 @@ impl Library {
                 }
                 b"pr" => maps.factors.roughness = numbers().map_or(1.0, |[value, ..]| value as f32),
                 b"pm" => maps.factors.metallic = numbers().map_or(0.0, |[value, ..]| value as f32),
-                b"map_kd" => maps.base = parse_map(arguments).0,
-                b"map_d" => maps.mask = parse_map(arguments).0,
-                b"map_ke" => maps.emission = parse_map(arguments).0,
-                b"map_pr" => maps.roughness = parse_map(arguments).0,
-                b"map_pm" => maps.metallic = parse_map(arguments).0,
-                b"norm" | b"map_kn" => (maps.normal, maps.factors.normal) = parse_map(arguments),
-                b"bump" | b"map_bump" => (maps.bump, maps.factors.normal) = parse_map(arguments),
+                b"map_kd" => maps.base = parse_map(arguments),
+                b"map_d" => maps.mask = parse_map(arguments),
+                b"map_ke" => maps.emission = parse_map(arguments),
+                b"map_pr" => maps.roughness = parse_map(arguments),
+                b"map_pm" => maps.metallic = parse_map(arguments),
+                b"norm" | b"map_kn" => maps.normal = parse_map(arguments),
+                b"bump" | b"map_bump" => maps.bump = parse_map(arguments),
                 b"disp" | [b'm', b'a', b'p', b'_', ..] => {
                     omissions.insert(Omission::UnusedMaps);
                 }
@@ -134,8 +134,8 @@ impl Library {
     }
 }
 
-/// The arguments of a `map_` statement: options, and then a file's name. Also gives a bump's strength.
-fn parse_map(mut arguments: &[u8]) -> (Option<Map>, f32) {
+/// The arguments of a `map_` statement: options, and then a file's name.
+fn parse_map(mut arguments: &[u8]) -> Option<Map> {
     let (mut tiling, mut wrap, mut strength) = (Tiling::NONE, Wrap::Repeat, 1.0);
     loop {
         let (option, rest) = split_word(arguments);
@@ -161,5 +161,5 @@ fn parse_map(mut arguments: &[u8]) -> (Option<Map>, f32) {
         }
     }
     let name = unquote(arguments).to_vec();
-    ((!name.is_empty()).then(|| Map { name, tiling, sampler: Sampler::of([wrap; 2]) }), strength)
+    (!name.is_empty()).then(|| Map { name, tiling, sampler: Sampler::of([wrap; 2]), strength })
 }

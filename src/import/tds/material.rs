@@ -62,7 +62,12 @@ impl Material {
     }
 
     fn read_map(&mut self, mut chunk: Chunk<'_>) -> Result<Map, ImportError> {
-        let mut map = Map { name: Vec::new(), tiling: Tiling::NONE, sampler: Sampler::default() };
+        let mut map = Map {
+            name: Vec::new(),
+            tiling: Tiling::NONE,
+            sampler: Sampler::default(),
+            strength: 1.0,
+        };
         while let Some(mut setting) = chunk.child()? {
             // Some writers put 0 for a scale that is not set.
             let value = |setting: &mut Chunk<'_>| {

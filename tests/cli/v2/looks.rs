@@ -191,7 +191,9 @@ fn an_image_that_other_coordinates_lay_on_is_left_out_with_its_factor() {
     let (desk, _) = square(gltf, "");
     let level = level(&desk);
     assert_eq!((look(&level, "m").emission, look(&level, "m").factors.emission), (None, [0.0; 3]));
-    assert!(desk.succeed("compile a.gltf --format 2").contains("not stored: further images"));
+    assert!(desk.succeed("compile a.gltf --format 2").contains(
+        "not stored: emission, normal and roughness images that are laid on differently"
+    ));
 }
 
 #[test]
@@ -492,5 +494,113 @@ fn commands_go_on_without_a_newer_extension_and_say_what_has_no_effect() {
                 "dump pool.absp --extension absp.colours",
                 "dump a.absp --extension absp.colours --lump nodes",
             ])
+    );
+}
+
+fn with_library(library: &str) -> Desk {
+    let desk = Desk::new();
+    desk.put("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    desk.put("a.mtl", format!("newmtl m\n{library}\n"));
+    desk.put("green.png", png(&[[0, 200, 9, 255]]));
+    desk.put("grey.png", png(&[[77, 77, 77, 255]]));
+    desk
+}
+
+#[test]
+fn any_map_that_is_missing_or_broken_is_a_warning_when_all_are_wanted() {
+    for statement in ["map_d", "map_Pr", "map_Pm", "bump", "map_Ke"] {
+        for (file, message) in [("gone.png", "not found"), ("a.obj", "passed over")] {
+            let desk = with_library(&format!("map_Kd green.png\nPm 0.5\n{statement} {file}"));
+            desk.succeed("compile a.obj --format 2 --strict");
+            let run = desk.run("compile a.obj --format 2 --strict --images all");
+            assert!(run.code == 1 && run.err.matches(message).count() == 1, "{statement}: {run}");
+        }
+    }
+}
+
+#[test]
+fn a_bump_map_counts_only_when_it_is_seen_to_hold_normals() {
+    for (library, options, normal) in [
+        ("bump grey.png", "--images none", None),
+        ("bump gone.png", "", None),
+        ("norm green.png\nbump -bm 0.02 grey.png", "", Some(1.0)),
+    ] {
+        let desk = with_library(library);
+        desk.succeed(&format!("compile a.obj --format 2 {options}"));
+        let level = level(&desk);
+        assert_eq!(
+            look(&level, "m").normal.map(|_| look(&level, "m").factors.normal),
+            normal,
+            "{library}"
+        );
+    }
+}
+
+#[test]
+fn an_image_beside_a_mesh_is_found_in_any_case_and_before_a_namesake() {
+    let desk = with_library("map_Kd tex\\Red Wall.png");
+    for (folder, colour) in [("Tex", [200, 0, 0, 255]), ("other", [0, 0, 200, 255])] {
+        fs::create_dir(desk.path(folder)).unwrap();
+        desk.put(&format!("{folder}/red wall.png"), png(&[colour]));
+    }
+    desk.succeed("compile a.obj --format 2");
+    desk.succeed("export a.absp -o a.glb --textures other");
+    let red = desk.get("Tex/red wall.png");
+    assert!(desk.get("a.glb").windows(red.len()).any(|bytes| bytes == red));
+
+    desk.succeed("compile a.obj --format 2 -o other/a.absp");
+    let run = desk.run("render other/a.absp -o a.png --size 8x8");
+    assert!(run.err.contains("its images are loose files"), "{run}");
+}
+
+#[test]
+fn an_obj_is_exported_again_over_its_own_images_and_over_no_others() {
+    let desk = with_library("map_Kd green.png");
+    for colour in [[1, 2, 3, 255], [4, 5, 6, 255]] {
+        desk.put("green.png", png(&[colour]));
+        desk.succeed("compile a.obj --format 2 --images all");
+        desk.succeed("export a.absp -o b.obj");
+        assert!(desk.get("b_images/green.png") == png(&[colour]));
+    }
+    fs::create_dir(desk.path("c_images")).unwrap();
+    desk.put("c_images/green.png", "mine");
+    assert_eq!(
+        (desk.run("export a.absp -o c.obj").code, desk.get("c_images/green.png")),
+        (2, "mine".into())
+    );
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("c_images", desk.path("d_images")).unwrap();
+        assert_eq!(
+            (desk.run("export a.absp -o d.obj --force").code, desk.get("c_images/green.png")),
+            (1, "mine".into())
+        );
+    }
+}
+
+#[test]
+fn a_wal_has_holes_and_an_unpacked_texture_glows_by_the_games_palette() {
+    let (desk, [_, palette]) = (desk(), glowing(""));
+    for folder in ["gfx", "t"] {
+        fs::create_dir(desk.path(folder)).unwrap();
+    }
+    desk.put("gfx/palette.lmp", palette);
+    desk.put("t/lamp_fbr.png", png(&[[250, 250, 250, 255], [160, 0, 0, 255]]));
+    put_map(&desk, "", &["lamp"]);
+    desk.succeed("compile a.map --format 2 --no-fill --textures t --images all --strict");
+    assert_eq!(
+        pixels(look(&level(&desk), "lamp").emission.unwrap().image).into_raw(),
+        [250, 250, 250, 255, 0, 0, 0, 255]
+    );
+
+    let header = [2_u32, 1, 100].map(u32::to_le_bytes);
+    desk.put("t/grate.wal", [&[0; 32][..], header.as_flattened(), &[0; 56], &[0, 255]].concat());
+    put_map(&desk, "", &["grate"]);
+    desk.succeed(
+        "compile a.map --format 2 --no-fill --textures t --images all --palette gfx/palette.lmp",
+    );
+    assert_eq!(
+        pixels(look(&level(&desk), "grate").base.unwrap().image).into_raw(),
+        [160, 0, 0, 255, 0, 0, 0, 0]
     );
 }

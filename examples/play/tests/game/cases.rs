@@ -76,3 +76,18 @@ fn images_of_one_name_in_two_folders_stay_apart_and_a_missing_one_is_named() {
     let [_, messages] = play(&[&level, &format!("{CASES}/textures/shader")], "");
     assert!(messages.contains(r#"2 images not found: "blue/wall", "red/wall""#), "{messages}");
 }
+
+#[test]
+fn a_level_plays_with_the_images_the_emission_and_the_colours_that_it_holds() {
+    let source =
+        import::from_path(format!("{CASES}/gltf/two_rooms.glb"), &Default::default()).unwrap();
+    let path = format!("{}/rooms.absp", env!("CARGO_TARGET_TMPDIR"));
+    compile::compile_level(&source.scene, &Default::default()).unwrap().level.save(&path).unwrap();
+    let script = "wait 0.5\n look 0 10.5\n shot sign.png\n look -14.5 -12\n shot crate.png\n look 0 -60\n shot floor.png";
+    let [_, messages] = play(&[&path], script);
+    assert!(!messages.contains("images"), "{messages}");
+    let [(sign, _), (painted, _), (floor, colours)] = ["sign", "crate", "floor"].map(middle);
+    assert!(sign[1] > 150.0 && sign[1] > 2.0 * sign[0], "{sign:?}");
+    assert!(painted[0] > 80.0 && painted[0] > 5.0 * painted[1], "{painted:?}");
+    assert!(floor[0] > floor[1] && floor[1] > floor[2] && colours > 4, "{floor:?}");
+}

@@ -26,7 +26,7 @@ impl ImageCounts {
             .iter()
             .flat_map(|look| Role::ALL.iter().filter_map(move |&role| look.texture(role)));
         let named = textures
-            .filter(|texture| texture.image.bytes.is_none())
+            .filter(|texture| texture.image.bytes.is_none() && !texture.image.name.is_empty())
             .map(|texture| texture.image.name);
         Self {
             stored: files.clone().count(),
