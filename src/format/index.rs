@@ -35,6 +35,10 @@ record_number! {
     PolygonId
 }
 record_number! {
+    /// The number of a [`Triangle`](super::v2::Triangle).
+    TriangleId
+}
+record_number! {
     /// The number of a [`Material`](super::Material).
     MaterialId
 }

@@ -29,7 +29,7 @@ pub(crate) use bounds::TOLERANCE;
 pub use content_flags::{ContentFlags, UnknownContents};
 pub use directory::DirEntry;
 pub(crate) use directory::{MAGIC, MAGIC_REVERSED};
-pub use index::{ClusterId, ImageId, LeafId, MaterialId, ModelId, NodeId, PolygonId};
+pub use index::{ClusterId, ImageId, LeafId, MaterialId, ModelId, NodeId, PolygonId, TriangleId};
 pub use lump::{ExtensionKind, Lump, Version};
 pub use v1::{BadName, BadVertexCount, Header, Leaf, Material, Node, Polygon};
 pub use {index::Child, vertex::Vertex};

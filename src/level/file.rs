@@ -25,7 +25,7 @@ impl<'a> Level<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Fault> {
         match Version::of(bytes)? {
             Version::V1 => Level::upgrade(&Map::from_bytes(bytes)?, UpAxis::Z),
-            Version::V2 => container::from_bytes(bytes).map(|raw| Self { raw }),
+            Version::V2 => container::from_bytes(bytes).map(Self::of_valid),
         }
     }
 
@@ -78,7 +78,7 @@ impl Level<'static> {
     pub fn from_reader(mut reader: impl io::Read + io::Seek) -> Result<Self, ReadError> {
         Ok(match container::peek_version(&mut reader)? {
             Version::V1 => Level::upgrade(&Map::from_reader(reader)?, UpAxis::Z)?,
-            Version::V2 => Self { raw: container::from_reader(reader)? },
+            Version::V2 => Self::of_valid(container::from_reader(reader)?),
         })
     }
 

@@ -7,6 +7,8 @@ mod extension;
 mod facing;
 mod file;
 mod material;
+#[cfg(feature = "prepare")]
+pub(crate) mod prepared;
 
 pub use crate::extension::{ImageRef, LookRef, Looks, MaterialKeys, TextureRef, VertexColours};
 pub use draw_call::DrawCall;
@@ -44,9 +46,19 @@ use crate::v1::Map;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level<'a> {
     raw: RawLevel<'a>,
+    #[cfg(feature = "prepare")]
+    pub(crate) prepared: prepared::Prepared,
 }
 
 impl<'a> Level<'a> {
+    fn of_valid(raw: RawLevel<'a>) -> Self {
+        Self {
+            raw,
+            #[cfg(feature = "prepare")]
+            prepared: Default::default(),
+        }
+    }
+
     /// A map of version 1 as a level, with the same answers and the same drawn surface. Polygons
     /// and materials keep their numbers. Version 1 does not say which axis is up, so the caller does.
     ///
@@ -130,7 +142,11 @@ impl<'a> Level<'a> {
 
     /// Copies whatever is borrowed.
     pub fn into_owned(self) -> Level<'static> {
-        Level { raw: self.raw.into_owned() }
+        Level {
+            raw: self.raw.into_owned(),
+            #[cfg(feature = "prepare")]
+            prepared: self.prepared,
+        }
     }
 }
 
@@ -138,6 +154,6 @@ impl<'a> TryFrom<RawLevel<'a>> for Level<'a> {
     type Error = Fault;
 
     fn try_from(raw: RawLevel<'a>) -> Result<Self, Fault> {
-        container::validate(&raw).map(|()| Self { raw })
+        container::validate(&raw).map(|()| Self::of_valid(raw))
     }
 }

@@ -33,8 +33,7 @@ pub(super) fn face_at<V: View>(
     let face = |normal: Vector, alignment: f64| {
         let search = &mut FaceSearch::new(point, normal, alignment, view.tolerance());
         search.is_thorough = true;
-        let polygon =
-            view.offer_all_polygons(search).break_value().or_else(|| search.runner_up())?;
+        let polygon = view.find_polygon(search)?;
         // Only a polygon that is bent by more than the tolerance needs its triangle's normal.
         let [whole, part] = [view.polygon_normal(polygon), search.facing].map(unit);
         let bend = length(sub(whole, part)) * libm::sqrt(length(search.facing));

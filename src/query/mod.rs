@@ -1,7 +1,7 @@
 //! What an engine asks of a level: collision and visibility, and for version 1 drawing order and vertex buffers.
 //!
 //! A [`Level`](crate::Level) is asked through a [`Collider`] and a [`VisibleSet`]. Its doors and lifts
-//! each have a [`Placement`], and a [`Character`] walks among them. A [`Map`](crate::Map) of version 1 is
+//! each have a [`Placement`], its monsters an [`Actor`], and a [`Character`] walks among them. A [`Map`](crate::Map) of version 1 is
 //! prepared once, as a [`Tree`]. All can be shared between threads, and queries allocate only on
 //! trees that are unusually deep.
 //!
@@ -23,18 +23,26 @@
 //! [`start_solid`](Hit::start_solid), and nothing moves. From such an eye a [`Tree`] draws
 //! nothing, and a [`VisibleSet`] has everything, as it does from inside solid.
 
+mod actor;
+mod boundary;
 mod character;
-mod contact;
+mod crossing;
 mod edge;
 mod face_search;
 mod far;
+mod frame;
 mod frustum;
 mod hit;
 mod math;
 mod passed;
+mod path;
+mod plane;
 mod point;
+#[cfg(feature = "prepare")]
+mod prepared;
 mod ray;
 mod rounding;
+mod shape;
 mod sheet;
 mod slide;
 mod sweep;
@@ -43,10 +51,19 @@ mod trail;
 mod v1;
 mod v2;
 mod view;
+mod walk;
 
+#[cfg(feature = "prepare")]
+pub use crate::bvh::InstructionSet;
+pub use actor::Actor;
+pub use boundary::TooIntricate;
 pub use character::Character;
+pub use crossing::{Crossing, CrossingKind};
 pub use frustum::Frustum;
 pub use hit::{BodyId, Hit};
+pub use shape::Shape;
 pub use slide::Slide;
 pub use v1::{Batch, Buffers, Contents, DrawOrder, Tree};
-pub use v2::{Collider, Placement, VisibleSet};
+#[cfg(feature = "prepare")]
+pub use v2::Preparation;
+pub use v2::{Collider, DrawnTriangle, OwnedVisibleSet, Placement, SurfacePoint, VisibleSet};

@@ -4,9 +4,10 @@
 use smallvec::SmallVec;
 
 use super::math::{advance, largest};
+use super::plane::Plane;
 use super::sheet::Sheet;
 use super::tolerance::NEAR_PLANE;
-use super::view::{Plane, View};
+use super::view::View;
 use crate::vector::{Vector, dot, sub, widen};
 
 const ROOM: usize = 8;

@@ -1,15 +1,21 @@
 use super::math::each_way;
-use super::view::{Link, Plane, View};
+use super::plane::Plane;
+use super::view::{Link, View};
 use crate::vector::{Vector, dot, widen};
 
 /// The leaf that holds a point. A point exactly on a plane counts as in front of it.
 #[inline]
 pub(super) fn leaf_at(view: &impl View, point: [f32; 3]) -> Link {
-    let (ways, point) = (each_way(point), widen(point));
-    let mut link = view.root();
+    leaf_at_wide(view, widen(point))
+}
+
+/// The same, for a point that is no `f32`.
+#[inline]
+pub(super) fn leaf_at_wide(view: &impl View, point: Vector) -> Link {
+    let (ways, mut link) = (each_way(point), view.root());
     loop {
         link = if let Some(split) = view.axial_split(link) {
-            split.children[usize::from(ways[split.facing as usize] < split.distance)]
+            split.children[usize::from(ways[split.facing as usize] < split.distance.into())]
         } else if let Some((plane, children)) = view.split(link) {
             children[usize::from(plane.signed_distance(point) < 0.0)]
         } else {

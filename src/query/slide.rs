@@ -1,6 +1,7 @@
 use super::hit::{BodyId, Hit};
 use super::math::{advance, largest, narrow, scale, unit};
 use super::rounding::spacing;
+use super::shape::{Hull, Trace};
 use super::tolerance::{
     ALONG_SURFACE, LOOK_AHEAD, RESTING, SKIN_OF_POSITION, SKIN_OF_SIZE, SKIN_ROUNDING,
 };
@@ -14,9 +15,9 @@ const MAX_CONTACTS: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slide {
-    /// Where the centre of the box ends. It is in solid only if it started there.
+    /// Where the centre of the shape ends. It is in solid only if it started there.
     pub position: [f32; 3],
-    /// Whether the box was in solid already, and so did not move.
+    /// Whether the shape was in solid already, and so did not move.
     pub start_solid: bool,
     normals: [[f32; 3]; 2 * MAX_CONTACTS],
     models: [ModelId; 2 * MAX_CONTACTS],
@@ -25,7 +26,7 @@ pub struct Slide {
 }
 
 impl Slide {
-    /// The normals of the surfaces that the box met, in order. [`Character`](super::Character)
+    /// The normals of the surfaces that the shape met, in order. [`Character`](super::Character)
     /// tells ground from a slope that is too steep.
     pub fn normals(&self) -> &[[f32; 3]] {
         &self.normals[..self.contacts]
@@ -36,7 +37,7 @@ impl Slide {
         &self.models[..self.contacts]
     }
 
-    /// Which placement each of those models was.
+    /// Which placement each of those models was, or which actor.
     pub fn bodies(&self) -> &[BodyId] {
         &self.bodies[..self.contacts]
     }
@@ -73,31 +74,36 @@ impl Slide {
     }
 }
 
-/// All that a box slides against.
+/// All that a shape slides against.
 pub(super) trait Obstacles {
-    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit>;
-    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool;
+    fn trace(&self, trace: Trace) -> Option<Hit>;
+    fn is_blocked(&self, centre: [f32; 3], hull: Hull) -> bool;
 }
 
-/// The gap that a sliding box keeps from a surface.
-pub(super) fn skin(centre: [f32; 3], half: [f32; 3]) -> f64 {
-    f64::max(SKIN_OF_SIZE * largest(widen(half)), SKIN_OF_POSITION * largest(widen(centre)))
+/// The gap that a sliding shape keeps from a surface.
+pub(super) fn skin(centre: [f32; 3], hull: Hull) -> f64 {
+    f64::max(SKIN_OF_SIZE * hull.size(), SKIN_OF_POSITION * largest(widen(centre)))
+}
+
+/// [`move_and_slide`], with every surface taken as it is.
+pub(super) fn slide(obstacles: &impl Obstacles, trace: Trace) -> Slide {
+    move_and_slide(obstacles, trace, |normal| normal)
 }
 
 /// Quake's slide move: sweep, take from the motion what runs into the surfaces met, and go on.
 /// `treat_as` gives the normal that a surface is to count as having.
 pub(super) fn move_and_slide(
     obstacles: &impl Obstacles,
-    [start, end, half]: [[f32; 3]; 3],
+    Trace { start, end, hull }: Trace,
     treat_as: impl Fn(Vector) -> Vector,
 ) -> Slide {
     let (mut slide, mut treated) = (Slide::at(start), [[0.0; 3]; MAX_CONTACTS]);
-    let is_free = |position: &[f32; 3]| !obstacles.overlaps(*position, half);
+    let is_free = |position: &[f32; 3]| !obstacles.is_blocked(*position, hull);
     let gap = |centre, hit: &Hit| dot(sub(widen(centre), widen(hit.point)), widen(hit.normal));
-    let (whole, resting) = (sub(widen(end), widen(start)), RESTING * skin(start, half));
+    let (whole, resting) = (sub(widen(end), widen(start)), RESTING * skin(start, hull));
     let (mut wanted, mut goal, mut started_against_all) = (whole, end, true);
     while slide.contacts < MAX_CONTACTS {
-        let Some(hit) = obstacles.sweep(slide.position, goal, half) else {
+        let Some(hit) = obstacles.trace(hull.moving(slide.position, goal)) else {
             slide.position = Some(goal).filter(is_free).unwrap_or(slide.position);
             break;
         };
@@ -112,7 +118,7 @@ pub(super) fn move_and_slide(
         let normals = &treated[..slide.contacts];
         // In a sharp crease, the way out from one side leads into the other.
         let away_from_all = unit(normals.iter().copied().fold([0.0; 3], add));
-        let lifted = |lift| narrow(advance(widen(hit.point), lift, skin(hit.point, half)));
+        let lifted = |lift| narrow(advance(widen(hit.point), lift, skin(hit.point, hull)));
         let rest = [normal, away_from_all, [0.0; 3]].into_iter().map(lifted).find(is_free);
         slide.position = rest.unwrap_or(slide.position);
         wanted = scale(wanted, 1.0 - f64::from(hit.fraction));
@@ -125,22 +131,23 @@ pub(super) fn move_and_slide(
         return slide;
     }
 
-    // Backing off each side of a corner in turn would shake the box for ever. So one that started
+    // Backing off each side of a corner in turn would shake the shape for ever. So one that started
     // in the corner moves only along its crease, if at all.
     let allowed =
         |slide: &Slide, treated: &[Vector]| allowed_motion(whole, &treated[..slide.contacts]);
     let is_held_back = dot(sub(widen(slide.position), widen(start)), unit(whole)) <= resting;
     // In a wide corner, it can slide past the middle and not yet touch the other side.
     while is_held_back && slide.contacts < treated.len() {
-        let (onward, skin) = (unit(allowed(&slide, &treated)), skin(slide.position, half));
+        let (onward, skin) = (unit(allowed(&slide, &treated)), skin(slide.position, hull));
         let ahead = narrow(advance(widen(slide.position), onward, LOOK_AHEAD * skin));
         let is_close = |hit: &Hit| {
             let [before, after] = [start, slide.position].map(|centre| gap(centre, hit));
-            // Each contact so far may have backed the box a skin away from this surface too.
+            // Each contact so far may have backed the shape a skin away from this surface too.
             let backed_off = skin * (slide.contacts as f64 + SKIN_ROUNDING);
             !hit.start_solid && before.min(after) < backed_off
         };
-        let next = (onward != [0.0; 3]).then(|| obstacles.sweep(slide.position, ahead, half));
+        let next =
+            (onward != [0.0; 3]).then(|| obstacles.trace(hull.moving(slide.position, ahead)));
         let Some(hit) = next.flatten().filter(is_close) else { break };
         if gap(start, &hit).abs() > resting {
             return slide;
@@ -152,7 +159,7 @@ pub(super) fn move_and_slide(
     // The rounding of `end` is no reason to creep along a wall.
     let is_held = largest(motion) <= spacing(widen(start), widen(end));
     let goal = if is_held { start } else { narrow(add(widen(start), motion)) };
-    let is_clear = || obstacles.sweep(start, goal, half).is_none() && is_free(&goal);
+    let is_clear = || obstacles.trace(hull.moving(start, goal)).is_none() && is_free(&goal);
     if goal == start || (slide.contacts > 1 && is_clear()) {
         slide.position = goal;
     }

@@ -33,8 +33,12 @@ pub(super) const AT_START: f64 = 1e-8;
 /// A box that meets a sheet's face no more than this fraction of the way before it meets an edge
 /// gets the face's normal.
 pub(super) const FACE_PREFERENCE: f64 = 1e-9;
+/// A normal whose part along an axis is less than this fraction of its largest has none along it.
+pub(super) const ALONG_AXIS: f64 = 1e-9;
+/// Two triangles of sheets that a ray pierces within this fraction of the way are one crossing.
+pub(super) const SAME_CROSSING: f64 = 1e-9;
 
-/// A box is shrunk by this much, which is about ten steps of an `f32`. So a box that was placed at
+/// A shape is shrunk by this much, which is about ten steps of an `f32`. So one that was placed at
 /// a contact, and rounded, is not inside what it touches.
 pub(super) const SLOP: f64 = 1.0 / (1 << 20) as f64;
 /// A contact grazes when closing the slop takes more travel than this many slops.
@@ -55,6 +59,10 @@ pub(super) const SKIN_ROUNDING: f64 = 0.25;
 pub(super) const LOOK_AHEAD: f64 = 4096.0;
 /// Motion into a surface by less than this fraction of its length is the rounding of an `f32` normal.
 pub(super) const ALONG_SURFACE: f64 = 1e-6;
+
+/// When a tree's boundary is cut into polygons, a corner is on a plane if it is within this fraction
+/// of the model's extent. That is far below an `f32`'s rounding, and far above that of the cuts.
+pub(super) const ON_PLANE: f64 = 1e-10;
 
 /// A trace is made in two parts when it starts this many times the level's extent away.
 pub(super) const FAR: f64 = 256.0;
@@ -85,6 +93,33 @@ pub(super) const FINEST_STEP: f64 = 1e-12;
 pub(super) const NEAR_PLANE: f64 = 4.0;
 /// From the point of a hit, the way back to the start is clear for this many steps of an `f32`.
 pub(super) const WAY_BACK: f64 = 64.0;
+
+#[cfg(feature = "prepare")]
+pub(super) use prepared::*;
+
+/// Those of the fast path. A model's *size* is its largest coordinate, and its extent is twice that.
+#[cfg(feature = "prepare")]
+mod prepared {
+    const STEP: f64 = f32::EPSILON as f64;
+
+    /// The BVH finds each face that a trace comes this near. It covers the rounding of the corners,
+    /// of the trace and of the tests, which is under 8 steps of an `f32`, and a hit's step outward.
+    pub(in crate::query) const BVH_MARGIN: f64 = 16.0 * STEP;
+    /// A face may lose corners that bend its rim by this much in all.
+    pub(in crate::query) const STRAIGHT: f64 = STEP;
+    /// An end of a ray is on a face's plane when it is within this fraction of the margin.
+    pub(in crate::query) const ON_FACE: f64 = 1e-3;
+    /// A sweep may stop this much before it would in the tree.
+    pub(in crate::query) const SWEEP_DOUBT: f64 = 16.0 * STEP;
+    /// An edge or a radius gives a true normal when it is this many times the error of the corners.
+    pub(in crate::query) const LEAST_LEVER: f64 = 4096.0;
+    /// Faces are looked for up to this many extents from the origin.
+    pub(in crate::query) const PREPARED_REACH: f64 = 4096.0;
+    /// Outside these, a product of coordinates could leave the range of an `f32`.
+    pub(in crate::query) const PREPARED_EXTENTS: core::ops::RangeInclusive<f64> = 2e-6..=2e9;
+
+    const _: () = assert!(SWEEP_DOUBT < super::TOLERANCE && super::ON_PLANE < ON_FACE * BVH_MARGIN);
+}
 
 const _: () = {
     // Or the solver would give back what shrinking a cell took away.

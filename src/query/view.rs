@@ -2,7 +2,9 @@
 
 use super::face_search::{FaceSearch, Outcome};
 use super::math::Facing;
-use super::sheet::{Path, Sheet};
+use super::path::Path;
+use super::plane::Plane;
+use super::sheet::Sheet;
 use crate::format::{ContentFlags, MaterialId, PolygonId};
 use crate::vector::Vector;
 
@@ -19,13 +21,6 @@ pub(super) struct AxialSplit {
     pub(super) facing: Facing,
     /// How far the plane is from the origin, the way that it faces.
     pub(super) distance: f32,
-}
-
-/// A splitting plane. Its normal may have any length.
-pub(super) trait Plane {
-    fn normal(&self) -> Vector;
-    /// How far `point` is in front, in lengths of the normal. On the plane counts as in front.
-    fn signed_distance(&self, point: Vector) -> f64;
 }
 
 /// A BSP tree whose leaves either block a trace or let it through, the polygons on its surface,
@@ -59,4 +54,10 @@ pub(super) trait View {
     /// How far from a contact its polygon may be.
     fn tolerance(&self) -> f64;
     fn material(&self, polygon: PolygonId) -> Option<MaterialId>;
+
+    /// The drawn polygon that holds the search's point, or else the one that comes nearest.
+    #[inline]
+    fn find_polygon(&self, search: &mut FaceSearch) -> Option<PolygonId> {
+        self.offer_all_polygons(search).break_value().or_else(|| search.runner_up())
+    }
 }

@@ -1,17 +1,19 @@
-//! A box that walks.
+//! A box or a capsule that walks.
 
 mod escape;
 mod walk;
 
 use super::hit::{BodyId, Hit};
 use super::math::{largest, narrow};
-use super::slide::{Slide, skin};
+use super::shape::{Hull, Shape, index_of};
+use super::slide::{Obstacles, Slide, skin, slide};
 use super::v2::{Collider, Placement};
+use crate::UpAxis;
 use crate::vector::{add, dot, sub, widen};
 use escape::nearest_free;
 use walk::{Stance, Walker};
 
-/// A character controller: a box that climbs steps, stops at steep slopes, keeps to the ground,
+/// A character controller: a box or a capsule that climbs steps, stops at steep slopes, keeps to the ground,
 /// and is carried and pushed by models. Up is the level's own axis. Gravity and input are the game's.
 ///
 /// ```
@@ -34,6 +36,9 @@ use walk::{Stance, Walker};
 pub struct Character {
     /// How far the box reaches from its centre. Its sides stay along the axes.
     pub half_extents: [f32; 3],
+    /// Whether it is the upright capsule that fits in that box: as tall, and with the smallest
+    /// half-extent as its radius.
+    pub is_capsule: bool,
     /// The highest step that it climbs without a jump.
     pub step_height: f32,
     /// How far the ground may drop in one move, with the character still following it.
@@ -54,12 +59,33 @@ impl Character {
         let stance = Stance::in_the_air(position);
         Self {
             half_extents,
+            is_capsule: false,
             step_height,
             snap_distance: step_height,
             max_slope: 45.0,
             stance,
             platform: None,
         }
+    }
+
+    /// The same, as a [capsule](Self::is_capsule).
+    pub fn capsule(position: [f32; 3], half_extents: [f32; 3]) -> Self {
+        Self { is_capsule: true, ..Self::new(position, half_extents) }
+    }
+
+    /// Its shape in a level with this axis up, such as for the [`Actor`](super::Actor) that blocks
+    /// other characters.
+    pub fn shape(&self, up: UpAxis) -> Shape {
+        let half_extents = self.half_extents.map(f32::abs);
+        let radius = half_extents.into_iter().fold(f32::INFINITY, f32::min);
+        match self.is_capsule {
+            true => Shape::Capsule { radius, half_height: half_extents[index_of(up)] - radius },
+            false => Shape::Box { half_extents },
+        }
+    }
+
+    fn hull(&self, up: UpAxis) -> Hull {
+        self.shape(up).hull(up)
     }
 
     /// The centre of its box.
@@ -99,8 +125,8 @@ impl Character {
     /// If it is in solid, moves it to the nearest free place within its own size. Returns whether it
     /// is free.
     pub fn escape(&mut self, collider: Collider<'_>) -> bool {
-        let (here, half) = (self.position(), self.half_extents);
-        let free = nearest_free(collider, here, half, 2.0 * largest(widen(half)));
+        let (here, hull) = (self.position(), self.hull(collider.up_axis()));
+        let free = nearest_free(collider, here, hull, 2.0 * hull.size());
         free.filter(|&free| free != here).into_iter().for_each(|free| self.teleport(free));
         free.is_some()
     }
@@ -114,31 +140,31 @@ impl Character {
     /// stays where it was. A game stops or reverses the model, or hurts the character.
     #[must_use]
     pub fn make_way(&mut self, collider: Collider<'_>, from: &Placement, to: &Placement) -> bool {
-        let (here, half) = (self.position(), self.half_extents);
+        let (here, hull) = (self.position(), self.hull(collider.up_axis()));
         let index = collider.index_of(from, to);
         let (mover, others) = (collider.only(to), collider.without(index));
         let carried = narrow(to.frame().point(from.frame().stored_point(widen(here))));
         let is_riding = self.stands_on(collider, from, index);
         let is_met =
-            || mover.sweep_box(carried, here, half).is_some() || mover.overlaps_box(here, half);
+            || mover.trace(hull.moving(carried, here)).is_some() || mover.is_blocked(here, hull);
         if !is_riding && !is_met() {
             return true;
         }
-        // The box does not turn with the model, so where it is carried to may be in the model.
-        let Some(carried) = nearest_free(mover, carried, half, 2.0 * largest(widen(half))) else {
+        // The shape does not turn with the model, so where it is carried to may be in the model.
+        let Some(carried) = nearest_free(mover, carried, hull, 2.0 * hull.size()) else {
             return false;
         };
         // Sliding back from there leaves only as much of the motion as the model forces.
         let goal =
-            if is_riding { carried } else { mover.move_and_slide(carried, here, half).position };
-        let mut reached = others.move_and_slide(here, goal, half).position;
-        // Between the model and a slanted wall, each passes the box on to the other.
+            if is_riding { carried } else { slide(&mover, hull.moving(carried, here)).position };
+        let mut reached = slide(&others, hull.moving(here, goal)).position;
+        // Between the model and a slanted wall, each passes the shape on to the other.
         for _ in 0..SQUEEZES {
-            let reach = largest(sub(widen(goal), widen(here))) + skin(here, half);
-            let Some(free) = nearest_free(mover, reached, half, reach) else { break };
+            let reach = largest(sub(widen(goal), widen(here))) + skin(here, hull);
+            let Some(free) = nearest_free(mover, reached, hull, reach) else { break };
             if free == reached {
-                let in_between = mover.sweep_box(carried, reached, half);
-                if in_between.is_some_and(|hit| is_through(&hit, reached, half)) {
+                let in_between = mover.trace(hull.moving(carried, reached));
+                if in_between.is_some_and(|hit| is_through(&hit, reached, hull)) {
                     break;
                 }
                 let rise = sub(widen(reached), widen(here));
@@ -149,7 +175,7 @@ impl Character {
                 }
                 return true;
             }
-            reached = others.move_and_slide(reached, free, half).position;
+            reached = slide(&others, hull.moving(reached, free)).position;
         }
         false
     }
@@ -179,10 +205,10 @@ impl Character {
 
 const SQUEEZES: usize = 3;
 
-/// Whether a box that was stopped at `hit` would have to pass through the surface to be at `end`.
+/// Whether a shape that was stopped at `hit` would have to pass through the surface to be at `end`.
 /// A thin model that moves fast could otherwise skip over a character against a wall.
-fn is_through(hit: &Hit, end: [f32; 3], half: [f32; 3]) -> bool {
+fn is_through(hit: &Hit, end: [f32; 3], hull: Hull) -> bool {
     let normal = widen(hit.normal);
     let depth = dot(sub(widen(hit.point), widen(end)), normal);
-    depth > dot(normal.map(f64::abs), widen(half).map(f64::abs))
+    depth > dot(normal.map(f64::abs), widen(hull.half)) + f64::from(hull.radius)
 }

@@ -1,10 +1,10 @@
 //! One move of a character: across, over a step, and onto the ground.
 
 use super::Character;
-use crate::UpAxis;
 use crate::query::hit::Hit;
-use crate::query::math::{advance, all_finite, largest, length, narrow, unit};
-use crate::query::slide::{Slide, move_and_slide, skin};
+use crate::query::math::{advance, all_finite, length, narrow, unit};
+use crate::query::shape::{Hull, index_of};
+use crate::query::slide::{Obstacles, Slide, move_and_slide, skin, slide};
 use crate::query::tolerance::AT_SLOPE_LIMIT;
 use crate::query::v2::Collider;
 use crate::vector::{Vector, add, dot, sub, widen};
@@ -19,21 +19,19 @@ pub(super) struct Stance {
     /// Where it last stood squarely, which is what a step's height is measured from. It differs
     /// from the position only on the way up a step with a slanted front.
     pub(super) foothold: [f32; 3],
+    /// How far below the foothold the ground touched it there.
+    depth: f32,
 }
 
 impl Stance {
     pub(super) fn in_the_air(position: [f32; 3]) -> Self {
-        Self { position, ground: None, foothold: position }
-    }
-
-    fn on(ground: Hit) -> Self {
-        Self { ground: Some(ground), ..Self::in_the_air(ground.point) }
+        Self { position, ground: None, foothold: position, depth: 0.0 }
     }
 }
 
 pub(super) struct Walker<'a> {
     collider: Collider<'a>,
-    half: [f32; 3],
+    hull: Hull,
     /// The index of the axis.
     up: usize,
     step_height: f64,
@@ -46,14 +44,15 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub(super) fn new(character: &Character, collider: Collider<'a>) -> Self {
         let length = |value: f32| f64::from(value).max(0.0);
+        let hull = character.hull(collider.up_axis());
         Self {
             collider,
-            half: character.half_extents,
-            up: if collider.up_axis() == UpAxis::Y { 1 } else { 2 },
+            hull,
+            up: index_of(collider.up_axis()),
             step_height: length(character.step_height),
             snap_distance: length(character.snap_distance),
             least_rise: libm::cos(length(character.max_slope).min(90.0).to_radians()),
-            skin: skin(character.position(), character.half_extents),
+            skin: skin(character.position(), hull),
         }
     }
 
@@ -71,19 +70,29 @@ impl<'a> Walker<'a> {
             return stepped;
         }
         let drop = if is_walking { self.snap_distance } else { 0.0 } - rise;
-        if let Some(ground) = self.footing_below(slide.position, drop).filter(|_| rise <= 0.0) {
+        let ceiling = is_walking.then(|| self.highest_tread(start, 0.0));
+        if let Some(ground) =
+            self.footing_below(slide.position, drop, ceiling).filter(|_| rise <= 0.0)
+        {
             slide.push(&ground);
             slide.position = ground.point;
-            return (Stance::on(ground), slide);
+            return (self.standing_on(ground), slide);
         }
         let end = self.raised(slide.position, rise);
-        let vertical =
-            move_and_slide(&self.collider, [slide.position, end, self.half], |normal| normal);
+        let vertical = self.slide(slide.position, end);
         let ground = match rise <= 0.0 && !vertical.normals().is_empty() {
-            true => self.footing_below(vertical.position, 0.0).or_else(|| self.wedge(&vertical)),
+            true => {
+                self.footing_below(vertical.position, 0.0, None).or_else(|| self.wedge(&vertical))
+            }
             false => None,
         };
-        let stance = Stance { ground, ..Stance::in_the_air(vertical.position) };
+        let stance = match ground {
+            Some(ground) => Stance {
+                ground: Some(ground),
+                ..self.standing_on(Hit { point: vertical.position, ..ground })
+            },
+            None => Stance::in_the_air(vertical.position),
+        };
         (stance, slide.followed_by(&vertical))
     }
 
@@ -98,8 +107,7 @@ impl<'a> Walker<'a> {
         let of_step = self.step_height - gain(start.position, start.foothold);
         let height = of_step.max(of_slope) + self.skin;
         let top = self.raised(start.position, height);
-        let top =
-            self.collider.sweep_box(start.position, top, self.half).map_or(top, |hit| hit.point);
+        let top = self.sweep(start.position, top).map_or(top, |hit| hit.point);
         let mut slide = self.slide_across(top, across, start.ground);
         let progress = |to: [f32; 3]| dot(sub(widen(to), widen(start.position)), unit(across));
         if slide.start_solid || progress(slide.position) <= progress(plain.position) {
@@ -107,39 +115,82 @@ impl<'a> Walker<'a> {
         }
         let landing =
             self.surface_below(slide.position, gain(top, start.position) + self.snap_distance)?;
-        // A hair farther and no higher is no step. The box has only squeezed into a corner.
+        // A hair farther and no higher is no step. It has only squeezed into a corner.
         let lead = progress(landing.point) - progress(plain.position);
         if lead < self.skin.min(length(across) / 2.0)
             && gain(landing.point, start.position) < self.skin
         {
             return None;
         }
-        let stance = if self.is_ground(widen(landing.normal)) {
-            Stance::on(landing)
-        } else {
-            let ground = self.tread_ahead(slide.position, &landing)?;
-            Stance { position: landing.point, ground: Some(ground), foothold: start.foothold }
+        // A capsule that is raised by a step's height can reach an edge that is higher still.
+        let ceiling = self.highest_tread(start, of_slope);
+        let stance = match self.as_ground(landing, Some(ceiling)) {
+            Some(ground) => self.standing_on(ground),
+            None => {
+                let ground = self.tread_ahead(slide.position, &landing, ceiling)?;
+                Stance { position: landing.point, ground: Some(ground), ..start }
+            }
         };
+        if self.is_round() && stance.ground.is_some_and(|ground| self.height_of(&ground) > ceiling)
+        {
+            return None;
+        }
         slide.position = stance.position;
         stance.ground.iter().for_each(|ground| slide.push(ground));
         Some((stance, slide))
     }
 
-    /// The top of a step whose steep `front` the box has come down on, from `top`. There is none
+    /// The top of a step whose steep `front` it has come down on, from `top`. There is none
     /// if that is a slope that goes on.
-    fn tread_ahead(&self, top: [f32; 3], front: &Hit) -> Option<Hit> {
+    fn tread_ahead(&self, top: [f32; 3], front: &Hit, ceiling: f64) -> Option<Hit> {
         let (normal, room) = (widen(front.normal), f64::from(top[self.up] - front.point[self.up]));
         let outward = self.flattened(normal);
         let run = room * normal[self.up] / length(outward) + TOUCHING * self.skin;
-        let ahead =
-            narrow(advance(widen(top), unit(outward), -run.min(2.0 * largest(widen(self.half)))));
-        self.collider
-            .sweep_box(top, ahead, self.half)
+        let ahead = narrow(advance(widen(top), unit(outward), -run.min(2.0 * self.hull.size())));
+        self.sweep(top, ahead)
             .is_none()
-            .then(|| self.ground_below(ahead, room))?
+            .then(|| self.as_ground(self.surface_below(ahead, room)?, Some(ceiling)))?
     }
 
-    /// Slopes that are too steep count as upright walls, so that the box does not slide up them.
+    /// The highest ground that one step reaches, or one move that rises so much on a gentle slope.
+    fn highest_tread(&self, from: Stance, of_slope: f64) -> f64 {
+        let floor = f64::from(from.foothold[self.up]) - f64::from(from.depth);
+        // On a slope, a capsule touches the ground higher up than on the flat.
+        let of_slope = if of_slope > 0.0 {
+            of_slope + f64::from(self.hull.radius) * (1.0 - self.least_rise)
+        } else {
+            0.0
+        };
+        floor + self.step_height.max(of_slope) + TOUCHING * self.skin
+    }
+
+    /// A surface that it has come down on, if that is ground.
+    ///
+    /// On the edge of a step, a capsule has a steep normal however flat the tread is. One that is
+    /// walking holds on there as a box does, up to the height `ceiling`, and the tread is its ground.
+    fn as_ground(&self, surface: Hit, ceiling: Option<f64>) -> Option<Hit> {
+        let normal = widen(surface.normal);
+        if self.is_ground(normal) {
+            return Some(surface);
+        }
+        ceiling.filter(|&ceiling| self.is_round() && self.height_of(&surface) <= ceiling)?;
+        let inside =
+            narrow(advance(widen(surface.contact), unit(self.flattened(normal)), -self.skin));
+        let [above, below] = [1.0, -1.0].map(|way| self.raised(inside, way * TOUCHING * self.skin));
+        let tread = self.collider.cast_ray(above, below)?;
+        self.is_ground(widen(tread.normal)).then_some(Hit {
+            fraction: surface.fraction,
+            point: surface.point,
+            ..tread
+        })
+    }
+
+    fn standing_on(&self, ground: Hit) -> Stance {
+        let depth = ground.point[self.up] - ground.contact[self.up];
+        Stance { ground: Some(ground), depth, ..Stance::in_the_air(ground.point) }
+    }
+
+    /// Slopes that are too steep count as upright walls, so that it does not slide up them.
     /// Such a wall runs along the foot of the slope, where that meets the plane of the `ground`.
     fn slide_across(&self, start: [f32; 3], across: Vector, ground: Option<Hit>) -> Slide {
         if across == [0.0; 3] {
@@ -151,7 +202,7 @@ impl<'a> Walker<'a> {
         let at_foot = |normal: Vector| {
             floor.map_or(normal, |floor| advance(normal, floor, -normal[self.up] / floor[self.up]))
         };
-        move_and_slide(&self.collider, [start, end, self.half], |normal| {
+        move_and_slide(&self.collider, self.hull.moving(start, end), |normal| {
             match normal[self.up] > 0.0 && !self.is_ground(normal) {
                 true => unit(self.flattened(at_foot(normal))),
                 false => normal,
@@ -159,27 +210,27 @@ impl<'a> Walker<'a> {
         })
     }
 
-    /// Between steep slopes a box can fall no further. It stands there, so that it can jump out.
+    /// Between steep slopes it can fall no further. It stands there, so that it can jump out.
     fn wedge(&self, fall: &Slide) -> Option<Hit> {
-        let below = self.raised(fall.position, -largest(widen(self.half)));
-        let further = self.collider.move_and_slide(fall.position, below, self.half).position;
+        let below = self.raised(fall.position, -self.hull.size());
+        let further = self.slide(fall.position, below).position;
         let is_held =
             f64::from(fall.position[self.up] - further[self.up]) < TOUCHING * TOUCHING * self.skin;
-        is_held.then(|| self.surface_below(fall.position, largest(widen(self.half))))?
+        is_held.then(|| self.surface_below(fall.position, self.hull.size()))?
     }
 
-    /// At the foot of a steep slope, a box may come down on the slope a hair before the ground. It
+    /// At the foot of a steep slope, it may come down on the slope a hair before the ground. It
     /// stands there all the same, or it would slide off along the foot.
-    fn footing_below(&self, start: [f32; 3], drop: f64) -> Option<Hit> {
+    fn footing_below(&self, start: [f32; 3], drop: f64, ceiling: Option<f64>) -> Option<Hit> {
         let surface = self.surface_below(start, drop)?;
-        if self.is_ground(widen(surface.normal)) {
-            return Some(surface);
+        if let Some(ground) = self.as_ground(surface, ceiling) {
+            return Some(ground);
         }
         // A skin above the slope may be higher than it is now, and it must not creep up.
         let point = if surface.point[self.up] < start[self.up] { surface.point } else { start };
         let outward = unit(self.flattened(widen(surface.normal)));
         let beside = narrow(advance(widen(point), outward, TOUCHING * self.skin));
-        let beside = self.collider.move_and_slide(point, beside, self.half).position;
+        let beside = self.slide(point, beside).position;
         Some(Hit { point, ..self.ground_below(beside, self.skin)? })
     }
 
@@ -187,13 +238,29 @@ impl<'a> Walker<'a> {
         self.surface_below(start, drop).filter(|hit| self.is_ground(widen(hit.normal)))
     }
 
-    /// The hit's point is where the box can rest: a skin above the surface, if there is room.
+    /// The hit's point is where it can rest: a skin above the surface, if there is room.
     fn surface_below(&self, start: [f32; 3], drop: f64) -> Option<Hit> {
         let end = self.raised(start, -drop - TOUCHING * self.skin);
-        let hit = self.collider.sweep_box(start, end, self.half).filter(|hit| !hit.start_solid)?;
+        let hit = self.sweep(start, end).filter(|hit| !hit.start_solid)?;
         let rests = [self.raised(hit.point, self.skin), hit.point].into_iter();
-        let point = { rests }.find(|&rest| !self.collider.overlaps_box(rest, self.half))?;
+        let point = { rests }.find(|&rest| !self.collider.is_blocked(rest, self.hull))?;
         Some(Hit { point, ..hit })
+    }
+
+    fn sweep(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        self.collider.trace(self.hull.moving(start, end))
+    }
+
+    fn slide(&self, start: [f32; 3], end: [f32; 3]) -> Slide {
+        slide(&self.collider, self.hull.moving(start, end))
+    }
+
+    fn is_round(&self) -> bool {
+        self.hull.radius > 0.0
+    }
+
+    fn height_of(&self, hit: &Hit) -> f64 {
+        hit.contact[self.up].into()
     }
 
     fn is_ground(&self, normal: Vector) -> bool {

@@ -9,7 +9,7 @@ use super::plane::facing;
 use crate::format::{Child, NodeId, Polygon, PolygonId, Vertex, v2};
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::math::{Facing, each_way};
-use crate::query::view::Plane;
+use crate::query::plane::Plane;
 use crate::v1::PolygonPlane;
 use crate::vector::widen;
 use crate::{Bounds, Map};

@@ -3,7 +3,7 @@ use smallvec::SmallVec;
 
 use super::tree::Tree;
 use crate::format::{Child, NodeId, PolygonId};
-use crate::query::{frustum::Frustum, math::all_finite, view::Plane};
+use crate::query::{frustum::Frustum, math::all_finite, plane::Plane};
 use crate::vector::{Vector, widen};
 
 /// The drawn polygons in order of depth from an eye, whichever way they face.

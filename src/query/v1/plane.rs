@@ -1,4 +1,4 @@
-use crate::query::{math::Facing, view::Plane};
+use crate::query::{math::Facing, plane::Plane};
 use crate::v1::PolygonPlane;
 use crate::vector::{Vector, dot, sub, widen};
 

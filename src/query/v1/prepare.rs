@@ -12,7 +12,8 @@ use super::plane::facing;
 use crate::Map;
 use crate::format::{Child, MaterialId, PolygonId};
 use crate::query::math::largest;
-use crate::query::view::{AxialSplit, Link, Plane};
+use crate::query::plane::Plane;
+use crate::query::view::{AxialSplit, Link};
 use crate::v1::{EssentialTree, Outcome, PolygonPlane};
 use crate::vector::{dot, widen};
 

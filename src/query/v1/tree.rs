@@ -5,9 +5,12 @@ use crate::Map;
 use crate::format::{ContentFlags, MaterialId, PolygonId};
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::hit::Hit;
-use crate::query::sheet::{Path, Sheet};
+use crate::query::path::Path;
+use crate::query::plane::Plane;
+use crate::query::shape::{Hull, Trace};
+use crate::query::sheet::Sheet;
 use crate::query::slide::{self, Obstacles, Slide};
-use crate::query::view::{AxialSplit, Link, Plane, View};
+use crate::query::view::{AxialSplit, Link, View};
 use crate::query::{ray, sweep};
 use crate::v1::PolygonPlane;
 use crate::vector::Vector;
@@ -91,13 +94,13 @@ impl<'a> Tree<'a> {
     /// # Ok::<(), absp::Fault>(())
     /// ```
     pub fn sweep_box(&self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Option<Hit> {
-        sweep::sweep_box(self, start, end, half_extents)
+        sweep::sweep(self, Hull::of_box(half_extents).moving(start, end))
     }
 
     /// Whether a box reaches into solid. Touching does not count; see [`sweep_box`](Self::sweep_box).
     #[inline]
     pub fn overlaps_box(&self, centre: [f32; 3], half_extents: [f32; 3]) -> bool {
-        sweep::overlaps_box(self, centre, half_extents)
+        sweep::overlaps(self, centre, Hull::of_box(half_extents))
     }
 
     /// Moves a box from `start` towards `end`, sliding along whatever is in the way.
@@ -115,17 +118,17 @@ impl<'a> Tree<'a> {
     /// # Ok::<(), absp::Fault>(())
     /// ```
     pub fn move_and_slide(&self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Slide {
-        slide::move_and_slide(self, [start, end, half_extents], |normal| normal)
+        slide::slide(self, Hull::of_box(half_extents).moving(start, end))
     }
 }
 
 impl Obstacles for Tree<'_> {
-    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit> {
-        self.sweep_box(start, end, half)
+    fn trace(&self, trace: Trace) -> Option<Hit> {
+        sweep::sweep(self, trace)
     }
 
-    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool {
-        self.overlaps_box(centre, half)
+    fn is_blocked(&self, centre: [f32; 3], hull: Hull) -> bool {
+        sweep::overlaps(self, centre, hull)
     }
 }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::format::v2::BvhNode;
 use crate::format::{Bounds, PolygonId};
-use crate::query::sheet::Path;
+use crate::query::path::Path;
 use crate::query::tolerance::SLAB_ROUNDING;
 
 /// Beyond this, a difference of two coordinates may overflow an `f32`.
@@ -61,6 +61,18 @@ pub(super) fn search(
         next = below.or_else(|| pending.pop()).map(|child| &nodes[child as usize]);
     }
     ControlFlow::Continue(())
+}
+
+pub(super) fn visit_all(nodes: &[BvhNode], root: i32, mut visit: impl FnMut(PolygonId)) {
+    let _ = search(
+        nodes,
+        root,
+        |node| node.children,
+        |id| {
+            visit(id);
+            ControlFlow::Continue(())
+        },
+    );
 }
 
 /// Visits the polygons whose boxes a path meets, roughly nearest first. `visit` may shorten the path.
@@ -119,7 +131,8 @@ struct Slab {
 impl Slab {
     #[inline]
     fn of(path: &Path, axis: usize) -> Self {
-        let (origin, half, motion) = (path.origin[axis], path.half[axis], path.motion[axis]);
+        let (origin, half, motion) =
+            (path.origin[axis], path.half[axis] + path.radius, path.motion[axis]);
         let (travel, size) = (motion.abs() * path.until, origin.abs() + half);
         let pace = if travel + size < HUGE { 1.0 / motion } else { f64::NAN };
         // What is too slow to have a pace stands still, and covers its whole way.

@@ -1,20 +1,23 @@
-//! A collider, and how it asks its several models as one.
+//! A collider, and how it asks its several bodies as one.
 
 use super::masked::Masked;
+use super::model::Model;
 use super::placed::Placed;
 use super::placement::Placement;
-use crate::UpAxis;
-use crate::format::{Bounds, ModelId, TOLERANCE};
+use crate::format::{ModelId, TOLERANCE};
+use crate::query::actor::Actor;
 use crate::query::hit::{BodyId, Hit};
 use crate::query::math::{largest, unit};
 use crate::query::rounding::to_free_side;
-use crate::query::sheet::Path;
+use crate::query::shape::{Hull, Trace};
+use crate::query::slide::Obstacles;
 use crate::query::view::View;
-use crate::query::{far, ray, sweep};
+use crate::query::{far, ray};
 use crate::vector::{dot, sub, widen};
+use crate::{Level, UpAxis};
 
-/// One model of a [`Level`](crate::Level), any [others](Self::with_models) that are placed beside it, and a mask
-/// of the contents that block. It is free to make and to copy.
+/// One model of a [`Level`], any [other models](Self::with_models) and
+/// [actors](Self::with_actors) beside it, and a mask of the contents that block. It is free to make and to copy.
 ///
 /// ```
 /// use absp::{ContentFlags, Level};
@@ -34,29 +37,26 @@ use crate::vector::{dot, sub, widen};
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Collider<'l> {
+    pub(super) level: &'l Level<'l>,
     /// The model that is asked where the editor shows it.
     pub(super) fixed: Masked<'l, false>,
     pub(super) fixed_id: ModelId,
     pub(super) placed: &'l [Placement],
-    pub(super) left_out: LeftOut,
-}
-
-/// What a character leaves out, while it works out how one model moves it.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum LeftOut {
-    Nothing,
-    Fixed,
-    Placed(usize),
+    pub(super) actors: &'l [Actor],
+    pub(super) ignored: Option<BodyId>,
+    /// The placement that a character leaves out, while it works out how that one moves it.
+    pub(super) mover: Option<usize>,
 }
 
 impl<'l> Collider<'l> {
     pub(in crate::query) fn up_axis(self) -> UpAxis {
-        self.fixed.raw.settings[0].up_axis()
+        self.level.up_axis()
     }
 
-    /// Restricts box queries to this model; rays still hit the world.
+    /// This model, and no other body.
     pub(in crate::query) fn only(self, model: &'l Placement) -> Self {
-        Self { placed: core::slice::from_ref(model), left_out: LeftOut::Fixed, ..self }
+        let (placed, ignored) = (core::slice::from_ref(model), Some(BodyId::Fixed));
+        Self { placed, actors: &[], ignored, mover: None, ..self }
     }
 
     /// Where in its models is the one that moves `from` a placement `to` another, if it is there.
@@ -69,8 +69,8 @@ impl<'l> Collider<'l> {
             .or_else(|| by_value(to))
     }
 
-    pub(in crate::query) fn without(self, index: Option<usize>) -> Self {
-        Self { left_out: index.map_or(LeftOut::Nothing, LeftOut::Placed), ..self }
+    pub(in crate::query) fn without(self, mover: Option<usize>) -> Self {
+        Self { mover, ..self }
     }
 
     /// The placements of one model, with their indices.
@@ -82,118 +82,158 @@ impl<'l> Collider<'l> {
     }
 
     pub(in crate::query) fn placement_of(self, body: BodyId) -> Option<Placement> {
-        match body {
-            BodyId::Fixed => None,
-            BodyId::Placed(index) => self.placed.get(index).copied(),
-        }
+        let BodyId::Placed(index) = body else { return None };
+        self.placed.get(index).copied()
     }
 
     pub(in crate::query) fn fixed_model(self) -> ModelId {
         self.fixed_id
     }
 
-    pub(super) fn has_fixed(&self) -> bool {
-        self.left_out != LeftOut::Fixed
+    /// The fixed model, unless it is ignored.
+    #[inline]
+    pub(super) fn fixed(&self) -> Option<&Masked<'l, false>> {
+        (self.ignored != Some(BodyId::Fixed)).then_some(&self.fixed)
     }
 
-    pub(super) fn view_of(&self, model: ModelId) -> Option<Masked<'l, false>> {
-        Some(Masked { model: self.fixed.raw.models.get(model.index())?, ..self.fixed })
+    #[inline]
+    pub(super) fn is_alone(&self) -> bool {
+        self.placed.is_empty() && self.actors.is_empty()
     }
 
-    /// The placed models whose bounds a box comes to, on its way from a start to an end. Each has
-    /// its index.
-    pub(super) fn placed_near(
+    /// The placed models that are not left out, and that are `wanted`.
+    pub(super) fn placed_where(
         self,
-        way: [[f32; 3]; 3],
-    ) -> impl Iterator<Item = (usize, Placed<Masked<'l, false>>)> {
-        let path = (!self.placed.is_empty()).then(|| path_of(way));
-        let near = self.placed.iter().enumerate().filter(move |&(index, placement)| {
-            path.as_ref().is_some_and(|path| comes_near(path, placement.bounds()))
-                && self.left_out != LeftOut::Placed(index)
-        });
-        near.filter_map(move |(index, placement)| {
-            Some((index, Placed::new(self.view_of(placement.model())?, placement)))
+        wanted: impl Fn(&Placement) -> bool,
+    ) -> impl Iterator<Item = (BodyId, Placed<Masked<'l, false>>)> {
+        self.placed.iter().enumerate().filter_map(move |(index, placement)| {
+            let body = BodyId::Placed(index);
+            if !wanted(placement) || self.mover == Some(index) || self.ignored == Some(body) {
+                return None;
+            }
+            let stored = Masked::new(self.level, placement.model(), self.fixed.mask)?;
+            Some((body, Placed::new(stored, placement)))
         })
     }
 
+    /// Those whose bounds a trace comes to.
+    pub(super) fn placed_near(
+        self,
+        trace: Trace,
+    ) -> impl Iterator<Item = (BodyId, Placed<Masked<'l, false>>)> {
+        let path = trace.path();
+        self.placed_where(move |placement| path.comes_near(placement.bounds()))
+    }
+
+    /// The actors that block.
+    pub(super) fn blocking_actors(self) -> impl Iterator<Item = (BodyId, &'l Actor)> {
+        let all =
+            self.actors.iter().enumerate().map(|(index, actor)| (BodyId::Actor(index), actor));
+        all.filter(move |&(body, actor)| {
+            actor.contents.intersects(self.fixed.mask) && self.ignored != Some(body)
+        })
+    }
+
+    /// Those that a shape overlaps.
+    pub(super) fn actors_touching(
+        self,
+        centre: [f32; 3],
+        hull: Hull,
+    ) -> impl Iterator<Item = (BodyId, &'l Actor)> {
+        self.blocking_actors().filter(move |(_, actor)| {
+            actor.against(hull, self.up_axis()).is_some_and(|keepout| keepout.holds(centre))
+        })
+    }
+
+    pub(super) fn hit_on_actor(&self, actor: &Actor, trace: Trace) -> Option<Hit> {
+        actor.against(trace.hull, self.up_axis())?.hit(trace, actor.contents & self.fixed.mask)
+    }
+
+    pub(super) fn touched_by(self, centre: [f32; 3], hull: Hull) -> impl Iterator<Item = BodyId> {
+        let fixed =
+            self.fixed().filter(|fixed| fixed.overlaps(centre, hull)).map(|_| BodyId::Fixed);
+        let placed =
+            self.placed_near(hull.at(centre)).filter(move |(_, view)| view.overlaps(centre, hull));
+        (fixed.into_iter().chain(placed.map(|(body, _)| body)))
+            .chain(self.actors_touching(centre, hull).map(|(body, _)| body))
+    }
+
+    #[inline]
     pub(super) fn model_of(&self, body: BodyId) -> ModelId {
         match body {
             BodyId::Fixed => self.fixed_id,
             BodyId::Placed(index) => self.placed[index].model(),
+            BodyId::Actor(_) => ModelId::WORLD,
         }
     }
 
-    fn on(&self, body: BodyId, hit: Hit) -> Hit {
+    #[inline]
+    pub(super) fn on(&self, body: BodyId, hit: Hit) -> Hit {
         Hit { model: self.model_of(body), body, ..hit }
     }
 
-    /// The nearest of the hit on the fixed model and those on the placed ones.
-    #[inline]
-    pub(super) fn nearest(&self, fixed: Option<Hit>, way: [[f32; 3]; 3]) -> Option<Hit> {
-        let fixed = fixed.map(|hit| self.on(BodyId::Fixed, hit));
-        if self.placed.is_empty() { fixed } else { self.nearest_of_all(fixed, way) }
-    }
-
-    fn nearest_of_all(
-        &self,
-        mut nearest: Option<Hit>,
-        way @ [start, end, half]: [[f32; 3]; 3],
-    ) -> Option<Hit> {
-        let mut is_among_others = false;
-        for (index, view) in self.placed_near(way) {
-            let bounds = self.placed[index].bounds();
-            let starts_near = || comes_near(&path_of([start, start, half]), bounds);
+    /// The nearest of a hit on the fixed model and those on the other bodies.
+    pub(super) fn nearest_of_all(&self, mut nearest: Option<Hit>, trace: Trace) -> Option<Hit> {
+        let Trace { start, end, hull } = trace;
+        if !trace.is_finite() {
+            return Some(self.on(BodyId::Fixed, Hit::stuck_at(start, crate::ContentFlags::SOLID)));
+        }
+        let mut offer = |body, hit| {
+            let hit = self.on(body, hit);
+            nearest = Some(nearest.map_or(hit, |other| earlier(other, hit, [start, end])));
+        };
+        let mut is_among_others = !self.actors.is_empty();
+        for (body, view) in self.placed_near(trace) {
             is_among_others = true;
-            if let Some(hit) = sweep::sweep_box(&view, start, end, half)
-                && (!hit.start_solid || starts_near())
+            if let Some(hit) = view.trace(trace)
+                && (!hit.start_solid || hull.at(start).path().comes_near(view.bounds))
             {
-                let hit = self.on(BodyId::Placed(index), hit);
-                nearest = Some(nearest.map_or(hit, |other| earlier(other, hit, [start, end])));
+                offer(body, hit);
             }
         }
+        for (body, actor) in self.blocking_actors() {
+            self.hit_on_actor(actor, trace).into_iter().for_each(|hit| offer(body, hit));
+        }
         let hit = nearest?;
-        // A box has slop to take up the rounding, unless it is flat.
-        let may_be_in_another = is_among_others && !hit.start_solid && half.contains(&0.0);
-        Some(if may_be_in_another { self.clear_of_all(hit, start, half) } else { hit })
+        // A shape has slop to take up the rounding, unless it is flat.
+        let may_be_in_another = is_among_others && !hit.start_solid && hull.is_flat();
+        Some(if may_be_in_another { self.clear_of_all(hit, start, hull) } else { hit })
     }
 
-    /// Where models meet, a point that was rounded out of one may be in another.
-    fn clear_of_all(&self, hit: Hit, start: [f32; 3], half: [f32; 3]) -> Hit {
+    /// Where bodies meet, a point that was rounded out of one may be in another.
+    fn clear_of_all(&self, hit: Hit, start: [f32; 3], hull: Hull) -> Hit {
         let extent = self.fixed.extent().max(2.0 * largest(widen(hit.point)));
         let start = far::waypoint([start, hit.point], extent).map_or(start, |(near, _)| near);
         let is_free = |point| {
-            if half != [0.0; 3] {
-                return !self.overlaps_box(point, half);
+            if hull != Hull::POINT {
+                return !self.is_blocked(point, hull);
             }
             // The model that was hit has passed its own point.
             let is_known = |body| body == hit.body && point == hit.point;
-            let mut placed = self.placed_near([point, point, [0.0; 3]]);
-            (!self.has_fixed()
-                || is_known(BodyId::Fixed)
-                || ray::is_free(&self.fixed, point, start))
-                && placed.all(|(index, view)| {
-                    is_known(BodyId::Placed(index)) || ray::is_free(&view, point, start)
-                })
+            self.fixed()
+                .is_none_or(|view| is_known(BodyId::Fixed) || ray::is_free(view, point, start))
+                && (self.placed_near(hull.at(point)))
+                    .all(|(body, view)| is_known(body) || ray::is_free(&view, point, start))
+                && self.actors_touching(point, hull).next().is_none()
         };
-        Hit { point: to_free_side(hit.point, widen(hit.normal), start, is_free), ..hit }
+        let point = to_free_side(hit.point, widen(hit.normal), start, is_free);
+        if hull == Hull::POINT { hit.moved_to(point) } else { Hit { point, ..hit } }
+    }
+}
+
+impl Obstacles for Collider<'_> {
+    #[inline]
+    fn trace(&self, trace: Trace) -> Option<Hit> {
+        let fixed = self.fixed().and_then(|fixed| fixed.trace(trace));
+        let fixed = fixed.map(|hit| self.on(BodyId::Fixed, hit));
+        if self.is_alone() { fixed } else { self.nearest_of_all(fixed, trace) }
     }
 
-    /// Where a ray leaves the first of the models that it starts in. The point is just inside.
-    pub(super) fn exit_of_one(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        let inside_out = |Masked { raw, model, mask }| Masked::<true> { raw, model, mask };
-        let mut placed = self.placed_near([start, start, [0.0; 3]]);
-        let (body, hit) = match placed.find(|(_, view)| sweep::overlaps_box(view, start, [0.0; 3]))
-        {
-            Some((index, _)) => {
-                let placement = &self.placed[index];
-                let view = Placed::new(inside_out(self.view_of(placement.model())?), placement);
-                (BodyId::Placed(index), ray::cast_ray(&view, start, end))
-            }
-            None => (BodyId::Fixed, ray::cast_ray(&inside_out(self.fixed), start, end)),
-        };
-        let hit = self.on(body, hit.filter(|hit| !hit.start_solid)?);
-        let contents = self.contents(start) & self.mask();
-        Some(Hit { normal: hit.normal.map(|value| 0.0 - value), contents, ..hit })
+    fn is_blocked(&self, centre: [f32; 3], hull: Hull) -> bool {
+        match self.is_alone() {
+            true => self.fixed().is_some_and(|fixed| fixed.overlaps(centre, hull)),
+            false => !hull.at(centre).is_finite() || self.touched_by(centre, hull).next().is_some(),
+        }
     }
 }
 
@@ -207,18 +247,4 @@ fn earlier(first: Hit, second: Hit, [start, end]: [[f32; 3]; 2]) -> Hit {
         _ => (second.fraction, !second.start_solid) < (first.fraction, !first.start_solid),
     };
     Hit { fraction: first.fraction.min(second.fraction), ..if is_second { second } else { first } }
-}
-
-pub(super) fn path_of([start, end, half]: [[f32; 3]; 3]) -> Path {
-    let origin = widen(start);
-    Path { origin, motion: sub(widen(end), origin), half: widen(half).map(f64::abs), until: 1.0 }
-}
-
-/// A model's surfaces may be outside its bounds by its tolerance.
-#[inline]
-pub(super) fn comes_near(path: &Path, Bounds { min, max }: Bounds) -> bool {
-    let size = (0..3).fold(0.0_f32, |size, axis| size.max(max[axis]).max(-min[axis]));
-    let margin = 2.0 * TOLERANCE as f32 * size;
-    let grown = Bounds { min: min.map(|low| low - margin), max: max.map(|high| high + margin) };
-    path.meets(&grown)
 }

@@ -1,45 +1,42 @@
-//! The public queries of a collider.
+//! Making a collider, and its queries of points, rays and shapes.
 
 use core::fmt;
 
-use super::collider::{Collider, LeftOut, comes_near, path_of};
+use super::collider::Collider;
 use super::masked::Masked;
+use super::model::Model;
 use super::placement::Placement;
 use crate::Level;
-use crate::format::{ContentFlags, ModelId, TOLERANCE};
+use crate::format::{ContentFlags, ModelId};
 use crate::level::EntityRef;
+use crate::query::actor::Actor;
 use crate::query::hit::{BodyId, Hit};
-use crate::query::math::{advance, all_finite, largest, narrow};
-use crate::query::rounding::to_free_side;
+use crate::query::math::all_finite;
+use crate::query::point;
+use crate::query::shape::{Hull, Shape};
 use crate::query::slide::{self, Obstacles, Slide};
 use crate::query::view::View;
-use crate::query::{point, ray, sweep};
-use crate::vector::widen;
-
-/// How often [`Collider::find_exit`] follows a ray back into a model that it has left. The limit
-/// keeps its time linear in the level.
-const MAX_REENTRIES: usize = 64;
 
 impl Level<'_> {
     /// The world, under the mask of [what stops a player](ContentFlags::PLAYER).
+    #[inline]
     pub fn world(&self) -> Collider<'_> {
-        Collider {
-            fixed: Masked {
-                raw: self.as_raw(),
-                model: &self.models()[0],
-                mask: ContentFlags::PLAYER,
-            },
-            fixed_id: ModelId::WORLD,
-            placed: &[],
-            left_out: LeftOut::Nothing,
-        }
+        self.collider(ModelId::WORLD).expect("a valid level has a world")
     }
 
     /// A model alone, where the editor shows it and under the same mask; none if there is no such
     /// model.
+    #[inline]
     pub fn collider(&self, model: ModelId) -> Option<Collider<'_>> {
-        let world = self.world();
-        Some(Collider { fixed: world.view_of(model)?, fixed_id: model, ..world })
+        Some(Collider {
+            level: self,
+            fixed: Masked::new(self, model, ContentFlags::PLAYER)?,
+            fixed_id: model,
+            placed: &[],
+            actors: &[],
+            ignored: None,
+            mover: None,
+        })
     }
 
     /// The entities whose triggers a box reaches into, where the editor shows them. For those that
@@ -49,11 +46,11 @@ impl Level<'_> {
         centre: [f32; 3],
         half_extents: [f32; 3],
     ) -> impl Iterator<Item = EntityRef<'_>> {
-        let reach = path_of([centre, centre, half_extents]);
+        let reach = Hull::of_box(half_extents).at(centre).path();
         let is_touched = move |model: ModelId| {
             let trigger = self.collider(model)?.with_mask(ContentFlags::TRIGGER);
             Some(
-                comes_near(&reach, trigger.fixed.model.bounds)
+                reach.comes_near(trigger.fixed.model.bounds)
                     && trigger.overlaps_box(centre, half_extents),
             )
         };
@@ -64,6 +61,7 @@ impl Level<'_> {
 
 impl<'l> Collider<'l> {
     /// The same models, in which whatever has any kind of `mask` blocks.
+    #[inline]
     pub fn with_mask(self, mask: ContentFlags) -> Self {
         Self { fixed: Masked { mask, ..self.fixed }, ..self }
     }
@@ -75,6 +73,18 @@ impl<'l> Collider<'l> {
     /// passed over. A model may be placed many times: a hit's [`body`](Hit::body) says which copy it met.
     pub fn with_models(self, models: &'l [Placement]) -> Self {
         Self { placed: models, ..self }
+    }
+
+    /// The same, with these actors beside it in place of any others. Each blocks as a model does,
+    /// and costs every query one test.
+    pub fn with_actors(self, actors: &'l [Actor]) -> Self {
+        Self { actors, ..self }
+    }
+
+    /// The same, with one body left out in place of any other: the actor that asks, or that fired
+    /// the shot. The others keep their numbers.
+    pub fn ignoring(self, body: BodyId) -> Self {
+        Self { ignored: Some(body), ..self }
     }
 
     /// What blocks.
@@ -89,14 +99,16 @@ impl<'l> Collider<'l> {
             return ContentFlags::SOLID;
         }
         let all = self.with_mask(ContentFlags::ALL);
-        let fixed = all.fixed.contents(point::leaf_at(&all.fixed, point));
-        let placed = all.placed_near([point, point, [0.0; 3]]);
-        placed.fold(fixed, |found, (_, view)| found | view.contents(point::leaf_at(&view, point)))
+        let fixed = all.fixed().map(|view| view.contents(point::leaf_at(view, point)));
+        let placed = all.placed_near(Hull::POINT.at(point));
+        let placed = placed.map(|(_, view)| view.contents(point::leaf_at(&view, point)));
+        let actors = all.actors_touching(point, Hull::POINT).map(|(_, actor)| actor.contents);
+        placed.chain(actors).fold(fixed.unwrap_or_default(), ContentFlags::union)
     }
 
     /// Whether the contents at `point` block.
     pub fn blocks(self, point: [f32; 3]) -> bool {
-        self.overlaps_box(point, [0.0; 3])
+        self.is_blocked(point, Hull::POINT)
     }
 
     /// The first thing that blocks on the way from `start` to `end`, if anything does.
@@ -104,49 +116,15 @@ impl<'l> Collider<'l> {
     /// A ray that only touches an edge or a corner of a volume, and goes on, does not hit. One that
     /// ends in a volume always does. A sheet stops a ray from either side, up to its very edge.
     pub fn cast_ray(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        self.nearest(ray::cast_ray(&self.fixed, start, end), [start, end, [0.0; 3]])
-    }
-
-    /// Where a ray that starts in the mask's contents first leaves them, such as at the surface of
-    /// water. The normal points out of them, and the point is rounded to the outside. None if it
-    /// does not start in them, or never leaves.
-    ///
-    /// Where models overlap, it follows the ray from one into the next: once for each placed model,
-    /// and up to 64 times more.
-    ///
-    /// ```
-    /// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
-    /// # let level = absp::Level::from_bytes(bytes)?;
-    /// let water = level.world().with_mask(absp::ContentFlags::WATER);
-    /// let surface = water.find_exit([64.0, 64.0, 4.0], [64.0, 64.0, 52.0]).unwrap();
-    /// assert_eq!((surface.point[2], surface.normal), (16.0, [0.0, 0.0, 1.0]));
-    /// # Ok::<(), absp::Fault>(())
-    /// ```
-    pub fn find_exit(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        let mut exit = self.exit_of_one(start, end)?;
-        for _ in 0..MAX_REENTRIES + self.placed.len() {
-            let (inside, normal) = (exit.point, widen(exit.normal));
-            let step = TOLERANCE * largest(widen(inside)).max(self.fixed.extent()) / 4.0;
-            let beyond = narrow(advance(widen(inside), normal, step.max(f32::MIN_POSITIVE.into())));
-            let point = to_free_side(inside, normal, beyond, |point| !self.blocks(point));
-            // The ray may leave one model's contents and be in another's, or come out in a crack
-            // that is too narrow to hold a point.
-            if !self.blocks(if self.placed.is_empty() { point } else { beyond }) {
-                return Some(Hit { point, ..exit });
-            }
-            let Some(next) = self.exit_of_one(beyond, end) else {
-                return (!self.blocks(end)).then_some(Hit { fraction: 1.0, point: end, ..exit });
-            };
-            exit = Hit { fraction: exit.fraction + (1.0 - exit.fraction) * next.fraction, ..next };
-        }
-        Some(exit)
+        self.trace(Hull::POINT.moving(start, end))
     }
 
     /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no
     /// polygon.
     pub fn line_of_sight(self, from: [f32; 3], to: [f32; 3]) -> bool {
-        ray::line_of_sight(&self.fixed, from, to)
-            && self.nearest(None, [from, to, [0.0; 3]]).is_none()
+        self.fixed().is_none_or(|fixed| fixed.line_of_sight(from, to))
+            && (self.is_alone()
+                || self.nearest_of_all(None, Hull::POINT.moving(from, to)).is_none())
     }
 
     /// The first thing that blocks a box as its centre moves from `start` to `end`.
@@ -156,15 +134,13 @@ impl<'l> Collider<'l> {
     /// a floor can slide along it, and one placed at [`Hit::point`] overlaps nothing. A box of no
     /// size is a [ray](Self::cast_ray).
     pub fn sweep_box(self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Option<Hit> {
-        let fixed =
-            self.has_fixed().then(|| sweep::sweep_box(&self.fixed, start, end, half_extents));
-        self.nearest(fixed.flatten(), [start, end, half_extents])
+        self.trace(Hull::of_box(half_extents).moving(start, end))
     }
 
     /// Whether a box reaches into anything that blocks, or through a sheet that does. Touching
     /// does not count.
     pub fn overlaps_box(self, centre: [f32; 3], half_extents: [f32; 3]) -> bool {
-        self.bodies_touching(centre, half_extents).next().is_some()
+        self.is_blocked(centre, Hull::of_box(half_extents))
     }
 
     /// Each model that a box [overlaps](Self::overlaps_box).
@@ -173,39 +149,58 @@ impl<'l> Collider<'l> {
         centre: [f32; 3],
         half_extents: [f32; 3],
     ) -> impl Iterator<Item = ModelId> {
-        self.bodies_touching(centre, half_extents).map(move |body| self.model_of(body))
+        let bodies = self.bodies_touching(centre, half_extents);
+        bodies.filter(|body| !matches!(body, BodyId::Actor(_))).map(move |body| self.model_of(body))
     }
 
-    /// The same as [`models_touching`](Self::models_touching), but says which placements they are.
+    /// The same as [`models_touching`](Self::models_touching), but says which placements they are,
+    /// and has the actors too.
     pub fn bodies_touching(
         self,
         centre: [f32; 3],
         half_extents: [f32; 3],
     ) -> impl Iterator<Item = BodyId> {
-        let fixed = self.has_fixed() && sweep::overlaps_box(&self.fixed, centre, half_extents);
-        let placed = self.placed_near([centre, centre, half_extents]);
-        let placed =
-            placed.filter(move |(_, view)| sweep::overlaps_box(view, centre, half_extents));
-        fixed
-            .then_some(BodyId::Fixed)
-            .into_iter()
-            .chain(placed.map(|(index, _)| BodyId::Placed(index)))
+        self.touched_by(centre, Hull::of_box(half_extents))
     }
 
     /// Moves a box from `start` towards `end`, sliding along whatever blocks, as
     /// [`Tree::move_and_slide`](crate::query::Tree::move_and_slide) does.
     pub fn move_and_slide(self, start: [f32; 3], end: [f32; 3], half_extents: [f32; 3]) -> Slide {
-        slide::move_and_slide(&self, [start, end, half_extents], |normal| normal)
-    }
-}
-
-impl Obstacles for Collider<'_> {
-    fn sweep(&self, start: [f32; 3], end: [f32; 3], half: [f32; 3]) -> Option<Hit> {
-        self.sweep_box(start, end, half)
+        self.slide(start, end, Shape::Box { half_extents })
     }
 
-    fn overlaps(&self, centre: [f32; 3], half: [f32; 3]) -> bool {
-        self.overlaps_box(centre, half)
+    /// The first thing that blocks a shape as its centre moves from `start` to `end`. The rules are
+    /// those of [`sweep_box`](Self::sweep_box). The normal of a sphere or a capsule points from the
+    /// [contact](Hit::contact) to the shape's centre line, so it turns smoothly round an edge.
+    ///
+    /// ```
+    /// use absp::query::Shape;
+    ///
+    /// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
+    /// # let level = absp::Level::from_bytes(bytes)?;
+    /// let grenade = Shape::Sphere { radius: 4.0 };
+    /// let hit = level.world().sweep([64.0, 64.0, 36.0], [64.0, 64.0, -28.0], grenade).unwrap();
+    /// assert_eq!((hit.fraction, hit.point[2], hit.contact[2].round()), (0.5, 4.0, 0.0));
+    /// # Ok::<(), absp::Fault>(())
+    /// ```
+    pub fn sweep(self, start: [f32; 3], end: [f32; 3], shape: Shape) -> Option<Hit> {
+        self.trace(shape.hull(self.up_axis()).moving(start, end))
+    }
+
+    /// Whether a shape reaches into anything that blocks, or through a sheet that does. Touching
+    /// does not count.
+    pub fn overlaps(self, centre: [f32; 3], shape: Shape) -> bool {
+        self.is_blocked(centre, shape.hull(self.up_axis()))
+    }
+
+    /// Each body that a shape [overlaps](Self::overlaps), such as all that a blast reaches.
+    pub fn overlapping(self, centre: [f32; 3], shape: Shape) -> impl Iterator<Item = BodyId> {
+        self.touched_by(centre, shape.hull(self.up_axis()))
+    }
+
+    /// [`move_and_slide`](Self::move_and_slide), for any shape.
+    pub fn slide(self, start: [f32; 3], end: [f32; 3], shape: Shape) -> Slide {
+        slide::slide(&self, shape.hull(self.up_axis()).moving(start, end))
     }
 }
 
@@ -214,6 +209,8 @@ impl fmt::Debug for Collider<'_> {
         f.debug_struct("Collider")
             .field("model", &self.fixed_id)
             .field("placed", &self.placed)
+            .field("actors", &self.actors)
+            .field("ignored", &self.ignored)
             .field("mask", &self.fixed.mask)
             .finish()
     }

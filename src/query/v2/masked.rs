@@ -1,10 +1,14 @@
 use super::bvh;
+use crate::Level;
 use crate::format::v2::{self, Model, Node, RawLevel};
-use crate::format::{Child, ContentFlags, MaterialId, PolygonId};
+use crate::format::{Child, ContentFlags, MaterialId, ModelId, PolygonId};
+#[cfg(feature = "prepare")]
+use crate::level::prepared::PreparedModel;
 use crate::query::face_search::{FaceSearch, Outcome};
 use crate::query::math::{Facing, largest};
-use crate::query::sheet::{Path, Sheet};
-use crate::query::view::{AxialSplit, Link, Plane, View};
+use crate::query::path::Path;
+use crate::query::sheet::Sheet;
+use crate::query::view::{AxialSplit, Link, View};
 use crate::vector::{Vector, add, cross, dot, sub, widen};
 
 /// One model under a mask. A subtree with nothing that the mask matches counts as one leaf.
@@ -15,17 +19,31 @@ pub(super) struct Masked<'l, const INSIDE_OUT: bool> {
     pub(super) raw: &'l RawLevel<'l>,
     pub(super) model: &'l Model,
     pub(super) mask: ContentFlags,
+    #[cfg(feature = "prepare")]
+    pub(super) prepared: Option<&'l PreparedModel>,
 }
 
-impl Plane for v2::Plane {
+impl<'l> Masked<'l, false> {
+    /// None if there is no such model.
     #[inline]
-    fn normal(&self) -> Vector {
-        self.normal
+    pub(super) fn new(level: &'l Level<'_>, id: ModelId, mask: ContentFlags) -> Option<Self> {
+        Some(Self {
+            raw: level.as_raw(),
+            model: level.models().get(id.index())?,
+            mask,
+            #[cfg(feature = "prepare")]
+            prepared: level.prepared.model(id),
+        })
     }
 
-    #[inline]
-    fn signed_distance(&self, point: Vector) -> f64 {
-        dot(self.normal, point) - self.distance
+    pub(super) fn inside_out(self) -> Masked<'l, true> {
+        Masked {
+            raw: self.raw,
+            model: self.model,
+            mask: self.mask,
+            #[cfg(feature = "prepare")]
+            prepared: None,
+        }
     }
 }
 
@@ -50,6 +68,25 @@ impl<const INSIDE_OUT: bool> Masked<'_, INSIDE_OUT> {
             .get(link.0 as usize)
             .filter(|node| node.contents.intersects(self.mask))?;
         Some((node, node.children.map(|child| Link(child.cast_unsigned()))))
+    }
+
+    /// The triangles of a polygon, if it is a sheet that the mask matches.
+    #[inline]
+    fn sheets_of(&self, id: PolygonId) -> impl Iterator<Item = Sheet> {
+        let polygon = &self.raw.polygons[id.index()];
+        let contents = polygon.sheet & self.mask;
+        let triangles = if contents.is_empty() { 0..0 } else { polygon.triangles.range() };
+        self.raw.triangles[triangles].iter().map(move |triangle| Sheet {
+            corners: self.raw.positions(triangle).map(widen),
+            contents,
+            polygon: polygon.is_drawn().then_some(id),
+        })
+    }
+
+    pub(super) fn visit_all_sheets(&self, mut visit: impl FnMut(Sheet)) {
+        bvh::visit_all(&self.raw.bvh, self.model.sheets, |id| {
+            self.sheets_of(id).for_each(&mut visit)
+        });
     }
 
     fn offer(&self, id: PolygonId, search: &mut FaceSearch) -> Outcome {
@@ -116,13 +153,7 @@ impl<const INSIDE_OUT: bool> View for Masked<'_, INSIDE_OUT> {
             return;
         }
         bvh::along(&self.raw.bvh, self.model.sheets, &mut path(), |path, id| {
-            let polygon = &self.raw.polygons[id.index()];
-            let contents = polygon.sheet & self.mask;
-            let triangles = if contents.is_empty() { 0..0 } else { polygon.triangles.range() };
-            for triangle in &self.raw.triangles[triangles] {
-                let corners = self.raw.positions(triangle).map(widen);
-                visit(path, Sheet { corners, contents, polygon: polygon.is_drawn().then_some(id) });
-            }
+            self.sheets_of(id).for_each(|sheet| visit(path, sheet));
         });
     }
 

@@ -3,19 +3,20 @@
 //! Its planes and triangles are brought to the query, and not the query to them. A box then keeps
 //! its sides along the level's axes, and is as exact against a turned model as against the world.
 
-use super::placement::{Frame, Placement};
+use super::placement::Placement;
 use crate::format::{Bounds, ContentFlags, MaterialId, PolygonId, v2};
 use crate::query::face_search::{FaceSearch, Outcome};
+use crate::query::frame::Frame;
 use crate::query::math::largest;
-use crate::query::sheet::{Path, Sheet};
-use crate::query::tolerance::TURN_MARGIN;
+use crate::query::path::Path;
+use crate::query::sheet::Sheet;
 use crate::query::view::{AxialSplit, Link, View};
 use crate::vector::{Vector, widen};
 
 pub(super) struct Placed<V> {
-    stored: V,
-    frame: Frame,
-    bounds: Bounds,
+    pub(super) stored: V,
+    pub(super) frame: Frame,
+    pub(super) bounds: Bounds,
 }
 
 impl<V> Placed<V> {
@@ -39,9 +40,7 @@ impl<V: View<Plane = v2::Plane>> View for Placed<V> {
     #[inline]
     fn split(&self, link: Link) -> Option<(v2::Plane, [Link; 2])> {
         let (plane, children) = self.stored.split(link)?;
-        let normal = self.frame.direction(plane.normal);
-        let distance = plane.distance + self.frame.shift_along(normal);
-        Some((v2::Plane { normal, distance }, children))
+        Some((self.frame.plane(plane), children))
     }
 
     fn blocks(&self, link: Link) -> bool {
@@ -58,11 +57,7 @@ impl<V: View<Plane = v2::Plane>> View for Placed<V> {
 
     fn visit_sheets(&self, path: impl FnOnce() -> Path, mut visit: impl FnMut(&mut Path, Sheet)) {
         let (frame, mut path) = (&self.frame, path());
-        let origin = frame.stored_point(path.origin);
-        let margin = TURN_MARGIN * (largest(path.origin) + largest(origin));
-        let half = frame.stored_half(path.half).map(|half| half + margin);
-        let stored_path =
-            Path { origin, motion: frame.stored_direction(path.motion), half, until: path.until };
+        let stored_path = frame.stored_path(&path);
         self.stored.visit_sheets(
             || stored_path,
             |stored_path, sheet| {

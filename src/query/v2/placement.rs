@@ -2,6 +2,7 @@ use core::array;
 
 use crate::Level;
 use crate::format::{Bounds, ModelId};
+use crate::query::frame::Frame;
 use crate::query::math::{all_finite, narrow};
 use crate::vector::{Vector, add, cross, dot, sub, widen};
 
@@ -31,14 +32,6 @@ pub struct Placement {
     rotation: [f64; 4],
     /// Follows from the rest.
     bounds: Bounds,
-}
-
-/// Takes a model from where it is stored to where it is placed.
-#[derive(Clone, Copy)]
-pub(in crate::query) struct Frame {
-    /// What the three axes become.
-    axes: [Vector; 3],
-    translation: Vector,
 }
 
 impl Level<'_> {
@@ -120,40 +113,5 @@ impl Placement {
         let corner = |bits: usize| array::from_fn(|axis| [min, max][bits >> axis & 1][axis]);
         let corners = (0..8).map(|bits| Bounds::at(narrow(frame.point(widen(corner(bits))))));
         Self { bounds: corners.reduce(Bounds::union).unwrap_or_default(), ..self }
-    }
-}
-
-impl Frame {
-    #[inline]
-    pub(in crate::query) fn direction(&self, [x, y, z]: Vector) -> Vector {
-        array::from_fn(|axis| {
-            self.axes[0][axis] * x + self.axes[1][axis] * y + self.axes[2][axis] * z
-        })
-    }
-
-    #[inline]
-    pub(in crate::query) fn point(&self, stored: Vector) -> Vector {
-        add(self.direction(stored), self.translation)
-    }
-
-    #[inline]
-    pub(in crate::query) fn stored_direction(&self, placed: Vector) -> Vector {
-        self.axes.map(|axis| dot(axis, placed))
-    }
-
-    #[inline]
-    pub(in crate::query) fn stored_point(&self, placed: Vector) -> Vector {
-        self.stored_direction(sub(placed, self.translation))
-    }
-
-    /// The half-extents, along the stored axes, of a box round one along the level's axes.
-    pub(in crate::query) fn stored_half(&self, half: Vector) -> Vector {
-        self.axes.map(|axis| dot(axis.map(f64::abs), half))
-    }
-
-    /// How much further a plane is from the origin once it is placed, and has this normal.
-    #[inline]
-    pub(in crate::query) fn shift_along(&self, normal: Vector) -> f64 {
-        dot(normal, self.translation)
     }
 }

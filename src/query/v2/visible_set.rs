@@ -27,6 +27,30 @@ use crate::query::Frustum;
 #[derive(Clone)]
 pub struct VisibleSet<'l> {
     level: &'l Level<'l>,
+    set: OwnedVisibleSet,
+}
+
+/// A [`VisibleSet`] with no lifetime, to store beside its level. Each call is given the level.
+///
+/// ```
+/// use absp::{Level, query::OwnedVisibleSet};
+///
+/// struct Game {
+///     level: Level<'static>,
+///     visible: OwnedVisibleSet,
+/// }
+///
+/// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
+/// let level = Level::from_bytes(bytes)?;
+/// let mut game = Game { visible: OwnedVisibleSet::new(&level), level };
+/// game.visible.update(&game.level, [64.0, 64.0, 48.0], None);
+/// assert!(game.visible.draw_calls(&game.level).count() > 0);
+/// # Ok::<(), absp::Fault>(())
+/// ```
+///
+/// It may be updated with any level. Between updates, give it the one that it was last updated with.
+#[derive(Clone, Default)]
+pub struct OwnedVisibleSet {
     clusters: Vec<ClusterId>,
     polygons: Vec<PolygonId>,
     /// A bit for each of the level's polygons, set for those in `polygons`.
@@ -38,10 +62,43 @@ pub struct VisibleSet<'l> {
 impl<'l> VisibleSet<'l> {
     /// An empty set.
     pub fn new(level: &'l Level<'l>) -> Self {
+        Self { level, set: OwnedVisibleSet::new(level) }
+    }
+
+    /// Finds what may be seen from `eye`, less the clusters that are outside `frustum`. From a
+    /// point with no [cluster](Level::cluster_at) that is everything, less the polygons outside it.
+    pub fn update(&mut self, eye: [f32; 3], frustum: Option<&Frustum>) {
+        self.set.update(self.level, eye, frustum);
+    }
+
+    /// The clusters, nearest first.
+    pub fn clusters(&self) -> &[ClusterId] {
+        self.set.clusters()
+    }
+
+    /// The drawn polygons, each once, roughly from near to far.
+    pub fn polygons(&self) -> &[PolygonId] {
+        self.set.polygons()
+    }
+
+    /// How many triangles those polygons have.
+    pub fn triangle_count(&self) -> usize {
+        self.set.triangle_count(self.level)
+    }
+
+    /// The ranges of the index buffer that draw those polygons, in rising order. In a compiled
+    /// level, all the calls of one material are therefore together.
+    pub fn draw_calls(&self) -> impl Iterator<Item = DrawCall> {
+        self.set.draw_calls(self.level)
+    }
+}
+
+impl OwnedVisibleSet {
+    /// An empty set, with room for all of a level.
+    pub fn new(level: &Level<'_>) -> Self {
         let (clusters, polygons) =
             (level.as_raw().clusters.len(), level.models()[0].polygons.range().len());
         Self {
-            level,
             clusters: Vec::with_capacity(clusters),
             polygons: Vec::with_capacity(polygons),
             marks: vec![0; level.polygons().len().div_ceil(64)],
@@ -49,17 +106,17 @@ impl<'l> VisibleSet<'l> {
         }
     }
 
-    /// Finds what may be seen from `eye`, less the clusters that are outside `frustum`. From a
-    /// point with no [cluster](Level::cluster_at) that is everything, less the polygons outside it.
-    pub fn update(&mut self, eye: [f32; 3], frustum: Option<&Frustum>) {
-        let (level, raw) = (self.level, self.level.as_raw());
-        self.marks.fill(0);
+    /// See [`VisibleSet::update`].
+    pub fn update(&mut self, level: &Level<'_>, eye: [f32; 3], frustum: Option<&Frustum>) {
+        let raw = level.as_raw();
+        self.marks.clear();
+        self.marks.resize(level.polygons().len().div_ceil(64), 0);
         self.polygons.clear();
         let Some(own) = level.cluster_at(eye) else {
-            self.set_clusters((0..raw.clusters.len() as u32).map(ClusterId), eye, frustum);
-            return self.add_all_polygons(eye, frustum);
+            self.set_clusters(level, (0..raw.clusters.len() as u32).map(ClusterId), eye, frustum);
+            return self.add_all_polygons(level, eye, frustum);
         };
-        self.set_clusters(level.row(own).clusters(), eye, frustum);
+        self.set_clusters(level, level.row(own).clusters(), eye, frustum);
         for cluster in &self.clusters {
             let listed =
                 raw.cluster_polygons[raw.clusters[cluster.index()].polygons.range()].iter();
@@ -80,16 +137,15 @@ impl<'l> VisibleSet<'l> {
     }
 
     /// How many triangles those polygons have.
-    pub fn triangle_count(&self) -> usize {
+    pub fn triangle_count(&self, level: &Level<'_>) -> usize {
         self.polygons
             .iter()
-            .map(|id| self.level.polygons()[id.index()].triangles.range().len())
+            .filter_map(|id| Some(level.polygons().get(id.index())?.triangles.range().len()))
             .sum()
     }
 
-    /// The ranges of the index buffer that draw those polygons, in rising order. In a compiled
-    /// level, all the calls of one material are therefore together.
-    pub fn draw_calls(&self) -> impl Iterator<Item = DrawCall> {
+    /// See [`VisibleSet::draw_calls`].
+    pub fn draw_calls(&self, level: &Level<'_>) -> impl Iterator<Item = DrawCall> {
         let marked = self.marks.iter().enumerate().flat_map(|(word, &bits)| {
             let rests =
                 core::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
@@ -97,18 +153,19 @@ impl<'l> VisibleSet<'l> {
                 .take_while(|&rest| rest != 0)
                 .map(move |rest| 64 * word + rest.trailing_zeros() as usize)
         });
-        DrawCall::covering(marked.map(|index| &self.level.polygons()[index]))
+        DrawCall::covering(marked.filter_map(|index| level.polygons().get(index)))
     }
 
     fn set_clusters(
         &mut self,
+        level: &Level<'_>,
         clusters: impl Iterator<Item = ClusterId>,
         eye: [f32; 3],
         frustum: Option<&Frustum>,
     ) {
         self.ranked.clear();
         for cluster in clusters {
-            let bounds = &self.level.as_raw().clusters[cluster.index()].bounds;
+            let bounds = &level.as_raw().clusters[cluster.index()].bounds;
             if !frustum.is_some_and(|frustum| frustum.culls_box(bounds)) {
                 self.ranked.push((rank(bounds, eye), cluster.0));
             }
@@ -118,8 +175,8 @@ impl<'l> VisibleSet<'l> {
         self.clusters.extend(self.ranked.iter().map(|ranked| ClusterId(ranked.1)));
     }
 
-    fn add_all_polygons(&mut self, eye: [f32; 3], frustum: Option<&Frustum>) {
-        let (level, raw) = (self.level, self.level.as_raw());
+    fn add_all_polygons(&mut self, level: &Level<'_>, eye: [f32; 3], frustum: Option<&Frustum>) {
+        let raw = level.as_raw();
         let world = &level.models()[0];
         self.ranked.clear();
         let mut add = |id: PolygonId| {
@@ -151,6 +208,12 @@ impl<'l> VisibleSet<'l> {
 }
 
 impl core::fmt::Debug for VisibleSet<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.set.fmt(f)
+    }
+}
+
+impl core::fmt::Debug for OwnedVisibleSet {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("VisibleSet")
             .field("clusters", &self.clusters)

@@ -7,8 +7,9 @@
 
 use core::{array, hint::select_unpredictable};
 
-use super::math::scale;
-use super::tolerance::{PARALLEL, TIE_BREAK};
+use crate::query::math::scale;
+use crate::query::path::Contact;
+use crate::query::tolerance::{PARALLEL, TIE_BREAK};
 use crate::vector::{Vector, add};
 
 /// Three coordinates from the centre of the box, then the distance travelled.
@@ -22,14 +23,6 @@ const MAX_PIVOTS: usize = 64;
 pub(super) struct Constraint {
     pub(super) slope: Unknowns,
     pub(super) limit: f64,
-}
-
-pub(super) struct Contact {
-    pub(super) travel: f64,
-    /// The touching point, from the centre of the box.
-    pub(super) offset: Vector,
-    /// Points out of the cell. Its length is the travel saved by each unit of gap along it.
-    pub(super) normal: Vector,
 }
 
 /// One of the four constraints that meet at the current corner.

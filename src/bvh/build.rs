@@ -1,0 +1,243 @@
+//! Builds from the top down, by the surface area heuristic (SAH) over bins.
+//!
+//! A node takes its quads as one part, and splits its largest part until it has eight.
+
+use core::array;
+use smallvec::SmallVec;
+
+use super::{Block, Bvh, IS_BLOCK, InstructionSet, Node, Quad, WIDTH};
+
+const BINS: usize = 16;
+/// A split is chosen from no more quads than this.
+const MAX_SAMPLES: usize = 128;
+/// Below this many nodes, parts are halved. So the time is `n log n` for any quads.
+const MAX_SAH_DEPTH: u32 = 12;
+/// A part of up to this many quads is split at a multiple of 8, so that its blocks are full.
+const FILLED: usize = 64;
+
+/// A fourth lane lets each operation be one instruction.
+#[derive(Clone, Copy)]
+struct Aabb {
+    min: [f32; 4],
+    max: [f32; 4],
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    bounds: Aabb,
+    index: u32,
+}
+
+struct Part<'a> {
+    items: &'a mut [Item],
+    bounds: Aabb,
+}
+
+impl Bvh {
+    /// Each quad has a mask, and a walk finds only those that have a bit of its own. Also returns
+    /// the index of the quad in each slot.
+    pub(crate) fn build(
+        quads: &[(Quad, u32)],
+        instructions: InstructionSet,
+    ) -> (Self, Vec<Option<u32>>) {
+        let item = |(quad, index): (&(Quad, u32), u32)| {
+            let corners = quad.0.map(|[x, y, z]| Aabb { min: [x, y, z, 0.0], max: [x, y, z, 0.0] });
+            Item { bounds: corners.into_iter().fold(Aabb::EMPTY, Aabb::union), index }
+        };
+        let mut items: Vec<_> = quads.iter().zip(0..).map(item).collect();
+        let mut nodes = vec![Node::default()];
+        let mut leaves = Vec::with_capacity(quads.len() / WIDTH);
+        let mut pending = vec![(0, 0, Part::new(&mut items))];
+        while let Some((index, depth, whole)) = pending.pop() {
+            for (lane, part) in whole.into_children(depth < MAX_SAH_DEPTH).into_iter().enumerate() {
+                for (axis, sides) in nodes[index].sides.iter_mut().enumerate() {
+                    (sides[0][lane], sides[1][lane]) =
+                        (part.bounds.min[axis], part.bounds.max[axis]);
+                }
+                if part.items.len() <= WIDTH {
+                    nodes[index].children[lane] = IS_BLOCK | leaves.len() as u32;
+                    leaves.push(&*part.items);
+                } else {
+                    nodes[index].children[lane] = nodes.len() as u32;
+                    pending.push((nodes.len(), depth + 1, part));
+                    nodes.push(Node::default());
+                }
+            }
+        }
+        let blocks: Vec<_> = leaves
+            .iter()
+            .map(|items| Block::of(items.iter().map(|item| &quads[item.index as usize])))
+            .collect();
+        // Children come after their parents.
+        for index in (0..nodes.len()).rev() {
+            nodes[index].masks = nodes[index].children.map(|child| {
+                let masks = match child {
+                    0 => return 0,
+                    IS_BLOCK.. => &blocks[(child - IS_BLOCK) as usize].masks,
+                    _ => &nodes[child as usize].masks,
+                };
+                masks.iter().fold(0, |all, mask| all | mask)
+            });
+        }
+        nodes.shrink_to_fit();
+        let slots =
+            leaves.iter().flat_map(|items| (0..WIDTH).map(|lane| Some(items.get(lane)?.index)));
+        (Self { nodes, blocks, instructions }, slots.collect())
+    }
+}
+
+impl Block {
+    fn of<'q>(quads: impl Iterator<Item = &'q (Quad, u32)>) -> Self {
+        let mut block = Self::default();
+        for (lane, (quad, mask)) in quads.enumerate() {
+            for (axis, corners) in block.corners.iter_mut().enumerate() {
+                (0..4).for_each(|corner| corners[corner][lane] = quad[corner][axis]);
+            }
+            block.masks[lane] = *mask;
+        }
+        block
+    }
+}
+
+impl<'a> Part<'a> {
+    fn new(items: &'a mut [Item]) -> Self {
+        let bounds = items.iter().fold(Aabb::EMPTY, |all, item| all.union(item.bounds));
+        Self { items, bounds }
+    }
+
+    fn into_children(self, uses_sah: bool) -> SmallVec<[Self; WIDTH]> {
+        let mut parts: SmallVec<[Self; WIDTH]> =
+            Some(self).filter(|part| !part.items.is_empty()).into_iter().collect();
+        let weight =
+            |part: &Self| if uses_sah { part.bounds.area() } else { part.items.len() as f32 };
+        while parts.len() < WIDTH {
+            let large =
+                parts.iter().enumerate().filter(|(_, part): &(_, &Self)| part.items.len() > WIDTH);
+            let Some((index, _)) = large.max_by(|a, b| weight(a.1).total_cmp(&weight(b.1))) else {
+                break;
+            };
+            let halves = parts.swap_remove(index).split(uses_sah);
+            parts.extend(halves);
+        }
+        parts
+    }
+
+    fn split(self, uses_sah: bool) -> [Self; 2] {
+        let total = self.items.len();
+        let (axis, below) = match self.cheapest_plane().filter(|_| uses_sah) {
+            Some((axis, plane)) => {
+                let below = partition(self.items, |item| item.bounds.twice_centre()[axis] < plane);
+                (axis, below)
+            }
+            None => (self.bounds.longest_axis(), 0),
+        };
+        let wanted = if below == 0 || below == total { total / 2 } else { below };
+        let count = match total <= FILLED {
+            true => filling(wanted, total),
+            false => wanted,
+        };
+        if count != below {
+            let key = |item: &Item| item.bounds.twice_centre()[axis];
+            let (side, skipped) = if count < below { (0..below, 0) } else { (below..total, below) };
+            self.items[side]
+                .select_nth_unstable_by(count - skipped, |a, b| key(a).total_cmp(&key(b)));
+        }
+        <[_; 2]>::from(self.items.split_at_mut(count)).map(Self::new)
+    }
+
+    /// An axis, and twice the coordinate of the plane that divides the centres best.
+    fn cheapest_plane(&self) -> Option<(usize, f32)> {
+        let stride = self.items.len().div_ceil(MAX_SAMPLES);
+        let samples = || self.items.iter().step_by(stride).map(|item| item.bounds);
+        let centres = samples().fold(Aabb::EMPTY, |all, bounds| {
+            all.union(Aabb { min: bounds.twice_centre(), max: bounds.twice_centre() })
+        });
+        let per_bin: [f32; 4] =
+            array::from_fn(|axis| BINS as f32 / (centres.max[axis] - centres.min[axis]));
+        let mut bins = [[(Aabb::EMPTY, 0); BINS]; 3];
+        for bounds in samples() {
+            let centre = bounds.twice_centre();
+            for (axis, bins) in bins.iter_mut().enumerate() {
+                let bin = &mut bins[(((centre[axis] - centres.min[axis]) * per_bin[axis]) as u32
+                    as usize)
+                    .min(BINS - 1)];
+                *bin = (bin.0.union(bounds), bin.1 + stride);
+            }
+        }
+        let (mut best, mut least) = (None, f32::INFINITY);
+        for (axis, bins) in bins.iter().enumerate() {
+            let running = |all: &mut (Aabb, usize), bin: &(Aabb, usize)| {
+                *all = (all.0.union(bin.0), all.1 + bin.1);
+                all.0.area() * all.1.div_ceil(WIDTH) as f32
+            };
+            let (mut low, mut high, mut above) = ((Aabb::EMPTY, 0), (Aabb::EMPTY, 0), [0.0; BINS]);
+            (1..BINS).rev().for_each(|bin| above[bin] = running(&mut high, &bins[bin]));
+            for bin in 1..BINS {
+                // An empty side has an infinite box, and so a cost that is not a number.
+                let cost = running(&mut low, &bins[bin - 1]) + above[bin];
+                if cost < least {
+                    (best, least) =
+                        (Some((axis, centres.min[axis] + bin as f32 / per_bin[axis])), cost);
+                }
+            }
+        }
+        best
+    }
+}
+
+/// The count nearest `wanted` at which two sides need no more blocks than their `total` does.
+fn filling(wanted: usize, total: usize) -> usize {
+    let blocks = |count: usize| count.div_ceil(WIDTH);
+    let nearby = (0..WIDTH).flat_map(|step| [wanted + step, wanted.saturating_sub(step)]);
+    { nearby }
+        .find(|&count| {
+            0 < count && count < total && blocks(count) + blocks(total - count) == blocks(total)
+        })
+        .unwrap_or(wanted)
+}
+
+/// Puts those that are `below` first, with no branch, and counts them.
+fn partition(items: &mut [Item], is_below: impl Fn(&Item) -> bool) -> usize {
+    (0..items.len()).fold(0, |count, index| {
+        let is_below = is_below(&items[index]);
+        items.swap(count, index);
+        count + usize::from(is_below)
+    })
+}
+
+impl Aabb {
+    const EMPTY: Self = Self { min: [f32::INFINITY; 4], max: [f32::NEG_INFINITY; 4] };
+
+    #[inline]
+    fn union(self, other: Self) -> Self {
+        Self {
+            min: array::from_fn(|i| {
+                if self.min[i] < other.min[i] { self.min[i] } else { other.min[i] }
+            }),
+            max: array::from_fn(|i| {
+                if self.max[i] > other.max[i] { self.max[i] } else { other.max[i] }
+            }),
+        }
+    }
+
+    #[inline]
+    fn twice_centre(&self) -> [f32; 4] {
+        array::from_fn(|axis| self.min[axis] + self.max[axis])
+    }
+
+    #[inline]
+    fn size(&self) -> [f32; 4] {
+        array::from_fn(|axis| self.max[axis] - self.min[axis])
+    }
+
+    #[inline]
+    fn area(&self) -> f32 {
+        let [x, y, z, _] = self.size();
+        x * y + y * z + z * x
+    }
+
+    fn longest_axis(&self) -> usize {
+        let size = self.size();
+        (1..3).fold(0, |longest, axis| if size[axis] > size[longest] { axis } else { longest })
+    }
+}

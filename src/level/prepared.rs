@@ -1,0 +1,114 @@
+//! What [`Level::prepare`](super::Level::prepare) keeps beside the records. `query::prepared` builds
+//! and reads it.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use crate::bvh::Bvh;
+use crate::format::{Bounds, ContentFlags, ModelId, PolygonId, TriangleId};
+
+/// It follows from the records, so it makes no two levels differ. A clone shares it.
+#[derive(Clone, Default)]
+pub(crate) struct Prepared(pub(crate) OnceLock<Arc<[Option<Box<PreparedModel>>]>>);
+
+pub(crate) struct PreparedModel {
+    /// The boundary of the model's tree, and its sheets. A quad's mask is the contents that change
+    /// across it.
+    pub(crate) bvh: Bvh,
+    /// One for each slot of the BVH.
+    pub(crate) faces: Vec<Face>,
+    /// The drawn triangles that lie on each face, largest first.
+    pub(crate) candidates: Vec<(TriangleId, PolygonId)>,
+    /// The largest coordinate of any face.
+    pub(crate) size: f64,
+    /// Every face is there up to this far from the origin, along each axis.
+    pub(crate) reach: f64,
+    /// A box round the faces, and the contents of all that is outside it. None if they have no end.
+    pub(crate) outside: Option<(Bounds, ContentFlags)>,
+}
+
+/// A convex piece of a volume's surface, or a triangle of a sheet.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Face {
+    /// As the node that it lies on has it.
+    pub(crate) plane: i32,
+    /// The contents behind that plane.
+    pub(crate) back: ContentFlags,
+    pub(crate) drawn: PackedDrawn,
+    /// How far its corners may be from their true places, in `query::prepared::error_unit`s.
+    pub(crate) error: u16,
+    pub(crate) kind: FaceKind,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum FaceKind {
+    #[default]
+    Volume,
+    /// It borders a leaf with no volume, and only the tree knows what that does to a trace.
+    Thin,
+    Sheet,
+}
+
+/// What is drawn on a face.
+pub(crate) enum Drawn {
+    Whole(PolygonId),
+    /// A run of the model's candidates.
+    Among {
+        first: usize,
+        count: usize,
+    },
+    /// Perhaps nothing. The model's stored hierarchy can say.
+    Unknown,
+}
+
+/// A count in the low bits, and an index above. A count of 0 is one polygon, and index 0 is unknown.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PackedDrawn(u32);
+
+impl PackedDrawn {
+    const COUNT_BITS: u32 = 5;
+    pub(crate) const MAX_COUNT: usize = (1 << Self::COUNT_BITS) - 1;
+
+    /// What does not fit is unknown.
+    pub(crate) fn new(drawn: Drawn) -> Self {
+        let (index, count) = match drawn {
+            Drawn::Whole(polygon) => (polygon.index(), 0),
+            Drawn::Among { first, count: count @ 1..=Self::MAX_COUNT } => (first, count as u32),
+            _ => return Self(0),
+        };
+        let above = u32::try_from(index + 1)
+            .ok()
+            .and_then(|index| index.checked_mul(1 << Self::COUNT_BITS));
+        Self(above.map_or(0, |above| above | count))
+    }
+
+    #[inline]
+    pub(crate) fn get(self) -> Drawn {
+        match ((self.0 >> Self::COUNT_BITS).checked_sub(1), self.0 as usize & Self::MAX_COUNT) {
+            (None, _) => Drawn::Unknown,
+            (Some(index), 0) => Drawn::Whole(PolygonId(index)),
+            (Some(first), count) => Drawn::Among { first: first as usize, count },
+        }
+    }
+}
+
+impl Prepared {
+    #[inline]
+    pub(crate) fn model(&self, id: ModelId) -> Option<&PreparedModel> {
+        self.0.get()?.get(id.index())?.as_deref()
+    }
+}
+
+impl PartialEq for Prepared {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Prepared {}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.get().is_some().fmt(f)
+    }
+}

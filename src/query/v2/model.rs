@@ -1,0 +1,83 @@
+//! One model of a collider, where it is stored or where it is placed.
+
+use super::masked::Masked;
+use super::placed::Placed;
+use crate::query::frame::Frame;
+use crate::query::hit::Hit;
+#[cfg(feature = "prepare")]
+use crate::query::prepared::{Faces, Shortcut};
+use crate::query::shape::{Hull, Trace};
+use crate::query::view::View;
+use crate::query::{ray, sweep};
+
+/// Each query tries the model's prepared BVH, if it has one. The tree answers what that leaves open.
+pub(super) trait Model: View + Sized {
+    fn stored(&self) -> &Masked<'_, false>;
+    fn frame(&self) -> Option<&Frame>;
+
+    #[cfg(feature = "prepare")]
+    #[inline]
+    fn shortcut(&self) -> Option<Shortcut<'_, Self>> {
+        let Masked { raw, mask, prepared, .. } = *self.stored();
+        Some(Shortcut {
+            view: self,
+            faces: Faces { raw, model: prepared?, mask, frame: self.frame() },
+        })
+    }
+
+    #[inline]
+    fn trace(&self, trace: Trace) -> Option<Hit> {
+        #[cfg(feature = "prepare")]
+        if let Some(Ok(hit)) = self.shortcut().map(|shortcut| match trace.hull {
+            Hull::POINT => shortcut.cast_ray(trace.start, trace.end),
+            _ => shortcut.sweep(trace),
+        }) {
+            return hit;
+        }
+        sweep::sweep(self, trace)
+    }
+
+    #[inline]
+    fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        #[cfg(feature = "prepare")]
+        if let Some(Ok(is_clear)) = self.shortcut().map(|shortcut| shortcut.line_of_sight(from, to))
+        {
+            return is_clear;
+        }
+        ray::line_of_sight(self, from, to)
+    }
+
+    #[inline]
+    fn overlaps(&self, centre: [f32; 3], hull: Hull) -> bool {
+        #[cfg(feature = "prepare")]
+        if hull != Hull::POINT
+            && let Some(Ok(overlaps)) =
+                self.shortcut().map(|shortcut| shortcut.overlaps(centre, hull))
+        {
+            return overlaps;
+        }
+        sweep::overlaps(self, centre, hull)
+    }
+}
+
+impl Model for Masked<'_, false> {
+    #[inline]
+    fn stored(&self) -> &Masked<'_, false> {
+        self
+    }
+
+    #[inline]
+    fn frame(&self) -> Option<&Frame> {
+        None
+    }
+}
+
+impl Model for Placed<Masked<'_, false>> {
+    fn stored(&self) -> &Masked<'_, false> {
+        &self.stored
+    }
+
+    fn frame(&self) -> Option<&Frame> {
+        Some(&self.frame)
+    }
+}

@@ -1,0 +1,202 @@
+//! A collider's triangles: the one at a hit, those in a box, and the surface of all that blocks.
+
+use alloc::vec::Vec;
+use core::array;
+
+use super::bvh;
+use super::collider::Collider;
+use super::model::Model;
+use crate::format::{Bounds, MaterialId, PolygonId, TriangleId};
+use crate::level::EntityRef;
+use crate::query::boundary::{TooIntricate, visit_boundary};
+use crate::query::hit::{BodyId, Hit};
+use crate::query::math::{advance, largest, narrow, unit};
+use crate::query::path::Path;
+use crate::query::sweep::Facet;
+use crate::query::view::View;
+use crate::vector::{Vector, cross, dot, sub, widen};
+
+/// What is drawn at a [`Hit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfacePoint {
+    /// The triangle, of the hit's polygon.
+    pub triangle: TriangleId,
+    /// The barycentric weight of each of its corners, to blend any other attribute with.
+    pub weights: [f32; 3],
+    /// The texture coordinates (UV).
+    pub uv: [f32; 2],
+    /// The unit normal that shades it, turned with its model. It may differ from the hit's.
+    pub normal: [f32; 3],
+}
+
+/// A drawn triangle of one of a [`Collider`]'s models.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawnTriangle {
+    /// Its corners where its model is now, anticlockwise from the front.
+    pub corners: [[f32; 3]; 3],
+    /// Which triangle of the level it is.
+    pub triangle: TriangleId,
+    /// Its polygon.
+    pub polygon: PolygonId,
+    /// The material of that polygon.
+    pub material: Option<MaterialId>,
+    /// The model or the placement that has it.
+    pub body: BodyId,
+}
+
+impl<'l> Collider<'l> {
+    /// The triangle and the texture coordinates at one of this collider's hits. None if the hit has
+    /// no drawn polygon.
+    ///
+    /// ```
+    /// # let bytes = include_bytes!("../../../spec/conformance/v2/valid/pool.absp");
+    /// # let level = absp::Level::from_bytes(bytes)?;
+    /// let world = level.world();
+    /// let hit = world.cast_ray([64.0, 32.0, 48.0], [64.0, 32.0, -16.0]).unwrap();
+    /// let surface = world.surface_at(&hit).unwrap();
+    /// assert_eq!(surface.weights.iter().sum::<f32>(), 1.0);
+    /// assert_eq!(world.entity_at(&hit).unwrap().class(), "worldspawn");
+    /// # Ok::<(), absp::Fault>(())
+    /// ```
+    pub fn surface_at(self, hit: &Hit) -> Option<SurfacePoint> {
+        let (raw, frame) = (self.fixed.raw, self.placement_of(hit.body).map(|one| one.frame()));
+        let point =
+            frame.map_or(widen(hit.contact), |frame| frame.stored_point(widen(hit.contact)));
+        let nearest = raw.polygons.get(hit.polygon?.index())?.triangles.range().map(|index| {
+            let corners = raw.positions(&raw.triangles[index]).map(|at| sub(widen(at), point));
+            let weights = weights_nearest_origin(corners);
+            let gap = blend(corners, weights);
+            (dot(gap, gap), index, weights)
+        });
+        let (_, index, weights) = nearest.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let vertices = raw.triangles[index].corners.map(|corner| &raw.vertices[corner as usize]);
+        let [u, v, _] = narrow(blend(vertices.map(|at| widen([at.uv[0], at.uv[1], 0.0])), weights));
+        let normal = unit(blend(vertices.map(|vertex| widen(vertex.normal)), weights));
+        Some(SurfacePoint {
+            triangle: TriangleId(index as u32),
+            weights: narrow(weights),
+            uv: [u, v],
+            normal: narrow(frame.map_or(normal, |frame| frame.direction(normal))),
+        })
+    }
+
+    /// The entity whose model was hit: in a compiled level, `worldspawn` for the world. An actor
+    /// has none. It looks through the entities in turn.
+    pub fn entity_at(self, hit: &Hit) -> Option<EntityRef<'l>> {
+        let model = Some(hit.model).filter(|_| !matches!(hit.body, BodyId::Actor(_)))?;
+        self.level.entities().find(|entity| entity.model() == Some(model))
+    }
+
+    /// The drawn triangles that reach into a box or touch it, whatever the mask: those that a
+    /// decal there may lie on.
+    pub fn drawn_triangles_in(self, bounds: Bounds) -> Vec<DrawnTriangle> {
+        let [min, max] = [bounds.min, bounds.max].map(widen);
+        let origin = array::from_fn(|axis| min[axis].midpoint(max[axis]));
+        let half = sub(max, origin).map(f64::abs);
+        let region = Path { origin, motion: [0.0; 3], half, radius: 0.0, until: 0.0 };
+        let mut found = Vec::new();
+        if half.iter().all(|half| half.is_finite()) {
+            self.fixed()
+                .into_iter()
+                .for_each(|view| push_drawn(view, BodyId::Fixed, region, &mut found));
+            for (body, view) in self.placed_where(|one| region.comes_near(one.bounds())) {
+                push_drawn(&view, body, region, &mut found);
+            }
+        }
+        found
+    }
+
+    /// The surface of all that blocks, for a physics engine or a navigation mesh. It has what is
+    /// not drawn, such as clip, and each sheet once. Placed models are where they are now, and
+    /// actors are left out.
+    ///
+    /// A volume's triangles run anticlockwise from outside. They have T-junctions, and those of a
+    /// surface with no end stop at four times the model's largest coordinate.
+    ///
+    /// # Errors
+    /// When a tree has far more surface than any compiled one of its size.
+    pub fn blocking_triangles(self) -> Result<Vec<[[f32; 3]; 3]>, TooIntricate> {
+        let mut found = Vec::new();
+        self.fixed().into_iter().try_for_each(|view| push_blocking(view, &mut found))?;
+        self.placed_where(|_| true).try_for_each(|(_, view)| push_blocking(&view, &mut found))?;
+        Ok(found)
+    }
+}
+
+fn blend(corners: [Vector; 3], weights: Vector) -> Vector {
+    (0..3).fold([0.0; 3], |sum, index| advance(sum, corners[index], weights[index]))
+}
+
+/// Of the point of a triangle that is nearest the origin.
+fn weights_nearest_origin(corners @ [a, b, c]: [Vector; 3]) -> Vector {
+    let normal = cross(sub(b, a), sub(c, a));
+    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| dot(normal, cross(from, to)));
+    let total = dot(areas, [1.0; 3]);
+    if total > 0.0 && areas.iter().all(|&area| area >= 0.0) {
+        return areas.map(|area| area / total);
+    }
+    let on_edges = [0, 1, 2].map(|from| {
+        let (to, mut weights) = ((from + 1) % 3, [0.0; 3]);
+        let edge = sub(corners[to], corners[from]);
+        let along = -dot(corners[from], edge) / dot(edge, edge).max(f64::MIN_POSITIVE);
+        (weights[from], weights[to]) = (1.0 - along.clamp(0.0, 1.0), along.clamp(0.0, 1.0));
+        let gap = blend(corners, weights);
+        (dot(gap, gap), weights)
+    });
+    on_edges.into_iter().fold(on_edges[0], |best, next| if next.0 < best.0 { next } else { best }).1
+}
+
+fn push_drawn(view: &impl Model, body: BodyId, region: Path, found: &mut Vec<DrawnTriangle>) {
+    let (raw, model, frame) = (view.stored().raw, view.stored().model, view.frame());
+    for root in [model.faces, model.sheets].into_iter().filter(|&root| root >= 0) {
+        let mut stored = frame.map_or(region, |frame| frame.stored_path(&region));
+        bvh::along(&raw.bvh, root, &mut stored, |_, id| {
+            let polygon = &raw.polygons[id.index()];
+            for index in polygon.triangles.range().filter(|_| polygon.is_drawn()) {
+                let corners = raw.positions(&raw.triangles[index]).map(widen);
+                let corners @ [a, b, c] =
+                    corners.map(|at| frame.map_or(at, |frame| frame.point(at)));
+                // A facet's front is open, so a box that only touches that finds it from behind.
+                let meets = |corners| {
+                    Facet::of_triangle(corners, region.origin).met_by(&region, 0.0).is_some()
+                };
+                if meets(corners) || meets([a, c, b]) {
+                    let (triangle, material) = (TriangleId(index as u32), polygon.material_id());
+                    found.push(DrawnTriangle {
+                        corners: corners.map(narrow),
+                        triangle,
+                        polygon: id,
+                        material,
+                        body,
+                    });
+                }
+            }
+        });
+    }
+}
+
+fn push_blocking(view: &impl Model, found: &mut Vec<[[f32; 3]; 3]>) -> Result<(), TooIntricate> {
+    let (stored, frame) = (view.stored(), view.frame());
+    let mut push = |corners: [Vector; 3]| {
+        let corners = corners.map(|at| narrow(frame.map_or(at, |frame| frame.point(at))));
+        let [a, b, c] = corners.map(widen);
+        found.extend((largest(cross(sub(b, a), sub(c, a))) > 0.0).then_some(corners));
+    };
+    let reach = 2.0 * stored.extent();
+    visit_boundary(
+        stored,
+        reach,
+        |contents| contents.is_empty(),
+        |piece| {
+            let corners = piece.corners;
+            for index in (2..corners.len()).filter(|_| !piece.is_thin) {
+                let [a, b, c] = [corners[0], corners[index - 1], corners[index]];
+                push(if piece.sides[0] { [a, b, c] } else { [a, c, b] });
+            }
+        },
+    )?;
+    stored.visit_all_sheets(|sheet| push(sheet.corners));
+    Ok(())
+}
