@@ -15,6 +15,7 @@ mod queries;
 mod sources;
 mod subject;
 mod table;
+mod tracing;
 mod visibility;
 
 use absp::{Level, format::Version, query::Tree};
@@ -48,6 +49,9 @@ fn main() {
         }
         for path in levels.iter().filter(|_| wants("queries")) {
             if is_second { queries::run::<Level<'_>>(path) } else { queries::run::<Tree<'_>>(path) }
+        }
+        if wants("tracing") && is_second {
+            levels.iter().for_each(|path| tracing::run(path));
         }
         if wants("drawing") && is_second {
             let maps = levels.iter().filter(|level| level.extension() == Some("map".as_ref()));

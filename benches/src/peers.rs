@@ -1,11 +1,12 @@
 //! The same questions, put to parry3d and obvhs.
 
 use absp::compile::{self, Mesh, Scene};
+use absp::{UpAxis, query::Shape};
 use obvhs::ray::{Ray, RayHit};
 use obvhs::{BvhBuildParams, bvh2, cwbvh, rt_triangle::RtTriangle, triangle::Triangle};
 use parry3d::math::{Pose, Vector};
 use parry3d::query::{self, PointQuery, RayCast, ShapeCastOptions};
-use parry3d::shape::{Cuboid, TriMesh, TriMeshFlags};
+use parry3d::shape::{Ball, Capsule, Cuboid, TriMesh, TriMeshFlags};
 use std::{collections::HashMap, time::Duration};
 
 pub type Segment = [[f32; 3]; 2];
@@ -60,19 +61,22 @@ impl Parry {
         self.0.contains_local_point(point.into())
     }
 
-    pub fn sweep_box(&self, [start, end]: Segment, half: [f32; 3]) -> Option<f32> {
+    pub fn sweep(&self, [start, end]: Segment, shape: Shape, up: UpAxis) -> Option<f32> {
         let (pose, motion) =
             (Pose::from_translation(start.into()), Vector::from(end) - Vector::from(start));
-        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let hit = query::cast_shapes(
-            &pose,
-            motion,
-            &Cuboid::new(half.into()),
-            &Pose::IDENTITY,
-            Vector::ZERO,
-            &self.0,
-            options,
-        );
+        let cast = |shape: &dyn parry3d::shape::Shape| {
+            let (still, options) = (Vector::ZERO, ShapeCastOptions::with_max_time_of_impact(1.0));
+            query::cast_shapes(&pose, motion, shape, &Pose::IDENTITY, still, &self.0, options)
+        };
+        let hit = match shape {
+            Shape::Box { half_extents } => cast(&Cuboid::new(half_extents.into())),
+            Shape::Sphere { radius } => cast(&Ball::new(radius)),
+            Shape::Capsule { radius, half_height } if up == UpAxis::Y => {
+                cast(&Capsule::new_y(half_height, radius))
+            }
+            Shape::Capsule { radius, half_height } => cast(&Capsule::new_z(half_height, radius)),
+            _ => unimplemented!("{shape:?}"),
+        };
         hit.unwrap().map(|hit| hit.time_of_impact)
     }
 }

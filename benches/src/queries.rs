@@ -1,6 +1,7 @@
 //! Rays, points, boxes and the time to load and answer one query, on one level.
 
-use absp::format::Version;
+use absp::format::{Bounds, Version};
+use absp::{UpAxis, query::Shape};
 use std::{hint::black_box, path::Path};
 
 use crate::peers::{Indexed, Obvhs, Parry, Segment, triangles_of_meshes};
@@ -10,7 +11,7 @@ use crate::subject::{Subject, read};
 use crate::table::Target::{Faster, Unset};
 use crate::table::{duration, each, name_of, race, row, seconds};
 
-const RAYS: usize = 100_000;
+pub const RAYS: usize = 100_000;
 const POINTS: usize = 20_000;
 const BOXES: usize = 5_000;
 
@@ -36,6 +37,21 @@ pub fn rays(ours: &impl Subject, is_indoors: bool, count: usize) -> Vec<Segment>
         .collect();
     assert!(rays.len() == count, "the level has almost no room inside");
     rays
+}
+
+/// The half-extents of a player in a level, and of a box to scale beside a mesh.
+pub fn player(bounds: Bounds, is_level: bool) -> [f32; 3] {
+    let scale = if is_level { 1.0 } else { (bounds.max[0] - bounds.min[0]) / 2048.0 };
+    [16.0, 16.0, 28.0].map(|units| units * scale)
+}
+
+pub fn shortened([start, end]: Segment, times: f32) -> Segment {
+    [start, [0, 1, 2].map(|axis| start[axis] + (end[axis] - start[axis]) / times)]
+}
+
+/// A sixteenth of the rays whose start has room.
+pub fn moves(rays: &[Segment], has_room: impl Fn([f32; 3]) -> bool) -> Vec<Segment> {
+    rays.iter().filter(|ray| has_room(ray[0])).take(BOXES).map(|&ray| shortened(ray, 16.0)).collect()
 }
 
 pub fn run<S: Subject>(path: &Path) {
@@ -81,19 +97,11 @@ pub fn run<S: Subject>(path: &Path) {
     ]);
     row(&format!("Point, {name}"), "parry3d", times, duration, Faster(10.0));
 
-    // A player in a level, and a box to scale beside a mesh. It moves a sixteenth of the level.
-    let half = [16.0, 16.0, 28.0].map(|units| {
-        if is_level { units } else { units * (bounds.max[0] - bounds.min[0]) / 2048.0 }
-    });
-    let moves = rays.iter().filter(|ray| !ours.overlaps(ray[0], half)).take(BOXES);
-    let moves: Vec<_> = moves
-        .map(|&[start, end]| {
-            [start, [0, 1, 2].map(|axis| start[axis] + (end[axis] - start[axis]) / 16.0)]
-        })
-        .collect();
+    let half = player(bounds, is_level);
+    let moves = moves(&rays, |start| !ours.overlaps(start, half));
     let times = race([
         &mut each(&moves, |path| ours.sweep(path, half)),
-        &mut each(&moves, |path| parry.sweep_box(path, half)),
+        &mut each(&moves, |path| parry.sweep(path, Shape::Box { half_extents: half }, UpAxis::Z)),
     ]);
     row(&format!("Box sweep, {name}"), "parry3d", times, duration, for_boxes);
 

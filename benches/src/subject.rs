@@ -79,7 +79,7 @@ impl Subject for Tree<'static> {
 }
 
 /// What has a drawn surface blocks, as it does for the peers.
-fn drawn<'l>(level: &'l Level<'_>) -> Collider<'l> {
+pub fn drawn<'l>(level: &'l Level<'_>) -> Collider<'l> {
     level.world().with_mask(ContentFlags::SHOT | ContentFlags::LIQUID)
 }
 
