@@ -5,13 +5,13 @@
 use core::array;
 use smallvec::SmallVec;
 
-use super::{Block, Bvh, IS_BLOCK, InstructionSet, Node, Quad, WIDTH};
+use super::{Block, Bvh, IS_BLOCK, InstructionSet, MAX_DEPTH, Node, Quad, WIDTH};
 
 const BINS: usize = 16;
 /// A split is chosen from no more quads than this.
 const MAX_SAMPLES: usize = 128;
 /// Below this many nodes, parts are halved. So the time is `n log n` for any quads.
-const MAX_SAH_DEPTH: u32 = 12;
+const MAX_SAH_DEPTH: usize = MAX_DEPTH - 12;
 /// A part of up to this many quads is split at a multiple of 8, so that its blocks are full.
 const FILLED: usize = 64;
 
@@ -33,14 +33,10 @@ struct Part<'a> {
     bounds: Aabb,
 }
 
-impl Bvh {
-    /// Each quad has a mask, and a walk finds only those that have a bit of its own. Also returns
-    /// the index of the quad in each slot.
-    pub(crate) fn build(
-        quads: &[(Quad, u32)],
-        instructions: InstructionSet,
-    ) -> (Self, Vec<Option<u32>>) {
-        let item = |(quad, index): (&(Quad, u32), u32)| {
+impl<T: Copy + Default> Bvh<T> {
+    /// From quads, each with its mask and its item. There are fewer than 2²⁹.
+    pub(crate) fn build(quads: &[(Quad, u32, T)], instructions: InstructionSet) -> Self {
+        let item = |(quad, index): (&(Quad, u32, T), u32)| {
             let corners = quad.0.map(|[x, y, z]| Aabb { min: [x, y, z, 0.0], max: [x, y, z, 0.0] });
             Item { bounds: corners.into_iter().fold(Aabb::EMPTY, Aabb::union), index }
         };
@@ -66,7 +62,7 @@ impl Bvh {
         }
         let blocks: Vec<_> = leaves
             .iter()
-            .map(|items| Block::of(items.iter().map(|item| &quads[item.index as usize])))
+            .map(|items| Block::of(items.iter().map(|item| quads[item.index as usize])))
             .collect();
         // Children come after their parents.
         for index in (0..nodes.len()).rev() {
@@ -80,20 +76,18 @@ impl Bvh {
             });
         }
         nodes.shrink_to_fit();
-        let slots =
-            leaves.iter().flat_map(|items| (0..WIDTH).map(|lane| Some(items.get(lane)?.index)));
-        (Self { nodes, blocks, instructions }, slots.collect())
+        Self { nodes, blocks, instructions }
     }
 }
 
-impl Block {
-    fn of<'q>(quads: impl Iterator<Item = &'q (Quad, u32)>) -> Self {
+impl<T: Copy + Default> Block<T> {
+    fn of(quads: impl Iterator<Item = (Quad, u32, T)>) -> Self {
         let mut block = Self::default();
-        for (lane, (quad, mask)) in quads.enumerate() {
+        for (lane, (quad, mask, item)) in quads.enumerate() {
             for (axis, corners) in block.corners.iter_mut().enumerate() {
                 (0..4).for_each(|corner| corners[corner][lane] = quad[corner][axis]);
             }
-            block.masks[lane] = *mask;
+            (block.masks[lane], block.items[lane]) = (mask, item);
         }
         block
     }

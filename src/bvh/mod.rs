@@ -11,9 +11,11 @@ mod lanes;
 mod walk;
 
 pub use instruction_set::InstructionSet;
-pub(crate) use walk::Probe;
+pub(crate) use walk::{Onward, Probe};
 
 const WIDTH: usize = 8;
+/// No more nodes than this are above a block.
+const MAX_DEPTH: usize = 24;
 /// Set in a child that is a block.
 const IS_BLOCK: u32 = 1 << 31;
 
@@ -22,10 +24,12 @@ type Lanes = [f32; WIDTH];
 /// Corners in order round the rim. A triangle has its last corner twice.
 pub(crate) type Quad = [[f32; 3]; 4];
 
-pub(crate) struct Bvh {
+/// Each quad has a mask and an item of the caller's. A walk finds only quads whose mask shares a bit
+/// with its own.
+pub(crate) struct Bvh<T> {
     /// The root is first.
     nodes: Vec<Node>,
-    blocks: Vec<Block>,
+    blocks: Vec<Block<T>>,
     instructions: InstructionSet,
 }
 
@@ -39,31 +43,63 @@ struct Node {
     masks: [u32; WIDTH],
 }
 
-/// The quads of one leaf. A quad's *slot* is its block's index times 8, plus its lane.
+/// By axis, and then by corner.
+type Corners = [[Lanes; 4]; 3];
+
+/// The quads of one leaf.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-struct Block {
-    /// By axis, and then by corner.
-    corners: [[Lanes; 4]; 3],
+struct Block<T> {
+    corners: Corners,
     masks: [u32; WIDTH],
+    items: [T; WIDTH],
 }
 
-impl Bvh {
-    #[inline]
-    pub(crate) fn quad(&self, slot: usize) -> Quad {
-        let [x, y, z] = &self.blocks[slot / WIDTH].corners;
-        core::array::from_fn(|corner| [x, y, z].map(|axis| axis[corner][slot % WIDTH]))
+/// A quad that a walk has found.
+#[derive(Clone, Copy)]
+pub(crate) struct Found<'b, T> {
+    block: &'b Block<T>,
+    pub(crate) slot: Slot,
+}
+
+/// Where a quad is kept: its block's index times 8, plus its lane.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot(u32);
+
+impl Slot {
+    #[inline(always)]
+    fn lane(self) -> usize {
+        self.0 as usize % WIDTH
+    }
+}
+
+impl<'b, T> Found<'b, T> {
+    #[inline(always)]
+    pub(crate) fn corner(&self, corner: usize) -> [f32; 3] {
+        let ([x, y, z], lane) = (&self.block.corners, self.slot.lane());
+        [x[corner][lane], y[corner][lane], z[corner][lane]]
     }
 
-    /// Of a quad's first corner.
-    #[inline]
-    pub(crate) fn coordinate(&self, slot: usize, axis: usize) -> f32 {
-        self.blocks[slot / WIDTH].corners[axis][0][slot % WIDTH]
+    /// Of its first corner.
+    #[inline(always)]
+    pub(crate) fn coordinate(&self, axis: usize) -> f32 {
+        self.block.corners[axis][0][self.slot.lane()]
     }
 
-    #[inline]
-    pub(crate) fn mask(&self, slot: usize) -> u32 {
-        self.blocks[slot / WIDTH].masks[slot % WIDTH]
+    #[inline(always)]
+    pub(crate) fn mask(&self) -> u32 {
+        self.block.masks[self.slot.lane()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn item(&self) -> &'b T {
+        &self.block.items[self.slot.lane()]
+    }
+}
+
+impl<T> Bvh<T> {
+    pub(crate) fn item_mut(&mut self, slot: Slot) -> &mut T {
+        &mut self.blocks[slot.0 as usize / WIDTH].items[slot.lane()]
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -1,114 +1,156 @@
-//! Walks along a ray or a moving box, near children first.
+//! Walks along a ray or a moving shape, near children first.
 
-use fearless_simd::{Simd, dispatch};
-use smallvec::SmallVec;
+use core::ops::ControlFlow;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, i32x8, mask32x8};
 
-use super::lanes::{Shear, Slabs, matching, sides_of};
-use super::{Block, Bvh, IS_BLOCK, WIDTH};
+use super::lanes::{Shear, Slabs, matching, separate};
+use super::{Block, Bvh, Found, IS_BLOCK, MAX_DEPTH, Slot, WIDTH};
 
-/// A box whose centre is at `origin + motion * t`, for `t` from 0 to `until`.
+/// All that is within `radius` of a box, whose centre is at `origin + motion * t` for `t` from 0 to
+/// `until`.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Probe {
     pub(crate) origin: [f32; 3],
     pub(crate) motion: [f32; 3],
     pub(crate) half: [f32; 3],
+    pub(crate) radius: f32,
     pub(crate) until: f32,
     /// It finds every quad that it comes this near. That must cover the rounding of the coordinates.
     pub(crate) margin: f32,
     pub(crate) mask: u32,
 }
 
-/// The numbers of the bits that are set.
-#[inline(always)]
-fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % WIDTH)?;
-        bits &= bits - 1;
-        Some(lane)
-    })
+/// Whether to go on, and until what time.
+pub(crate) type Onward = ControlFlow<(), f32>;
+
+/// The lanes that are met, to be taken in order of time with no branch. Each is the bits of its
+/// time, which sort as the time does, with the lane's number in place of the last three.
+#[derive(Clone, Copy)]
+struct Queue<S: Simd>(i32x8<S>);
+
+impl<S: Simd> Queue<S> {
+    const LANE: i32 = WIDTH as i32 - 1;
+    const NEVER: i32 = i32::MAX;
+
+    #[inline(always)]
+    fn new(simd: S, is_met: mask32x8<S>, times: f32x8<S>) -> Self {
+        let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let keys = times.bitcast::<i32x8<S>>() & (Self::NEVER - Self::LANE) | lanes;
+        Self(is_met.select(keys, i32x8::splat(simd, Self::NEVER)))
+    }
+
+    #[inline(always)]
+    fn limit(until: f32) -> i32 {
+        until.abs().to_bits().cast_signed() | Self::LANE
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, simd: S, until: f32) -> Option<usize> {
+        let first = self.0.reduce_min();
+        self.0 = self.0.simd_eq(first).select(i32x8::splat(simd, Self::NEVER), self.0);
+        (first <= Self::limit(until)).then_some((first & Self::LANE) as usize)
+    }
+
+    #[inline(always)]
+    fn has_any(&self, until: f32) -> bool {
+        self.0.simd_le(Self::limit(until)).any_true()
+    }
 }
 
-impl Bvh {
-    /// Visits the slots of quads that a ray may meet. `visit` is told whether the ray's line surely
-    /// goes through the quad, and returns the time until which to go on looking. The ray has a length.
-    #[inline]
-    pub(crate) fn along_ray(&self, probe: &Probe, mut visit: impl FnMut(usize, bool) -> f32) {
+impl<T> Bvh<T> {
+    /// Visits the quads that a ray may meet. `visit` is told whether the ray's line surely goes
+    /// through the quad. The ray has a length.
+    #[inline(always)]
+    pub(crate) fn along_ray<'b>(
+        &'b self,
+        probe: &Probe,
+        mut visit: impl FnMut(Found<'b, T>, bool) -> Onward,
+    ) {
         dispatch!(self.instructions.level, simd => {
-            let shear = Shear::new(probe.origin, probe.motion, probe.margin);
-            self.walk(simd, probe, #[inline(always)] |_, block, first, until| {
-                let [near, through] = shear.pierce(simd, block, matching(simd, &block.masks, probe.mask));
-                for lane in lanes(near) {
-                    *until = visit(first + lane, through >> lane & 1 == 1);
+            let shear = Shear::new(probe);
+            self.walk(simd, probe, #[inline(always)] |_, block, first, mut until| {
+                let wanted = matching(simd, &block.masks, probe.mask);
+                let [mut near, through] = shear.pierce(simd, &block.corners, wanted, until);
+                while near != 0 {
+                    let lane = near.trailing_zeros();
+                    near &= near - 1;
+                    until = visit(Found { block, slot: Slot(first + lane) }, through >> lane & 1 == 1)?;
                 }
+                Onward::Continue(until)
             });
         });
     }
 
-    /// Visits the slots of quads whose boxes a moving box meets, roughly in order. `visit` returns
-    /// the time until which to go on looking, and ends the walk with a negative one.
-    pub(crate) fn along_box(&self, probe: &Probe, visit: &mut dyn FnMut(usize) -> f32) {
+    /// Visits the quads that a moving shape may meet, roughly in order.
+    pub(crate) fn along_shape<'b>(
+        &'b self,
+        probe: &Probe,
+        visit: &mut dyn FnMut(Found<'b, T>) -> Onward,
+    ) {
+        dispatch!(self.instructions.level, simd => {
+            self.walk(simd, probe, #[inline(always)] |slabs, block, first, mut until| {
+                let wanted = matching(simd, &block.masks, probe.mask);
+                if let Some((is_met, times)) = separate(simd, probe, slabs, &block.corners, wanted, until) {
+                    let mut queue = Queue::new(simd, is_met, times);
+                    while let Some(lane) = queue.pop(simd, until) {
+                        until = visit(Found { block, slot: Slot(first + lane as u32) })?;
+                    }
+                }
+                Onward::Continue(until)
+            });
+        });
+    }
+
+    /// Visits the quads whose own boxes meet that round a shape which does not move.
+    pub(crate) fn in_box<'b>(&'b self, probe: &Probe, visit: &mut dyn FnMut(Found<'b, T>) -> Onward) {
         dispatch!(self.instructions.level, simd => {
             self.walk(simd, probe, #[inline(always)] |slabs, block, first, until| {
-                let (met, times) = slabs.meet(simd, &sides_of(simd, block), *until);
-                let mut met = met & matching(simd, &block.masks, probe.mask);
-                while let Some(lane) = lanes(met).reduce(|a, b| if times[b] < times[a] { b } else { a })
-                    && times[lane] <= *until
-                {
-                    met &= !(1 << lane);
-                    *until = visit(first + lane);
+                let [enter, leave] = slabs.meet_quads(simd, &block.corners, until);
+                let mut met = (enter.simd_le(leave) & matching(simd, &block.masks, probe.mask)).to_bitmask();
+                while met != 0 {
+                    visit(Found { block, slot: Slot(first + met.trailing_zeros()) })?;
+                    met &= met - 1;
                 }
+                Onward::Continue(until)
             });
         });
     }
 
-    /// `visit` is given each block that is met, with its first slot, and may lower the time.
+    /// `visit` is given each block that is met, with its first slot and the time that is left.
     #[inline(always)]
-    fn walk<S: Simd>(
-        &self,
+    fn walk<'b, S: Simd>(
+        &'b self,
         simd: S,
         probe: &Probe,
-        mut visit: impl FnMut(&Slabs<S>, &Block, usize, &mut f32),
+        mut visit: impl FnMut(&Slabs<S>, &'b Block<T>, u32, f32) -> Onward,
     ) {
-        let reach = [
-            probe.half[0] + probe.margin,
-            probe.half[1] + probe.margin,
-            probe.half[2] + probe.margin,
-        ];
-        let slabs = Slabs::new(simd, probe.origin, probe.motion, reach);
-        let mut pending = SmallVec::<[(f32, u32); 64]>::new();
-        let (mut child, mut until) = (0, probe.until);
+        let (nodes, blocks, slabs) = (&self.nodes[..], &self.blocks[..], Slabs::new(simd, probe));
+        let mut queues = [Queue(i32x8::splat(simd, 0)); MAX_DEPTH];
+        let (mut parents, mut depth) = ([0_u32; MAX_DEPTH], 0);
+        let (mut index, mut until) = (0, probe.until);
         loop {
-            if child >= IS_BLOCK {
-                let index = (child - IS_BLOCK) as usize;
-                visit(&slabs, &self.blocks[index], WIDTH * index, &mut until);
-            } else {
-                let node = &self.nodes[child as usize];
-                let (met, times) = slabs.meet(simd, &node.sides, until);
-                let mut met = lanes(met & matching(simd, &node.masks, probe.mask))
-                    .map(|lane| (times[lane], node.children[lane]));
-                if let Some(mut nearest) = met.next() {
-                    let floor = pending.len();
-                    for other in met {
-                        let farther;
-                        (nearest, farther) =
-                            if other.0 < nearest.0 { (other, nearest) } else { (nearest, other) };
-                        pending.push(farther);
-                        // The nearest of a node's others ends on top.
-                        let siblings = &mut pending[floor..];
-                        let mut place = siblings.len() - 1;
-                        while place > 0 && siblings[place - 1].0 < farther.0 {
-                            siblings.swap(place - 1, place);
-                            place -= 1;
-                        }
+            let mut node = &nodes[index as usize];
+            let [enter, leave] = slabs.meet(simd, &node.sides, until);
+            let is_met = enter.simd_le(leave) & matching(simd, &node.masks, probe.mask);
+            let mut queue = Queue::new(simd, is_met, enter);
+            index = loop {
+                if let Some(lane) = queue.pop(simd, until) {
+                    let child = node.children[lane];
+                    (queues[depth], parents[depth]) = (queue, index);
+                    if child < IS_BLOCK {
+                        depth += usize::from(queue.has_any(until));
+                        break child;
                     }
-                    child = nearest.1;
-                    continue;
-                }
-            }
-            child = loop {
-                match pending.pop() {
-                    Some((time, child)) if time <= until => break child,
-                    Some(_) => {}
-                    None => return,
+                    let block = child - IS_BLOCK;
+                    match visit(&slabs, &blocks[block as usize], WIDTH as u32 * block, until) {
+                        Onward::Continue(time) => (until, queue) = (time, queues[depth]),
+                        Onward::Break(()) => return,
+                    }
+                } else {
+                    let Some(above) = depth.checked_sub(1) else { return };
+                    (depth, queue, index) = (above, queues[above], parents[above]);
+                    node = &nodes[index as usize];
                 }
             };
         }

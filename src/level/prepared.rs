@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use crate::bvh::Bvh;
-use crate::format::{Bounds, ContentFlags, ModelId, PolygonId, TriangleId};
+use crate::format::{Bounds, ContentFlags, ModelId, PolygonId};
 
 /// It follows from the records, so it makes no two levels differ. A clone shares it.
 #[derive(Clone, Default)]
@@ -14,11 +14,9 @@ pub(crate) struct Prepared(pub(crate) OnceLock<Arc<[Option<Box<PreparedModel>>]>
 pub(crate) struct PreparedModel {
     /// The boundary of the model's tree, and its sheets. A quad's mask is the contents that change
     /// across it.
-    pub(crate) bvh: Bvh,
-    /// One for each slot of the BVH.
-    pub(crate) faces: Vec<Face>,
-    /// The drawn triangles that lie on each face, largest first.
-    pub(crate) candidates: Vec<(TriangleId, PolygonId)>,
+    pub(crate) bvh: Bvh<Face>,
+    /// Those of each face, largest first.
+    pub(crate) patches: Vec<Patch>,
     /// The largest coordinate of any face.
     pub(crate) size: f64,
     /// Every face is there up to this far from the origin, along each axis.
@@ -49,10 +47,19 @@ pub(crate) enum FaceKind {
     Sheet,
 }
 
+/// A convex part of a drawn polygon that lies on a face, as seen along the axis nearest the face's
+/// normal.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    /// Anticlockwise if it looks the way that the face's plane does.
+    pub(crate) corners: [[f32; 2]; 4],
+    pub(crate) polygon: PolygonId,
+}
+
 /// What is drawn on a face.
 pub(crate) enum Drawn {
     Whole(PolygonId),
-    /// A run of the model's candidates.
+    /// A run of the model's patches.
     Among {
         first: usize,
         count: usize,

@@ -41,7 +41,7 @@ pub(super) fn each_way<T: Copy + Neg<Output = T>>([x, y, z]: [T; 3]) -> [T; 6] {
 
 #[inline]
 pub(super) fn scale(vector: Vector, factor: f64) -> Vector {
-    vector.map(|value| value * factor)
+    [vector[0] * factor, vector[1] * factor, vector[2] * factor]
 }
 
 /// `start + motion * fraction`.
@@ -64,13 +64,24 @@ pub(super) fn unit(vector: Vector) -> Vector {
 
 #[inline]
 pub(super) fn largest(vector: Vector) -> f64 {
-    vector[0].abs().max(vector[1].abs()).max(vector[2].abs())
+    higher(higher(vector[0].abs(), vector[1].abs()), vector[2].abs())
+}
+
+// These are one instruction each, where `min` and `max` look for a NaN too.
+#[inline]
+pub(super) fn lower(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+pub(super) fn higher(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 /// Adding zero turns -0 into 0, which reads better when printed.
 #[inline]
 pub(super) fn narrow(vector: Vector) -> [f32; 3] {
-    vector.map(|value| value as f32 + 0.0)
+    [vector[0] as f32 + 0.0, vector[1] as f32 + 0.0, vector[2] as f32 + 0.0]
 }
 
 pub(super) fn all_finite(vectors: &[[f32; 3]]) -> bool {

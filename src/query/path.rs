@@ -1,6 +1,6 @@
 //! The way of a moving shape, as the tests against single boxes and faces take it.
 
-use super::math::{advance, largest};
+use super::math::{advance, higher, largest, lower};
 use super::tolerance::BOX_MARGIN;
 use crate::format::{Bounds, TOLERANCE};
 use crate::vector::{Vector, sub, widen};
@@ -74,7 +74,6 @@ impl Path {
 pub(super) fn times_within([low, high]: [f64; 2], speed: f64) -> Option<[f64; 2]> {
     match speed {
         0.0 => (low <= 0.0 && 0.0 <= high).then_some([f64::NEG_INFINITY, f64::INFINITY]),
-        _ if speed > 0.0 => Some([low / speed, high / speed]),
-        _ => Some([high / speed, low / speed]),
+        _ => Some([lower(low / speed, high / speed), higher(low / speed, high / speed)]),
     }
 }

@@ -1,23 +1,38 @@
 //! Prepares one model.
 
+use core::ops::Range;
+
 use super::drawn::attach_polygons;
-use super::quads::{error_unit, visit_quads};
+use super::outline::{Outline, error_unit};
 use crate::bvh::{Bvh, InstructionSet, Quad};
 use crate::format::v2::RawLevel;
 use crate::format::{Bounds, ContentFlags, PolygonId};
 use crate::level::prepared::{Drawn, Face, FaceKind, PackedDrawn, PreparedModel};
 use crate::query::boundary::{Piece, visit_boundary};
 use crate::query::math::largest;
+use crate::query::plane::Plane;
 use crate::query::point::leaf_at_wide;
-use crate::query::tolerance::{CELL_SHRINK, PREPARED_EXTENTS, PREPARED_REACH};
-use crate::query::view::View;
-use crate::vector::widen;
+use crate::query::tolerance::{CELL_SHRINK, PREPARED_EXTENTS, PREPARED_REACH, STRAIGHT};
+use crate::query::view::{Link, View};
+use crate::vector::{Vector, widen};
 
+/// Each with the contents that change across it.
+type Quads = Vec<(Quad, u32, Face)>;
+
+/// The pieces of a tree's boundary.
 #[derive(Default)]
-struct Gathered {
-    quads: Vec<(Quad, u32)>,
-    /// Each with its error.
-    faces: Vec<(Face, f64)>,
+struct Boundary {
+    corners: Vec<Vector>,
+    pieces: Vec<(Surface, Link, Range<usize>)>,
+}
+
+/// What two pieces must share, to be one face.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Surface {
+    /// A node's plane, and the bits of its distance.
+    plane: (i32, u32),
+    sides: [u32; 2],
+    is_thin: bool,
 }
 
 /// `view` has every kind of contents, and `listed` are the polygons of its hierarchies of faces
@@ -30,70 +45,89 @@ pub(in crate::query) fn build(
 ) -> Option<PreparedModel> {
     let extent = Some(view.extent()).filter(|extent| PREPARED_EXTENTS.contains(extent))?;
     let mut reach = PREPARED_REACH * extent;
-    let mut all = Gathered::of_volumes(view, raw, reach)?;
+    let mut boundary = Boundary::of(view, raw, reach)?;
     // A surface with no end would make the margin as coarse as its farthest corner.
-    let has_end = size_of_box(all.bounds()) < 2.0 * extent;
+    let has_end = boundary.size() < 2.0 * extent;
     if !has_end {
         reach = 2.0 * extent;
-        all = Gathered::of_volumes(view, raw, reach)?;
+        boundary = Boundary::of(view, raw, reach)?;
     }
-    let volumes = all.bounds();
-    let outside = has_end.then(|| (volumes, view.contents(leaf_at_wide(view, [3.0 * extent; 3]))));
-    for &polygon in sheets {
-        all.push_sheet(raw, polygon)?;
+    let size = boundary.size().max(extent / 2.0);
+    let mut quads = boundary.into_quads(view, size);
+    let beyond = view.contents(leaf_at_wide(view, [3.0 * extent; 3]));
+    let outside = has_end.then(|| (bounds_of(&quads), beyond));
+    sheets.iter().try_for_each(|&polygon| push_sheet(&mut quads, raw, polygon))?;
+    let Bounds { min, max } = bounds_of(&quads);
+    // A file may have sheets outside its model's bounds.
+    if largest(widen(min)).max(largest(widen(max))) > 1.5 * size || quads.len() >= 1 << 29 {
+        return None;
     }
-    let size =
-        Some(size_of_box(all.bounds()).max(extent / 2.0)).filter(|&size| size <= 4.0 * extent)?;
-
-    let (bvh, slots) = Bvh::build(&all.quads, instructions);
-    let face_in = |slot: Option<u32>| {
-        let (face, error) = slot.map(|index| all.faces[index as usize]).unwrap_or_default();
-        Face { error: (error / error_unit(size)).ceil() as u16, ..face }
-    };
-    let faces = slots.into_iter().map(face_in).collect();
-    let mut model = PreparedModel { bvh, faces, candidates: Vec::new(), size, reach, outside };
+    let bvh = Bvh::build(&quads, instructions);
+    let mut model = PreparedModel { bvh, patches: Vec::new(), size, reach, outside };
     attach_polygons(&mut model, raw, drawn, view.tolerance());
     Some(model)
 }
 
-fn size_of_box(Bounds { min, max }: Bounds) -> f64 {
-    largest(widen(min)).max(largest(widen(max)))
-}
-
-impl Gathered {
-    fn of_volumes(view: &impl View, raw: &RawLevel<'_>, reach: f64) -> Option<Self> {
-        let (mut all, exact) = (Self::default(), CELL_SHRINK * view.extent());
-        let push =
-            |Piece { corners, node, sides: [front, back], is_thin }: Piece<'_, ContentFlags>| {
-                let kind = if is_thin { FaceKind::Thin } else { FaceKind::Volume };
-                let face =
-                    Face { plane: raw.nodes[node.0 as usize].plane, back, kind, ..Face::default() };
-                visit_quads(corners, exact, |quad, error| {
-                    all.quads.push((quad, front.bits() ^ back.bits()));
-                    all.faces.push((face, error));
-                });
-            };
-        visit_boundary(view, reach, |contents| contents, push).ok()?;
+impl Boundary {
+    fn of(view: &impl View, raw: &RawLevel<'_>, reach: f64) -> Option<Self> {
+        let mut all = Self::default();
+        let push = |Piece { corners, node, sides, is_thin }: Piece<'_, u32>| {
+            let (stored, first) = (&raw.nodes[node.0 as usize], all.corners.len());
+            let plane = (stored.plane, stored.distance.to_bits());
+            all.corners.extend_from_slice(corners);
+            all.pieces.push((Surface { plane, sides, is_thin }, node, first..all.corners.len()));
+        };
+        visit_boundary(view, reach, ContentFlags::bits, push).ok()?;
         Some(all)
     }
 
-    /// None if a face cannot hold the polygon's number.
-    fn push_sheet(&mut self, raw: &RawLevel<'_>, id: PolygonId) -> Option<()> {
-        let polygon = &raw.polygons[id.index()];
-        let drawn =
-            PackedDrawn::new(if polygon.is_drawn() { Drawn::Whole(id) } else { Drawn::Unknown });
-        for triangle in
-            raw.triangles[polygon.triangles.range()].iter().filter(|_| !polygon.sheet.is_empty())
-        {
-            let [a, b, c] = raw.positions(triangle);
-            self.quads.push(([a, b, c, c], polygon.sheet.bits()));
-            self.faces.push((Face { drawn, kind: FaceKind::Sheet, ..Face::default() }, 0.0));
-        }
-        (polygon.is_drawn() == matches!(drawn.get(), Drawn::Whole(_))).then_some(())
+    /// The largest coordinate.
+    fn size(&self) -> f64 {
+        self.corners.iter().fold(0.0, |size, &corner| largest(corner).max(size))
     }
 
-    fn bounds(&self) -> Bounds {
-        let corners = self.quads.iter().flat_map(|(quad, _)| quad.map(Bounds::at));
-        corners.reduce(Bounds::union).unwrap_or_default()
+    fn into_quads(mut self, view: &impl View, size: f64) -> Quads {
+        // The sort is stable, so the two halves of what a node has split stay side by side.
+        self.pieces.sort_by_key(|piece| piece.0);
+        let (mut quads, mut outlines, slack) = (Quads::new(), Vec::new(), STRAIGHT * size);
+        for run in self.pieces.chunk_by(|a, b| a.0 == b.0) {
+            let (Surface { plane: (plane, _), sides: [front, back], is_thin }, node, _) = run[0];
+            let normal = view.split(node).map_or([0.0; 3], |(plane, _)| plane.normal());
+            for (.., corners) in run {
+                match Outline::new(&self.corners[corners.clone()], slack) {
+                    outline if is_thin => outlines.push(outline),
+                    outline => outline.join_to(&mut outlines, normal, slack),
+                }
+            }
+            let kind = if is_thin { FaceKind::Thin } else { FaceKind::Volume };
+            let face = Face { plane, back: ContentFlags::from_bits(back), kind, ..Face::default() };
+            for outline in outlines.drain(..) {
+                outline.visit_quads(|quad, error| {
+                    let is_exact = error <= CELL_SHRINK * size;
+                    let error = if is_exact { 0 } else { (error / error_unit(size)).ceil() as u16 };
+                    quads.push((quad, front ^ back, Face { error, ..face }));
+                });
+            }
+        }
+        quads
     }
+}
+
+/// None if a face cannot hold the polygon's number.
+fn push_sheet(quads: &mut Quads, raw: &RawLevel<'_>, id: PolygonId) -> Option<()> {
+    let polygon = &raw.polygons[id.index()];
+    let drawn = PackedDrawn::new(if polygon.is_drawn() { Drawn::Whole(id) } else { Drawn::Unknown });
+    let face = Face { drawn, kind: FaceKind::Sheet, ..Face::default() };
+    if !polygon.sheet.is_empty() {
+        quads.extend(raw.triangles[polygon.triangles.range()].iter().map(|triangle| {
+            let [a, b, c] = raw.positions(triangle);
+            ([a, b, c, c], polygon.sheet.bits(), face)
+        }));
+    }
+    (polygon.is_drawn() == matches!(drawn.get(), Drawn::Whole(_))).then_some(())
+}
+
+fn bounds_of(quads: &Quads) -> Bounds {
+    let corners = quads.iter().flat_map(|(quad, ..)| quad.map(Bounds::at));
+    corners.reduce(Bounds::union).unwrap_or_default()
 }

@@ -1,28 +1,32 @@
-//! Ties drawn triangles to the faces that they lie on, so that a hit needs no second search.
+//! Ties drawn polygons to the faces that they lie on, so that a hit needs no second search.
 //!
-//! A face's list need not be whole. A point that is plainly in none of its triangles is looked up in
+//! A face's list need not be whole. A point that is plainly in none of its patches is looked up in
 //! the model's stored hierarchy, as the tree would.
 
+use core::array;
 use core::cmp::Reverse;
 
-use super::shortcut::Faces;
-use crate::bvh::Probe;
+use super::outline::Outline;
+use super::shortcut::{Faces, FoundFace, stored_plane};
+use crate::bvh::{Onward, Probe, Slot};
 use crate::format::v2::RawLevel;
-use crate::format::{Bounds, ContentFlags, PolygonId, TriangleId};
-use crate::level::prepared::{Drawn, Face, FaceKind, PackedDrawn, PreparedModel};
-use crate::query::math::{largest, length, scale};
-use crate::query::tolerance::{BVH_MARGIN, FLUSH};
-use crate::vector::{Vector, cross, dot, sub, widen};
+use crate::format::{Bounds, ContentFlags, PolygonId};
+use crate::level::prepared::{Drawn, FaceKind, PackedDrawn, Patch, PreparedModel};
+use crate::query::math::{largest, length, narrow, unit};
+use crate::query::tolerance::{BVH_MARGIN, FLUSH, STRAIGHT};
+use crate::vector::{Vector, cross, dot, fan_normal, sub, widen};
 
 /// On average, for each drawn triangle: how many faces it may be tested against, and be listed on.
 /// Triangles that are heaped in one place could otherwise take quadratic time.
 const MAX_TESTS_PER_TRIANGLE: usize = 256;
-const MAX_ENTRIES_PER_TRIANGLE: usize = 16;
+const MAX_PATCHES_PER_TRIANGLE: usize = 16;
 
-/// A triangle that lies on a face.
+type Point = [f32; 2];
+
+/// A part of a polygon that lies on a face.
 struct Overlap {
-    slot: u32,
-    triangle: (TriangleId, PolygonId),
+    slot: Slot,
+    patch: Patch,
     area: f32,
     /// Whether it holds all of the face, and is seen from the only side that the face can be hit from.
     is_whole: bool,
@@ -34,152 +38,142 @@ pub(super) fn attach_polygons(
     polygons: &[PolygonId],
     tolerance: f64,
 ) {
-    let drawn = polygons.iter().filter(|id| raw.polygons[id.index()].is_drawn());
-    let triangles = drawn.flat_map(|&id| {
-        raw.polygons[id.index()].triangles.range().map(move |index| (TriangleId(index as u32), id))
-    });
+    let drawn = polygons.iter().map(|&id| (id, &raw.polygons[id.index()]));
+    let drawn = drawn.filter(|(_, polygon)| polygon.is_drawn());
+    let count: usize = drawn.clone().map(|(_, polygon)| polygon.triangles.range().len()).sum();
     let faces = Faces { raw, model, mask: ContentFlags::ALL, frame: None };
-    let count = triangles.clone().count();
-    let (mut overlaps, mut tests_left) = (Vec::new(), MAX_TESTS_PER_TRIANGLE * count);
-    for triangle in triangles {
-        if tests_left == 0 || overlaps.len() > MAX_ENTRIES_PER_TRIANGLE * count {
-            break;
+    let (mut overlaps, mut outlines, mut tests) = (Vec::new(), Vec::new(), 0);
+    for (id, polygon) in drawn {
+        for triangle in &raw.triangles[polygon.triangles.range()] {
+            let (corners, slack) = (raw.positions(triangle), STRAIGHT * model.size);
+            let outline = Outline::new(&corners.map(widen), slack);
+            outline.join_to(&mut outlines, fan_normal(corners), slack);
         }
-        tests_left =
-            tests_left.saturating_sub(faces.find_overlaps(triangle, tolerance, &mut overlaps));
-    }
-    overlaps.sort_unstable_by_key(|overlap| {
-        (overlap.slot, Reverse(overlap.area.to_bits()), overlap.triangle.0)
-    });
-    for run in overlaps.chunk_by(|a, b| a.slot == b.slot) {
-        let drawn = match run {
-            [only] if only.is_whole => Drawn::Whole(only.triangle.1),
-            _ => {
-                let (first, count) =
-                    (model.candidates.len(), run.len().min(PackedDrawn::MAX_COUNT));
-                model.candidates.extend(run[..count].iter().map(|overlap| overlap.triangle));
-                Drawn::Among { first, count }
+        for outline in outlines.drain(..) {
+            if tests < MAX_TESTS_PER_TRIANGLE * count
+                && overlaps.len() < MAX_PATCHES_PER_TRIANGLE * count
+            {
+                tests += faces.find_overlaps(id, &outline, tolerance, &mut overlaps);
             }
-        };
-        model.faces[run[0].slot as usize].drawn = PackedDrawn::new(drawn);
+        }
     }
-    model.candidates.shrink_to_fit();
+    overlaps.sort_by_key(|overlap| (overlap.slot, Reverse(overlap.area.to_bits())));
+    for run in overlaps.chunk_by(|a, b| a.slot == b.slot) {
+        let polygon = run[0].patch.polygon;
+        let drawn = if run.iter().all(|one| one.is_whole && one.patch.polygon == polygon) {
+            Drawn::Whole(polygon)
+        } else {
+            let (first, count) = (model.patches.len(), run.len().min(PackedDrawn::MAX_COUNT));
+            model.patches.extend(run[..count].iter().map(|overlap| overlap.patch));
+            Drawn::Among { first, count }
+        };
+        model.bvh.item_mut(run[0].slot).drawn = PackedDrawn::new(drawn);
+    }
+    model.patches.shrink_to_fit();
 }
 
 /// The two axes that show most of a plane, in the order in which its front runs anticlockwise.
 #[inline]
 fn flat_axes(normal: Vector) -> [usize; 2] {
-    let [x, y, z] = normal.map(f64::abs);
-    let main = usize::from((y > x) & (y >= z)) + 2 * usize::from((z > x) & (z > y));
-    [[[2, 1], [1, 2]], [[0, 2], [2, 0]], [[1, 0], [0, 1]]][main][usize::from(normal[main] > 0.0)]
+    let [x, y, z] = [normal[0].abs(), normal[1].abs(), normal[2].abs()];
+    let main = (usize::from((y > x) & (y >= z)) + 2 * usize::from((z > x) & (z > y))).min(2);
+    let step = 2 - usize::from(normal[main] > 0.0);
+    [(main + step) % 3, (main + 3 - step) % 3]
 }
 
-/// How far a point is to the left of an edge, less `margin`, times about the edge's length.
-#[inline]
-fn left_of(from: [f64; 2], to: [f64; 2], point: [f64; 2], margin: f64) -> f64 {
+/// How far a point is to the left of an edge (to the right, if `side` is -1), less `margin`, times
+/// about the edge's length.
+#[inline(always)]
+fn inside_by([from, to]: [Point; 2], point: Point, side: f32, margin: f32) -> f32 {
     let edge = [to[0] - from[0], to[1] - from[1]];
-    edge[0] * (point[1] - from[1])
-        - edge[1] * (point[0] - from[0])
+    side * (edge[0] * (point[1] - from[1]) - edge[1] * (point[0] - from[0]))
         - margin * (edge[0].abs() + edge[1].abs())
+}
+
+/// Whether an edge of a quad has all of the points outside it, or within `margin`.
+fn parts(quad: &[Point; 4], side: f32, points: &[Point; 4], margin: f32) -> bool {
+    (0..4).map(|from| [quad[from], quad[(from + 1) % 4]]).any(|edge| {
+        edge[0] != edge[1] && points.iter().all(|&at| inside_by(edge, at, side, margin) <= 0.0)
+    })
 }
 
 impl Faces<'_> {
     /// Returns how many faces it tested.
     fn find_overlaps(
         &self,
-        triangle: (TriangleId, PolygonId),
+        polygon: PolygonId,
+        outline: &Outline,
         tolerance: f64,
-        found: &mut Vec<Overlap>,
+        overlaps: &mut Vec<Overlap>,
     ) -> usize {
-        let positions = self.raw.positions(&self.raw.triangles[triangle.0.index()]);
-        let corners @ [a, b, c] = positions.map(widen);
-        let across = cross(sub(b, a), sub(c, a));
-        let (area, axes, margin) =
-            (length(across), flat_axes(across), BVH_MARGIN * self.model.size / 2.0);
-        if area == 0.0 || corners.iter().any(|&corner| largest(corner) > self.model.reach) {
+        let corners = || outline.corners.iter().map(|&corner| narrow(corner));
+        let Some(Bounds { min, max }) = corners().map(Bounds::at).reduce(Bounds::union) else {
+            return 0;
+        };
+        if largest(widen(min)).max(largest(widen(max))) > self.model.reach {
             return 0;
         }
-        let normal = scale(across, 1.0 / area);
-        let own @ [a, b, c] = corners.map(|corner| axes.map(|axis| corner[axis]));
-        let Bounds { min, max } =
-            positions.map(Bounds::at).into_iter().fold(Bounds::at(positions[0]), Bounds::union);
-        let origin = [0, 1, 2].map(|axis| min[axis].midpoint(max[axis]));
-        let half = [0, 1, 2].map(|axis| max[axis] - origin[axis]);
-        let probe = Probe {
-            origin,
-            motion: [0.0; 3],
-            half,
-            until: 0.0,
-            margin: margin as f32,
-            mask: u32::MAX,
-        };
-        let mut tests = 0;
-        self.model.bvh.along_box(&probe, &mut |slot| {
+        let (normal, margin) = (unit(fan_normal(corners())), (BVH_MARGIN * self.model.size) as f32);
+        let origin = array::from_fn(|axis| min[axis].midpoint(max[axis]));
+        let half = array::from_fn(|axis| max[axis] - origin[axis]);
+        let (motion, mask, mut tests) = ([0.0; 3], u32::MAX, 0);
+        let probe = Probe { origin, motion, half, radius: 0.0, until: 0.0, margin, mask };
+        self.model.bvh.in_box(&probe, &mut |found| {
             tests += 1;
-            let face = &self.model.faces[slot];
-            let quad =
-                self.model.bvh.quad(slot).map(|corner| axes.map(|axis| f64::from(corner[axis])));
-            let edges = [(a, b), (b, c), (c, a)];
-            let is_beyond = |(from, to), quad: &[[f64; 2]]| {
-                quad.iter().all(|&corner| left_of(from, to, corner, margin) <= 0.0)
-            };
-            if face.kind != FaceKind::Volume || edges.into_iter().any(|edge| is_beyond(edge, &quad))
-            {
-                return 0.0;
+            if found.item().kind != FaceKind::Volume {
+                return Onward::Continue(0.0);
             }
-            let plane = self.plane(slot, face);
-            let size = length(plane.normal);
+            let plane = stored_plane(self.raw, found);
+            let (size, axes) = (length(plane.normal), flat_axes(plane.normal));
             let alignment = dot(plane.normal, normal) / size;
-            let is_off = |&corner: &Vector| {
-                (dot(plane.normal, corner) - plane.distance).abs() > tolerance * size
-            };
-            // Seen from the triangle's front, a face that looks the other way runs clockwise.
-            let rim = [0, 1, 2, 3].map(|corner| (quad[corner], quad[(corner + 1) % 4]));
-            let rim = rim.map(|(from, to)| if alignment > 0.0 { (from, to) } else { (to, from) });
-            let [front, back] = self.sides(slot, face);
+            let is_off = |&at: &Vector| (dot(plane.normal, at) - plane.distance).abs() > tolerance * size;
+            let [front, back] = self.sides(found);
             let (here, there) = if alignment > 0.0 { (front, back) } else { (back, front) };
-            if alignment.abs() <= FLUSH
-                || (there - here).is_empty()
-                || corners.iter().any(is_off)
-                || rim.into_iter().any(|edge| edge.0 != edge.1 && is_beyond(edge, &own))
-            {
-                return 0.0;
+            if alignment.abs() <= FLUSH || (there - here).is_empty() || outline.corners.iter().any(is_off) {
+                return Onward::Continue(0.0);
             }
-            let holds = |corner: &[f64; 2]| {
-                edges.iter().all(|&(from, to)| left_of(from, to, *corner, -margin) >= 0.0)
+            let (flat, side) = (|at: [f32; 3]| [at[axes[0]], at[axes[1]]], alignment.signum() as f32);
+            let face: [Point; 4] = array::from_fn(|corner| flat(found.corner(corner)));
+            let holds = |&at: &Point| {
+                let mut rim = corners().zip(corners().cycle().skip(1));
+                rim.all(|(from, to)| inside_by([flat(from), flat(to)], at, side, -margin / 2.0) >= 0.0)
             };
-            let is_whole = there.contains(here) && quad.iter().all(holds);
-            found.push(Overlap { slot: slot as u32, triangle, area: area as f32, is_whole });
-            0.0
+            let is_whole = there.contains(here) && face.iter().all(holds);
+            outline.visit_quads(|quad, _| {
+                let corners = quad.map(flat);
+                if !parts(&corners, side, &face, margin / 2.0) && !parts(&face, 1.0, &corners, margin / 2.0) {
+                    let [a, b, c, d] = quad.map(widen);
+                    let area = length(cross(sub(c, a), sub(d, b))) as f32;
+                    let patch = Patch { corners, polygon };
+                    overlaps.push(Overlap { slot: found.slot, patch, area, is_whole });
+                }
+            });
+            Onward::Continue(0.0)
         });
         tests
     }
-}
 
-/// The polygon that holds a point of a face by more than `margin`, and looks the way of `normal`.
-#[inline]
-pub(super) fn polygon_at(
-    raw: &RawLevel<'_>,
-    model: &PreparedModel,
-    face: &Face,
-    [point, normal]: [Vector; 2],
-    margin: f32,
-) -> Option<PolygonId> {
-    let (first, count) = match face.drawn.get() {
-        Drawn::Whole(polygon) => return Some(polygon),
-        Drawn::Among { first, count } => (first, count),
-        Drawn::Unknown => return None,
-    };
-    let (axes, margin) = (flat_axes(normal), f64::from(margin));
-    let point = axes.map(|axis| point[axis]);
-    let holds = |&&(triangle, _): &&(TriangleId, PolygonId)| {
-        let [a, b, c] = raw.triangles[triangle.index()].corners.map(|corner| {
-            let position = &raw.vertices[corner as usize].position;
-            axes.map(|axis| f64::from(position[axis]))
-        });
-        (left_of(a, b, point, margin) > 0.0)
-            & (left_of(b, c, point, margin) > 0.0)
-            & (left_of(c, a, point, margin) > 0.0)
-    };
-    model.candidates[first..][..count].iter().find(holds).map(|&(_, polygon)| polygon)
+    /// The polygon on one side of a volume's face that holds a point by more than `margin`.
+    #[inline(always)]
+    pub(super) fn polygon_at(
+        &self,
+        found: FoundFace<'_>,
+        point: Vector,
+        is_front: bool,
+        margin: f32,
+    ) -> Option<PolygonId> {
+        let (first, count) = match found.item().drawn.get() {
+            Drawn::Whole(polygon) => return Some(polygon),
+            Drawn::Among { first, count } => (first, count),
+            Drawn::Unknown => return None,
+        };
+        let point = self.frame.map_or(point, |frame| frame.stored_point(point));
+        let [u, v] = flat_axes(stored_plane(self.raw, found).normal);
+        let (point, side) = ([point[u] as f32, point[v] as f32], if is_front { 1.0 } else { -1.0 });
+        let holds = |&&Patch { corners: [a, b, c, d], .. }: &&Patch| {
+            let is_inside = |edge| inside_by(edge, point, side, margin) >= 0.0;
+            is_inside([a, b]) & is_inside([b, c]) & is_inside([c, d]) & is_inside([d, a])
+        };
+        self.model.patches[first..][..count].iter().find(holds).map(|patch| patch.polygon)
+    }
 }

@@ -7,7 +7,7 @@
 
 mod build;
 mod drawn;
-mod quads;
+mod outline;
 mod ray;
 mod shortcut;
 mod sweep;

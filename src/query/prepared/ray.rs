@@ -1,127 +1,128 @@
 //! Rays on the fast path.
 
-use smallvec::SmallVec;
-
-use super::drawn::polygon_at;
-use super::shortcut::{Faces, Shortcut, Undecided};
-use crate::bvh::Probe;
+use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
+use crate::bvh::{Onward, Probe};
 use crate::format::{ContentFlags, PolygonId};
-use crate::level::prepared::{Face, FaceKind};
+use crate::level::prepared::FaceKind;
 use crate::query::face_search::FaceSearch;
 use crate::query::hit::Hit;
-use crate::query::math::advance;
-use crate::query::path::Path;
+use crate::query::math::{advance, higher, lower};
 use crate::query::plane::Plane;
 use crate::query::ray::polygon_on_sheet;
 use crate::query::tolerance::{FLUSH, ON_FACE};
 use crate::query::view::View;
-use crate::vector::{Vector, dot, sub, widen};
+use crate::vector::{Vector, sub, widen};
 
-/// The first face across which what blocks changes.
+/// A face across which what blocks changes.
 #[derive(Clone, Copy)]
-struct Crossed {
-    slot: usize,
+struct Crossed<'a> {
+    found: FoundFace<'a>,
     fraction: f64,
+    /// The fraction from which the ray is within the margin of its plane.
+    near_from: f64,
     is_from_front: bool,
 }
 
-/// How far the start and the end of a ray are in front of a face's plane, and the size of its normal.
-#[derive(Clone, Copy)]
-struct Heights {
-    from: f64,
-    to: f64,
-    size: f64,
+/// What a ray has found so far.
+struct Search<'a> {
+    first: Option<Crossed<'a>>,
+    /// A hit is clear of every other face only between these fractions.
+    clear: [f64; 2],
+    /// Whether it has met the rim of a face, where only the tree knows if it goes through.
+    is_doubtful: bool,
+    until: f32,
 }
 
-impl Heights {
+/// How far the start and the end of a ray are in front of a plane, and how far the margin is.
+#[inline(always)]
+fn heights(plane: &impl Plane, [start, end]: &[Vector; 2], margin: f32) -> [f64; 3] {
+    let [x, y, z] = plane.normal();
+    let margin = f64::from(margin) * (x.abs() + y.abs() + z.abs());
+    [plane.signed_distance(*start), plane.signed_distance(*end), margin]
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn note(&mut self, found: FoundFace<'a>, is_through: bool, [from, to, margin]: [f64; 3]) {
+        let is_clear_cut = is_through && found.item().kind != FaceKind::Thin;
+        if (from >= 0.0) == (to >= 0.0) || !is_clear_cut {
+            return self.note_near(is_clear_cut, [from, to, margin]);
+        }
+        let (fraction, near_from) = (from / (from - to), (from.abs() - margin) / (from - to).abs());
+        let mut later = Some(Crossed { found, fraction, near_from, is_from_front: from >= 0.0 });
+        if self.first.is_none_or(|first| fraction < first.fraction) {
+            (later, self.first, self.until) = (self.first, later, self.until.min(fraction as f32));
+        }
+        self.clear[1] = lower(self.clear[1], later.map_or(f64::INFINITY, |later| later.near_from));
+    }
+
+    /// A face that the ray does not plainly go through.
     #[inline]
-    fn over(plane: &impl Plane, [start, end]: [Vector; 2]) -> Self {
-        let size = dot(plane.normal().map(f64::abs), [1.0; 3]);
-        Self { from: plane.signed_distance(start), to: plane.signed_distance(end), size }
+    fn note_near(&mut self, is_clear_cut: bool, [from, to, margin]: [f64; 3]) {
+        let (crosses, nearest) = ((from >= 0.0) != (to >= 0.0), lower(from.abs(), to.abs()));
+        if margin == 0.0 || (!crosses && nearest >= margin) {
+            return;
+        }
+        let passing = (from.abs() - margin) / (from - to).abs();
+        if crosses || to.abs() < from.abs() {
+            self.clear[1] = lower(self.clear[1], passing);
+        } else {
+            self.clear[0] = higher(self.clear[0], -passing);
+        }
+        // Which leaf has a point on an edge depends on planes that are no faces.
+        if !is_clear_cut && (crosses || nearest <= ON_FACE * margin) {
+            self.is_doubtful = true;
+            self.clear[1] = if from.abs() <= ON_FACE * margin { 0.0 } else { self.clear[1] };
+        }
     }
 }
 
-impl Faces<'_> {
-    /// Undecided if, by then, the ray comes near the rim of any face, or if another is near that place.
-    fn first_crossed(
+impl<'a> Faces<'a> {
+    /// With `IS_ANY`, it is the first that is found, and not the first on the way.
+    #[inline(always)]
+    fn crossed<const IS_ANY: bool>(
         &self,
         probe: &Probe,
         ends: [Vector; 2],
-    ) -> Result<Option<Crossed>, Undecided> {
-        let (mut first, mut doubt) = (None::<(Crossed, usize)>, f64::INFINITY);
-        let (mut near, mut until) = (SmallVec::<[Heights; 8]>::new(), 1.0_f32);
-        let margin = f64::from(probe.margin);
+    ) -> Result<Option<Crossed<'a>>, Undecided> {
+        if probe.motion.iter().fold(true, |all, part| all & (part.abs() < probe.margin)) {
+            return Err(Undecided);
+        }
+        let clear = [f64::NEG_INFINITY, f64::INFINITY];
+        let mut search = Search { first: None, clear, is_doubtful: false, until: 1.0 };
         self.model.bvh.along_ray(
             probe,
             #[inline(always)]
-            |slot, is_through| {
-                let face = &self.model.faces[slot];
-                let heights @ Heights { from, to, size } = match face.kind {
-                    FaceKind::Sheet => Heights::over(&self.sheet(slot, face), ends),
-                    _ => Heights::over(&self.plane(slot, face), ends),
+            |found, is_through| {
+                let heights = match found.item().kind {
+                    FaceKind::Sheet => heights(&self.sheet(found), &ends, probe.margin),
+                    _ => heights(&self.plane(found), &ends, probe.margin),
                 };
-                let is_clear_cut = is_through && face.kind != FaceKind::Thin;
-                if (from >= 0.0) != (to >= 0.0) {
-                    let fraction = from / (from - to);
-                    if !is_clear_cut {
-                        doubt = doubt.min(fraction);
-                    } else if first.is_none_or(|(first, _)| fraction < first.fraction) {
-                        first = Some((
-                            Crossed { slot, fraction, is_from_front: from >= 0.0 },
-                            near.len(),
-                        ));
-                    }
-                    until = until.min(fraction as f32);
+                search.note(found, is_through, heights);
+                match IS_ANY && search.first.is_some() {
+                    true => Onward::Break(()),
+                    false => Onward::Continue(search.until),
                 }
-                // Which leaf has a point on an edge depends on planes that are no faces.
-                if !is_clear_cut
-                    && from.abs().min(to.abs()) <= ON_FACE * margin * size
-                    && size > 0.0
-                {
-                    doubt =
-                        doubt.min(if from.abs() <= ON_FACE * margin * size { 0.0 } else { 1.0 });
-                }
-                near.push(heights);
-                until
             },
         );
-        let Some((crossed @ Crossed { fraction, .. }, own)) = first else {
-            return if doubt <= 1.0 { Err(Undecided) } else { Ok(None) };
-        };
-        let is_apart = |(index, Heights { from, to, size }): (usize, &Heights)| {
-            index == own || (from + (to - from) * fraction).abs() >= margin * size
-        };
-        if fraction < doubt && near.iter().enumerate().all(is_apart) {
-            Ok(Some(crossed))
-        } else {
-            Err(Undecided)
+        let Search { first, clear: [after, before], is_doubtful, .. } = search;
+        match first {
+            Some(Crossed { fraction, .. }) if IS_ANY || (after < fraction && fraction < before) => Ok(first),
+            None if !is_doubtful => Ok(None),
+            _ => Err(Undecided),
         }
     }
 }
 
 impl<V: View> Shortcut<'_, V> {
     #[inline]
-    fn search(
-        &self,
-        start: [f32; 3],
-        end: [f32; 3],
-    ) -> Result<(Probe, Option<Crossed>), Undecided> {
-        let ends = [widen(start), widen(end)];
-        let probe = self.faces.probe(&Path::of_ray(ends, 0.0, 1.0))?;
-        if probe.motion.iter().all(|part| part.abs() < probe.margin) {
-            return Err(Undecided);
-        }
-        let crossed = self.faces.first_crossed(&probe, ends)?;
-        Ok((probe, crossed))
-    }
-
-    #[inline]
     pub(in crate::query) fn line_of_sight(
         &self,
         from: [f32; 3],
         to: [f32; 3],
     ) -> Result<bool, Undecided> {
-        let (probe, crossed) = self.search(from, to)?;
+        let probe = self.faces.probe_of_ray(from, to)?;
+        let crossed = self.faces.crossed::<true>(&probe, [widen(from), widen(to)])?;
         Ok(crossed.is_none() && self.contents_at(from, &probe, 1.0).is_empty())
     }
 
@@ -133,48 +134,41 @@ impl<V: View> Shortcut<'_, V> {
     ) -> Result<Option<Hit>, Undecided> {
         let stuck =
             |contents: ContentFlags| (!contents.is_empty()).then(|| Hit::stuck_at(start, contents));
-        let (probe, crossed) = self.search(start, end)?;
-        let Some(Crossed { slot, fraction, is_from_front }) = crossed else {
+        let probe = self.faces.probe_of_ray(start, end)?;
+        let Some(Crossed { found, fraction, is_from_front, .. }) =
+            self.faces.crossed::<false>(&probe, [widen(start), widen(end)])?
+        else {
             return Ok(stuck(self.contents_at(start, &probe, 1.0)));
         };
-        let (origin, face) = (widen(start), &self.faces.model.faces[slot]);
+        let origin = widen(start);
         let roughly = advance(origin, sub(widen(end), origin), fraction);
-        if face.kind == FaceKind::Sheet {
-            return Ok(stuck(self.contents_at(start, &probe, fraction)).or_else(|| {
-                let sheet = self.faces.sheet(slot, face);
-                let normal = sheet.facing(origin);
-                let (point, rounded) = sheet.crossed_at(roughly, origin, normal);
-                let polygon = polygon_on_sheet(self.view, &sheet, point, normal);
-                Some(Hit::new(self.view, fraction, rounded, normal, polygon, sheet.contents))
-            }));
+        if found.item().kind == FaceKind::Sheet {
+            if let stuck @ Some(_) = stuck(self.contents_at(start, &probe, fraction)) {
+                return Ok(stuck);
+            }
+            let sheet = self.faces.sheet(found);
+            let normal = sheet.facing(origin);
+            let (point, rounded) = sheet.crossed_at(roughly, origin, normal);
+            let polygon = polygon_on_sheet(self.view, &sheet, point, normal);
+            return Ok(Some(Hit::new(self.view, fraction, rounded, normal, polygon, sheet.contents)));
         }
-        let [front, back] = self.faces.sides(slot, face);
-        let (here, there) = if is_from_front { (front, back) } else { (back, front) };
+        let sides = self.faces.sides(found);
+        let (here, there) = (sides[usize::from(!is_from_front)], sides[usize::from(is_from_front)]);
         if !here.is_empty() {
             return Ok(stuck(here));
         }
-        let plane = self.faces.plane(slot, face);
+        let plane = self.faces.plane(found);
         let normal = plane.facing(origin);
         let (point, rounded) = plane.crossed_at(roughly, origin, normal);
-        let polygon = self.polygon_on(face, point, normal, probe.margin)?;
+        let polygon = match self.faces.polygon_at(found, roughly, is_from_front, probe.margin) {
+            None => self.search_for_polygon(point, normal)?,
+            listed => listed,
+        };
         Ok(Some(Hit::new(self.view, fraction, rounded, normal, polygon, there)))
     }
 
-    #[inline]
-    fn polygon_on(
-        &self,
-        face: &Face,
-        point: Vector,
-        normal: Vector,
-        margin: f32,
-    ) -> Result<Option<PolygonId>, Undecided> {
-        let Faces { raw, model, frame, .. } = self.faces;
-        let stored = frame.map_or([point, normal], |frame| {
-            [frame.stored_point(point), frame.stored_direction(normal)]
-        });
-        if let Some(polygon) = polygon_at(raw, model, face, stored, margin) {
-            return Ok(Some(polygon));
-        }
+    #[inline(never)]
+    fn search_for_polygon(&self, point: Vector, normal: Vector) -> Result<Option<PolygonId>, Undecided> {
         let search = &mut FaceSearch::new(point, normal, FLUSH, self.view.tolerance());
         match self.view.find_polygon(search) {
             // Rounding may have turned a small polygon out of the plane.

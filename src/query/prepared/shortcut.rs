@@ -1,11 +1,11 @@
 //! A prepared model under a mask, where it is now.
 
-use crate::bvh::Probe;
+use crate::bvh::{Found, Probe};
 use crate::format::v2::{Plane, RawLevel};
 use crate::format::{Bounds, ContentFlags};
 use crate::level::prepared::{Drawn, Face, PreparedModel};
 use crate::query::frame::Frame;
-use crate::query::math::{advance, largest};
+use crate::query::math::{largest, narrow};
 use crate::query::path::Path;
 use crate::query::point::leaf_at;
 use crate::query::sheet::Sheet;
@@ -30,81 +30,104 @@ pub(in crate::query) struct Faces<'a> {
 /// Only the tree can answer.
 pub(in crate::query) struct Undecided;
 
+pub(super) type FoundFace<'a> = Found<'a, Face>;
+
+/// The very plane that the tree has, for a volume's face.
+#[inline(always)]
+pub(super) fn stored_plane(raw: &RawLevel<'_>, found: FoundFace<'_>) -> Plane {
+    match usize::try_from(found.item().plane) {
+        Ok(index) => raw.planes[index],
+        Err(_) => {
+            let way = !found.item().plane as usize;
+            let (normal, at) = (Plane::AXES[way], f64::from(found.coordinate(way % 3)));
+            Plane { normal, distance: at * normal[way % 3] }
+        }
+    }
+}
+
 impl Faces<'_> {
-    /// A path as the BVH takes it. There is none if it is not finite, or leaves the space whose faces
-    /// are known, or starts so far off that `f32` could tell nothing apart.
+    #[inline(always)]
+    pub(super) fn probe_of_ray(&self, start: [f32; 3], end: [f32; 3]) -> Result<Probe, Undecided> {
+        if self.frame.is_some() {
+            return self.probe(&Path::of_ray([widen(start), widen(end)], 0.0, 1.0));
+        }
+        let motion = [end[0] - start[0], end[1] - start[1], end[2] - start[2]];
+        self.checked(Probe { origin: start, motion, until: 1.0, ..Probe::default() }, 0.0)
+    }
+
     #[inline]
     pub(super) fn probe(&self, placed: &Path) -> Result<Probe, Undecided> {
         let path = self.frame.map_or(*placed, |frame| frame.stored_path(placed));
-        let (half, size) = (path.bounding_half(), self.model.size);
-        let total = |vector: Vector| vector[0].abs() + vector[1].abs() + vector[2].abs();
-        let start = largest(path.origin).max(largest(placed.origin)) + largest(half);
-        // A sum keeps a NaN, where a maximum would drop it.
-        let is_known = total(path.origin) + total(half) + total(path.motion) * path.until
-            < self.model.reach
-            || (total(path.origin) + total(half) + total(path.motion) + path.until).is_finite()
-                && largest(path.origin).max(largest(path.centre_after(path.until))) + largest(half)
-                    < self.model.reach;
-        if !is_known || start > FAR * size {
-            return Err(Undecided);
-        }
-        let [origin, motion, half] =
-            [path.origin, path.motion, half].map(|vector| vector.map(|part| part as f32));
-        let margin = (BVH_MARGIN * (size + start)) as f32;
-        Ok(Probe { origin, motion, half, until: path.until as f32, margin, mask: self.mask.bits() })
-    }
-
-    #[inline]
-    pub(super) fn corners(&self, slot: usize) -> [Vector; 4] {
-        let stored = self.model.bvh.quad(slot).map(widen);
-        self.frame.map_or(stored, |frame| stored.map(|corner| frame.point(corner)))
-    }
-
-    /// The very plane that the tree has.
-    #[inline]
-    pub(super) fn plane(&self, slot: usize, face: &Face) -> Plane {
-        let stored = match usize::try_from(face.plane) {
-            Ok(index) => self.raw.planes[index],
-            Err(_) => {
-                let way = !face.plane as usize;
-                let at = f64::from(self.model.bvh.coordinate(slot, way % 3));
-                Plane { normal: Plane::AXES[way], distance: if way < 3 { at } else { -at } }
-            }
+        let probe = Probe {
+            origin: narrow(path.origin),
+            motion: narrow(path.motion),
+            half: narrow(path.half),
+            radius: path.radius as f32,
+            until: path.until as f32,
+            ..Probe::default()
         };
+        self.checked(probe, largest(placed.origin) as f32)
+    }
+
+    /// Gives a probe its margin and its mask. There is none if it is not finite, or leaves the space
+    /// whose faces are known, or starts so far off that `f32` could tell nothing apart. `placed` is
+    /// the largest coordinate of its start in the level.
+    #[inline(always)]
+    fn checked(&self, probe: Probe, placed: f32) -> Result<Probe, Undecided> {
+        let higher = |a: f32, b: f32| if a > b { a } else { b };
+        let largest = |[x, y, z]: [f32; 3]| higher(higher(x.abs(), y.abs()), z.abs());
+        let Probe { origin: [a, b, c], motion: [d, e, f], half: [g, h, i], .. } = probe;
+        // A sum keeps a NaN, where a maximum would drop it.
+        let is_finite = ((a + b + c) + (d + e + f) + (g + h + i)).is_finite();
+        let start = higher(largest(probe.origin), placed) + largest(probe.half) + probe.radius;
+        let (farthest, size) = (start + largest(probe.motion) * probe.until, self.model.size as f32);
+        if is_finite && farthest < self.model.reach as f32 && start <= FAR as f32 * size {
+            let margin = BVH_MARGIN as f32 * (size + start);
+            Ok(Probe { margin, mask: self.mask.bits(), ..probe })
+        } else {
+            Err(Undecided)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn corner(&self, found: FoundFace<'_>, corner: usize) -> Vector {
+        let stored = widen(found.corner(corner));
+        self.frame.map_or(stored, |frame| frame.point(stored))
+    }
+
+    #[inline(always)]
+    pub(super) fn plane(&self, found: FoundFace<'_>) -> Plane {
+        let stored = stored_plane(self.raw, found);
         self.frame.map_or(stored, |frame| frame.plane(stored))
     }
 
     /// What blocks in front of a volume's face, and behind it.
-    #[inline]
-    pub(super) fn sides(&self, slot: usize, face: &Face) -> [ContentFlags; 2] {
-        let front = ContentFlags::from_bits(face.back.bits() ^ self.model.bvh.mask(slot));
-        [front & self.mask, face.back & self.mask]
+    #[inline(always)]
+    pub(super) fn sides(&self, found: FoundFace<'_>) -> [ContentFlags; 2] {
+        let back = found.item().back;
+        [ContentFlags::from_bits(back.bits() ^ found.mask()) & self.mask, back & self.mask]
     }
 
-    #[inline]
-    pub(super) fn sheet(&self, slot: usize, face: &Face) -> Sheet {
-        let [a, b, c, _] = self.corners(slot);
+    #[inline(always)]
+    pub(super) fn sheet(&self, found: FoundFace<'_>) -> Sheet {
+        let corners = [self.corner(found, 0), self.corner(found, 1), self.corner(found, 2)];
         let polygon =
-            if let Drawn::Whole(polygon) = face.drawn.get() { Some(polygon) } else { None };
-        let contents = ContentFlags::from_bits(self.model.bvh.mask(slot)) & self.mask;
-        Sheet { corners: [a, b, c], contents, polygon }
+            if let Drawn::Whole(polygon) = found.item().drawn.get() { Some(polygon) } else { None };
+        Sheet { corners, contents: ContentFlags::from_bits(found.mask()) & self.mask, polygon }
     }
 }
 
 impl<V: View> Shortcut<'_, V> {
     /// What blocks at `start`, which is where a probe starts. No face is in its way for the time `clear`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn contents_at(&self, start: [f32; 3], probe: &Probe, clear: f64) -> ContentFlags {
         if let Some((Bounds { min, max }, contents)) = self.faces.model.outside {
-            let ends =
-                [0.0, clear].map(|time| advance(widen(probe.origin), widen(probe.motion), time));
-            let is_outside = |point: &Vector| {
-                (0..3).fold(false, |is_outside, axis| {
-                    let at = point[axis] as f32;
-                    is_outside | (at + probe.margin < min[axis]) | (at - probe.margin > max[axis])
-                })
-            };
-            if ends.iter().any(is_outside) {
+            let is_outside = (0..3).fold(false, |is_outside, axis| {
+                let (from, low, high) = (probe.origin[axis], min[axis] - probe.margin, max[axis] + probe.margin);
+                let to = from + probe.motion[axis] * clear as f32;
+                is_outside | (from < low) | (from > high) | (to < low) | (to > high)
+            });
+            if is_outside {
                 return contents & self.faces.mask;
             }
         }

@@ -3,144 +3,145 @@
 //! A face's corners are rounded, so it is met twice: with its rim moved out by their error, and
 //! moved in. The true contact is between the two.
 
-use super::quads::error_unit;
-use super::shortcut::{Faces, Shortcut, Undecided};
-use crate::bvh::Probe;
-use crate::format::ContentFlags;
-use crate::level::prepared::{Face, FaceKind};
+use super::outline::error_unit;
+use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
+use crate::bvh::{Onward, Probe};
+use crate::level::prepared::FaceKind;
 use crate::query::hit::Hit;
-use crate::query::math::largest;
+use crate::query::math::{largest, unit};
 use crate::query::path::{Contact, Path};
 use crate::query::plane::Plane;
 use crate::query::shape::{Hull, Trace};
 use crate::query::sweep::{Facet, Met, Obstacle, Sweep};
-use crate::query::tolerance::{FACE_PREFERENCE, LEAST_LEVER, SWEEP_DOUBT};
+use crate::query::tolerance::{BOX_ALIGNMENT, FACE_PREFERENCE, LEAST_LEVER, SWEEP_DOUBT};
 use crate::query::view::View;
-use crate::vector::{cross, sub};
+use crate::vector::{add, cross, dot, sub};
 
-/// A face of a volume that is surely touched.
+/// A face of a volume that is touched, with its rim moved out.
 #[derive(Clone, Copy)]
-struct Touched {
+struct Touched<'a> {
+    found: FoundFace<'a>,
     facet: Facet,
-    contents: ContentFlags,
-    error: f64,
-    /// With its rim moved out.
-    soonest: Contact,
-    /// The travel with its rim moved in.
-    latest: f64,
+    contact: Contact,
 }
 
-impl Faces<'_> {
-    /// A face that has blocking contents on one side alone, with those contents and its error.
-    #[inline]
-    fn facet(&self, slot: usize, face: &Face, path: &Path) -> Option<(Facet, ContentFlags, f64)> {
-        let [front, back] = self.sides(slot, face);
+impl<'a> Faces<'a> {
+    /// None if a volume's face has blocking contents on both sides.
+    #[inline(always)]
+    fn facet(&self, found: FoundFace<'_>, path: &Path) -> Option<Facet> {
+        let [front, back] = self.sides(found);
         (front.is_empty() || back.is_empty()).then(|| {
-            let plane = self.plane(slot, face);
-            let corners = self.corners(slot).map(|corner| sub(corner, path.origin));
-            let facet = Facet {
-                corners,
-                normal: plane.normal,
-                distance: -plane.signed_distance(path.origin),
-            };
-            (facet, front | back, f64::from(face.error) * error_unit(self.model.size))
+            let (plane, at) = (self.plane(found), |n| sub(self.corner(found, n), path.origin));
+            let (corners, distance) = ([at(0), at(1), at(2), at(3)], -plane.signed_distance(path.origin));
+            Facet { corners, normal: plane.normal, distance }
         })
+    }
+
+    #[inline]
+    fn error(&self, found: FoundFace<'_>) -> f64 {
+        f64::from(found.item().error) * error_unit(self.model.size)
     }
 
     /// A shape that is thinner than the margin follows rules that only the tree has.
     #[inline]
-    fn probe_of(&self, Sweep { path, .. }: &Sweep) -> Result<Probe, Undecided> {
-        let probe = self.probe(path)?;
-        let is_thick = path.bounding_half().iter().all(|&half| half > probe.margin.into());
-        if is_thick { Ok(probe) } else { Err(Undecided) }
+    fn probe_of(&self, trace: Trace, sweep: &Sweep) -> Result<Probe, Undecided> {
+        let probe = self.probe(&sweep.path)?;
+        let is_thick = sweep.path.bounding_half().iter().all(|&half| half > probe.margin.into());
+        if is_thick && trace.is_finite() { Ok(probe) } else { Err(Undecided) }
     }
 
-    /// The first contact of a shape that starts in no volume.
-    fn first_met(&self, sweep: &Sweep, probe: &Probe) -> Result<Option<Met>, Undecided> {
-        let (mut path, mut on_sheet, mut touched) = (sweep.path, None, None::<Touched>);
-        let mut soonest_of_all = f64::INFINITY;
-        self.model.bvh.along_box(probe, &mut |slot| {
-            let face = &self.model.faces[slot];
-            if face.kind == FaceKind::Sheet {
-                sweep.try_sheet(&self.sheet(slot, face), &mut path, &mut on_sheet);
-            } else if let Some((facet, contents, error)) = self.facet(slot, face, &path)
-                && let Some(soonest) = facet.met_by(&path, error)
+    /// The first face of a volume that is touched, or the first sheet if that is no later.
+    fn first_touched(&self, sweep: &Sweep, probe: &Probe) -> Result<Touched<'a>, Option<Met>> {
+        let (mut path, mut on_sheet, mut first) = (sweep.path, None, None::<Touched<'a>>);
+        self.model.bvh.along_shape(probe, &mut |found| {
+            if found.item().kind == FaceKind::Sheet {
+                sweep.try_sheet(&self.sheet(found), &mut path, &mut on_sheet);
+            } else if let Some(facet) = self.facet(found, &path)
+                && let Some(contact) = facet.met_by(&path, self.error(found))
             {
-                soonest_of_all = soonest_of_all.min(soonest.travel);
-                let latest = match face.kind {
-                    FaceKind::Thin => None,
-                    _ if error == 0.0 => Some(soonest),
-                    _ => facet.met_by(&path, -error),
-                };
-                if let Some(Contact { travel: latest, .. }) = latest {
-                    let next = Touched { facet, contents, error, soonest, latest };
-                    touched = Some(touched.filter(|best| !next.beats(best)).unwrap_or(next));
-                    path.until = path.until.min(latest * (1.0 + FACE_PREFERENCE));
+                let next = Touched { found, facet, contact };
+                if first.as_ref().is_none_or(|first| next.beats(first, sweep)) {
+                    first = Some(next);
+                }
+                path.until = path.until.min(contact.travel * (1.0 + FACE_PREFERENCE));
+                if contact.travel == 0.0 {
+                    return Onward::Break(());
                 }
             }
-            // A shape that overlaps something at its start is left to the tree.
-            if soonest_of_all == 0.0 { -1.0 } else { path.until as f32 }
+            Onward::Continue(path.until as f32)
         });
-        if on_sheet
-            .is_some_and(|met| met.contact.travel <= soonest_of_all * (1.0 + FACE_PREFERENCE))
-            || soonest_of_all == f64::INFINITY
-        {
-            return Ok(on_sheet);
-        }
-        let touched = touched.ok_or(Undecided)?;
-        if touched.latest - soonest_of_all > SWEEP_DOUBT * self.model.size
-            || !touched.has_true_normal(&path)
+        let is_sooner = |first: &Touched<'_>| {
+            on_sheet.is_none_or(|met| first.contact.travel * (1.0 + FACE_PREFERENCE) < met.contact.travel)
+        };
+        first.filter(is_sooner).ok_or(on_sheet)
+    }
+
+    /// The contact with a volume, unless the rounding of the face's corners could have made it.
+    /// Also whether the shape surely came from the open.
+    fn confirm(&self, sweep: &Sweep, touched: &Touched<'_>) -> Result<(Met, bool), Undecided> {
+        let (Touched { found, facet, contact }, error) = (touched, self.error(touched.found));
+        let until = sweep.path.until.min(contact.travel + SWEEP_DOUBT * self.model.size);
+        if found.item().kind == FaceKind::Thin
+            || error > 0.0
+                && !(touched.has_true_normal(&sweep.path, error)
+                    && facet.met_by(&Path { until, ..sweep.path }, -error).is_some())
         {
             return Err(Undecided);
         }
-        let contact = touched.facet.located(&path, touched.soonest, sweep.reach() + touched.error);
-        let contact = Contact { travel: soonest_of_all, ..contact };
-        Ok(Some(Met { contact, contents: touched.contents, obstacle: Obstacle::Volume }))
+        let ([front, back], reach) = (self.sides(*found), sweep.reach() + error);
+        let contact = facet.located(&sweep.path, *contact, reach);
+        let alignment = dot(unit(facet.normal), unit(contact.normal));
+        let faces_it = (if front.is_empty() { alignment } else { -alignment }) > BOX_ALIGNMENT;
+        let point = add(sweep.path.centre_after(contact.travel), contact.offset);
+        let polygon = faces_it.then(|| self.polygon_at(*found, point, front.is_empty(), -2.0 * reach as f32));
+        let met = Met { contact, contents: front | back, obstacle: Obstacle::Face(polygon.flatten()) };
+        Ok((met, faces_it && touched.is_on_face()))
     }
 
-    fn overlaps_any(&self, sweep: &Sweep, probe: &Probe) -> Result<bool, Undecided> {
-        let (path, mut answer) = (&sweep.path, Ok(false));
-        self.model.bvh.along_box(probe, &mut |slot| {
-            let face = &self.model.faces[slot];
-            let found = match face.kind {
-                FaceKind::Sheet => {
-                    Some((Facet::of_triangle(self.sheet(slot, face).corners, path.origin), 0.0))
-                }
-                _ => self.facet(slot, face, path).map(|(facet, _, error)| (facet, error)),
+    fn overlaps_any(&self, path: &Path, probe: &Probe) -> Result<bool, Undecided> {
+        let mut answer = Ok(false);
+        self.model.bvh.along_shape(probe, &mut |found| {
+            let (kind, error) = (found.item().kind, self.error(found));
+            let facet = match kind {
+                FaceKind::Sheet => Some(Facet::of_triangle(self.sheet(found).corners, path.origin)),
+                _ => self.facet(found, path),
             };
-            if let Some((facet, error)) = found
-                && facet.met_by(path, error).is_some()
-            {
-                if face.kind != FaceKind::Thin && facet.met_by(path, -error).is_some() {
+            if let Some(facet) = facet.filter(|facet| facet.met_by(path, error).is_some()) {
+                if kind != FaceKind::Thin && (error == 0.0 || facet.met_by(path, -error).is_some()) {
                     answer = Ok(true);
-                    return -1.0;
+                    return Onward::Break(());
                 }
                 answer = Err(Undecided);
             }
-            0.0
+            Onward::Continue(0.0)
         });
         answer
     }
 }
 
-impl Touched {
+impl Touched<'_> {
     fn is_on_face(&self) -> bool {
-        let Self { facet, soonest, .. } = self;
-        largest(cross(facet.normal, soonest.normal))
-            <= FACE_PREFERENCE * largest(facet.normal) * largest(soonest.normal)
+        let Self { facet, contact, .. } = self;
+        largest(cross(facet.normal, contact.normal))
+            <= FACE_PREFERENCE * largest(facet.normal) * largest(contact.normal)
     }
 
-    /// In a tie, a face beats the rim of its neighbour.
-    fn beats(&self, other: &Self) -> bool {
-        match (self.latest - other.latest).abs() <= FACE_PREFERENCE * other.latest {
-            true => self.is_on_face() && !other.is_on_face(),
-            false => self.latest < other.latest,
+    /// In a tie, a face beats the rim of its neighbour, and one under the middle of a box beats all.
+    fn beats(&self, other: &Self, sweep: &Sweep) -> bool {
+        let (ours, theirs) = (self.contact.travel, other.contact.travel);
+        if (ours - theirs).abs() > FACE_PREFERENCE * theirs {
+            return ours < theirs;
         }
+        let rank = |one: &Self| {
+            let is_sure = one.found.item().kind != FaceKind::Thin;
+            (is_sure, one.facet.holds(&sweep.path, &one.contact, sweep.reach()), one.is_on_face())
+        };
+        rank(self) > rank(other)
     }
 
     /// On the rim, the normal comes from rounded corners. A short edge or a small radius magnifies that.
-    fn has_true_normal(&self, path: &Path) -> bool {
-        let is_long = |lever: f64| lever == 0.0 || lever > LEAST_LEVER * self.error;
+    fn has_true_normal(&self, path: &Path, error: f64) -> bool {
+        let is_long = |lever: f64| lever == 0.0 || lever > LEAST_LEVER * error;
         self.is_on_face()
             || match path.radius > 0.0 {
                 true => is_long(path.radius),
@@ -154,12 +155,16 @@ impl Touched {
 impl<V: View> Shortcut<'_, V> {
     pub(in crate::query) fn sweep(&self, trace: Trace) -> Result<Option<Hit>, Undecided> {
         let sweep = Sweep::new(trace, self.view.extent());
-        let probe =
-            self.faces.probe_of(&sweep).ok().filter(|_| trace.is_finite()).ok_or(Undecided)?;
-        let met = self.faces.first_met(&sweep, &probe)?;
+        let probe = self.faces.probe_of(trace, &sweep)?;
+        let (met, is_from_the_open) = match self.faces.first_touched(&sweep, &probe) {
+            // A shape that touches a volume at its start may be in it, and is left to the tree.
+            Ok(touched) if sweep.is_at_start(&touched.contact) => return Err(Undecided),
+            Ok(touched) => self.faces.confirm(&sweep, &touched).map(|(met, open)| (Some(met), open))?,
+            Err(on_sheet) => (on_sheet, false),
+        };
         let clear = met.map_or(sweep.path.until, |met| met.contact.travel);
         if met.is_some_and(|met| sweep.is_at_start(&met.contact))
-            || !self.contents_at(trace.start, &probe, clear).is_empty()
+            || !(is_from_the_open || self.contents_at(trace.start, &probe, clear).is_empty())
         {
             return Err(Undecided);
         }
@@ -172,13 +177,8 @@ impl<V: View> Shortcut<'_, V> {
         hull: Hull,
     ) -> Result<bool, Undecided> {
         let sweep = Sweep::new(hull.at(centre), self.view.extent());
-        let probe = self
-            .faces
-            .probe_of(&sweep)
-            .ok()
-            .filter(|_| hull.at(centre).is_finite())
-            .ok_or(Undecided)?;
-        Ok(self.faces.overlaps_any(&sweep, &probe)?
+        let probe = self.faces.probe_of(hull.at(centre), &sweep)?;
+        Ok(self.faces.overlaps_any(&sweep.path, &probe)?
             || !self.contents_at(centre, &probe, 0.0).is_empty())
     }
 }

@@ -1,10 +1,10 @@
 //! A moving shape against one flat convex face: a sheet's triangle, or a piece of a volume's surface.
 
-use core::array;
+use core::{array, hint::select_unpredictable};
 use smallvec::SmallVec;
 
 use super::round::Capsule;
-use crate::query::math::{advance, largest, scale};
+use crate::query::math::{advance, higher, largest, lower, scale};
 use crate::query::path::{Contact, Path, times_within};
 use crate::query::tolerance::{ALONG_AXIS, BOX_MARGIN, FACE_PREFERENCE};
 use crate::vector::{Vector, add, cross, dot, sub};
@@ -67,37 +67,45 @@ impl Facet {
             return None;
         }
         let [on_face, mut leave] = times_within(across, dot(normal, path.motion))?;
-        let (mut enter, mut best) = (on_face, normal);
+        let (mut enter, mut best) = (on_face, None);
         if enter > path.until || leave < 0.0 {
             return None;
         }
 
-        let mut try_axis = |axis: Vector| {
-            let ([a, b, c, d], reach) =
-                (corners.map(|p| dot(axis, p)), reach(axis, margin + growth));
+        let grown = path.half.map(|half| half + margin + growth);
+        // An axis at right angles to one of the box's own, by its parts along the other two.
+        let mut try_axis = |[i, j]: [usize; 2], [u, v]: [f64; 2]| {
+            let along = |point: &Vector| u * point[i] + v * point[j];
+            let [a, b, c, d] = [along(&corners[0]), along(&corners[1]), along(&corners[2]), along(&corners[3])];
+            let reach = u.abs() * grown[i] + v.abs() * grown[j];
             let range = [
                 lower(lower(a, b), lower(c, d)) - reach,
                 higher(higher(a, b), higher(c, d)) + reach,
             ];
-            let [first, last] = times_within(range, dot(axis, path.motion))?;
-            if first > enter {
-                (enter, best) = (first, axis);
-            }
-            leave = lower(leave, last);
-            (enter <= leave && enter <= path.until && leave >= 0.0).then_some(())
+            let [first, last] = times_within(range, along(&path.motion)).unwrap_or([f64::INFINITY; 2]);
+            best = select_unpredictable(first > enter, Some(([i, j], [u, v])), best);
+            (enter, leave) = (higher(first, enter), lower(leave, last));
         };
-        try_axis([1.0, 0.0, 0.0])?;
-        try_axis([0.0, 1.0, 0.0])?;
-        try_axis([0.0, 0.0, 1.0])?;
+        try_axis([0, 1], [1.0, 0.0]);
+        try_axis([1, 2], [1.0, 0.0]);
+        try_axis([2, 0], [1.0, 0.0]);
         for [from, to] in self.edges() {
             let [x, y, z] = sub(to, from);
             // An edge along an axis adds nothing to the box's own three.
             if u8::from(x != 0.0) + u8::from(y != 0.0) + u8::from(z != 0.0) > 1 {
-                try_axis([0.0, z, -y])?;
-                try_axis([-z, 0.0, x])?;
-                try_axis([y, -x, 0.0])?;
+                try_axis([1, 2], [z, -y]);
+                try_axis([2, 0], [x, -z]);
+                try_axis([0, 1], [y, -x]);
             }
         }
+        if enter > lower(leave, path.until) || leave < 0.0 {
+            return None;
+        }
+        let best = best.map_or(normal, |([i, j], [u, v])| {
+            let mut axis = [0.0; 3];
+            (axis[i], axis[j]) = (u, v);
+            axis
+        });
         if enter <= 0.0 {
             return Some((0.0, scale(best, -dot(best, path.motion).signum())));
         }
@@ -107,7 +115,7 @@ impl Facet {
     }
 
     /// Whether the point at which a contact touches is on the facet, to within `reach`.
-    pub(super) fn holds(&self, path: &Path, contact: &Contact, reach: f64) -> bool {
+    pub(in crate::query) fn holds(&self, path: &Path, contact: &Contact, reach: f64) -> bool {
         let point = advance(contact.offset, path.motion, contact.travel);
         let is_within = |[from, to]: [Vector; 2]| {
             dot(self.normal, cross(sub(from, point), sub(to, point))) >= 0.0
@@ -150,15 +158,4 @@ pub(super) fn leading_middle(half: Vector, normal: Vector) -> Vector {
         true => -half[axis].copysign(normal[axis]),
         false => 0.0,
     })
-}
-
-// These are one instruction each, where `min` and `max` look for a NaN too.
-#[inline]
-fn lower(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline]
-fn higher(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

@@ -78,6 +78,7 @@ impl Sweep {
         let Met { contact, contents, obstacle } = met;
         let (contact, contents) = match obstacle {
             Obstacle::Volume => self.under_middle(view, contact).unwrap_or((contact, contents)),
+            Obstacle::Face(_) => (contact, contents),
             Obstacle::Sheet(facet, _) => {
                 (facet.located(&self.path, contact, self.reach()), contents)
             }
@@ -85,7 +86,7 @@ impl Sweep {
         let (travel, normal) = (self.undo_slop(view, &contact), unit(contact.normal));
         let touched = add(self.path.centre_after(contact.travel), contact.offset);
         let (normal, polygon) = match obstacle {
-            Obstacle::Sheet(_, drawn @ Some(_)) => (normal, drawn),
+            Obstacle::Sheet(_, drawn @ Some(_)) | Obstacle::Face(drawn @ Some(_)) => (normal, drawn),
             _ => {
                 let reach = view.tolerance() + largest(self.slop);
                 let search = &mut FaceSearch::new(touched, normal, BOX_ALIGNMENT, reach);
@@ -94,7 +95,7 @@ impl Sweep {
                     .or_else(|| search.runner_up_that_faces())
                     .or_else(|| view.find_polygon(search));
                 // A normal along an axis is that of a box's own side. A round shape has its own too.
-                let is_doubtful = matches!(obstacle, Obstacle::Volume)
+                let is_doubtful = !matches!(obstacle, Obstacle::Sheet(..))
                     && self.path.radius == 0.0
                     && largest(normal) < FLUSH
                     && dot(unit(search.facing), normal).abs() < FLUSH;

@@ -31,6 +31,9 @@ pub(in crate::query) struct Met {
 #[derive(Clone, Copy)]
 pub(in crate::query) enum Obstacle {
     Volume,
+    /// A volume, where the fast path has found the place that is touched, and perhaps its polygon.
+    #[cfg_attr(not(feature = "prepare"), expect(dead_code))]
+    Face(Option<PolygonId>),
     /// With its polygon, if that is drawn.
     Sheet(Facet, Option<PolygonId>),
 }

@@ -84,19 +84,26 @@ impl Capsule {
         let normal = scale(normal, 1.0 / size);
         let on_plane = self.meets_plane(HalfSpace { normal, limit: distance / size })?;
         let mut grown = Self { radius: self.radius + growth, ..*self };
-        let (mut is_inside, mut on_rim) = (true, None);
-        for [from, to] in edges.into_iter().filter(|[from, to]| from != to) {
-            let [a, b] = [from, to].map(|corner| sub(corner, on_plane.point));
-            let (inward, lever) = (dot(normal, cross(a, b)), 2.0 * (largest(a) + largest(b)));
-            if inward + growth * lever < 0.0 {
-                is_inside = false;
-                let edge = sub(to, from);
-                if let Some(touch) = grown.meets_segment(from, edge, [0.0, 1.0]) {
-                    (grown.until, on_rim) = (touch.travel, Some(touch));
-                }
+        let mut inward = [0.0; 4];
+        for (inward, [from, to]) in inward.iter_mut().zip(edges) {
+            *inward = dot(normal, cross(sub(from, on_plane.point), sub(to, on_plane.point)));
+        }
+        // Rounding may have left it no area, and the point in line with all of its edges.
+        let (is_in_line, mut on_rim) = (inward == [0.0; 4], None);
+        if !is_in_line && inward.iter().all(|&inward| inward >= 0.0) {
+            return Some(self.contact(on_plane));
+        }
+        for (inward, [from, to]) in inward.into_iter().zip(edges) {
+            let touch = match inward < 0.0 || is_in_line {
+                true if from == to => grown.meets_point(from),
+                true => grown.meets_segment(from, sub(to, from), [0.0, 1.0]),
+                false => None,
+            };
+            if let Some(touch) = touch {
+                (grown.until, on_rim) = (touch.travel, Some(touch));
             }
         }
-        let touch = if is_inside { on_plane } else { on_rim? };
+        let touch = on_rim?;
         Some(self.contact(Touch { travel: touch.travel.max(on_plane.travel), ..touch }))
     }
 

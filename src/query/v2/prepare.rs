@@ -47,10 +47,7 @@ impl Level<'_> {
             ids().map(|id| self.prepare_model(id, instructions).map(Box::new)).collect()
         });
         let bytes = |model: &PreparedModel| {
-            size_of_val(model)
-                + model.bvh.bytes()
-                + size_of_val(&model.faces[..])
-                + size_of_val(&model.candidates[..])
+            size_of_val(model) + model.bvh.bytes() + size_of_val(&model.patches[..])
         };
         Preparation {
             bytes: size_of_val(&**models)

@@ -1,5 +1,6 @@
 //! The helpers for compiled scenes. The fuzz targets and the benchmarks use them too.
 
+pub mod agreement;
 pub mod audit;
 pub mod brute_brush;
 pub mod brute_triangle;
@@ -17,4 +18,5 @@ pub mod scene_text;
 pub mod shapes;
 pub mod sight_audit;
 pub mod subject;
+pub mod sweeps;
 pub mod vector;

@@ -1,0 +1,97 @@
+//! Whether a prepared level answers as its trees do.
+
+use absp::Level;
+use absp::format::Bounds;
+use absp::query::{Collider, Hit};
+
+use super::sweeps::{RAY, Sweep};
+use super::vector::{add, dot, mul, narrow, norm, sub, wide};
+
+/// The same bodies under the same mask, in a level that is not prepared and in one that is.
+#[derive(Clone, Copy)]
+pub struct Twins<'l> {
+    pub tree: Collider<'l>,
+    pub fast: Collider<'l>,
+    /// How far apart two answers may be.
+    pub tolerance: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Agreement {
+    BothMiss,
+    BothStartSolid,
+    SameHit,
+    /// They stop at the same place, where two things are touched at once, and each names one.
+    Tie,
+}
+
+/// The format's tolerance, for the whole of a level.
+pub fn tolerance_of(level: &Level<'_>) -> f64 {
+    level.models().iter().map(|model| model.bounds.tolerance()).fold(0.0, f64::max)
+}
+
+impl Twins<'_> {
+    pub fn compare(self, sweep: Sweep) -> Result<Agreement, String> {
+        let [tree, fast] = [self.tree, self.fast].map(|collider| sweep.through(collider));
+        self.judge(sweep, tree, fast)
+            .map_err(|fault| format!("{fault}: {sweep:?}\n  tree {tree:?}\n  fast {fast:?}"))
+    }
+
+    fn judge(
+        self,
+        sweep @ Sweep { start, end, shape }: Sweep,
+        tree: Option<Hit>,
+        fast: Option<Hit>,
+    ) -> Result<Agreement, &'static str> {
+        if self.fast.overlaps(start, shape) != self.tree.overlaps(start, shape) {
+            return Err("only one overlaps at the start");
+        }
+        if shape == RAY && self.fast.line_of_sight(start, end) != tree.is_none() {
+            return Err("the line of sight differs");
+        }
+        let (tree, fast) = match (tree, fast) {
+            (None, None) => return Ok(Agreement::BothMiss),
+            (Some(tree), Some(fast)) => (tree, fast),
+            _ => return Err("only one hits"),
+        };
+        if tree.start_solid || fast.start_solid {
+            let is_same = format!("{tree:?}") == format!("{fast:?}");
+            return if is_same { Ok(Agreement::BothStartSolid) } else { Err("the starts differ") };
+        }
+        let length = norm(sub(wide(end), wide(start)));
+        let fractions = f64::from((tree.fraction - fast.fraction).abs() - f32::EPSILON);
+        if norm(sub(wide(tree.point), wide(fast.point))).max(fractions * length) > self.tolerance {
+            return Err("they stop apart");
+        }
+        if self.tree.overlaps(fast.point, shape) && !self.tree.overlaps(tree.point, shape) {
+            return Err("it stops in solid");
+        }
+        let least_cosine = if shape == RAY { 1.0 - 1e-6 } else { 1.0 - 1e-4 };
+        let is_same_surface = dot(wide(tree.normal), wide(fast.normal)) > least_cosine
+            && (tree.contents, tree.body) == (fast.contents, fast.body);
+        if is_same_surface && tree.polygon == fast.polygon {
+            return Ok(Agreement::SameHit);
+        }
+        match shape == RAY {
+            true if !is_same_surface => Err("the surfaces differ"),
+            true if tree.polygon.is_some() != fast.polygon.is_some() => Err("one has no polygon"),
+            _ if fast.polygon.is_some() && !self.is_on_its_polygon(&fast) => {
+                Err("the contact is off its polygon")
+            }
+            false if !self.is_stopped_along_normal(sweep, &fast) => Err("the normal is of nothing"),
+            _ => Ok(Agreement::Tie),
+        }
+    }
+
+    fn is_on_its_polygon(self, hit: &Hit) -> bool {
+        let [min, max] =
+            [-4.0, 4.0].map(|side| narrow(add(wide(hit.contact), [side * self.tolerance; 3])));
+        let near = self.tree.drawn_triangles_in(Bounds { min, max });
+        near.iter().any(|triangle| Some(triangle.polygon) == hit.polygon)
+    }
+
+    fn is_stopped_along_normal(self, sweep: Sweep, hit: &Hit) -> bool {
+        let pressed = narrow(add(wide(hit.point), mul(wide(hit.normal), -4.0 * self.tolerance)));
+        self.tree.with_mask(hit.contents).sweep(hit.point, pressed, sweep.shape).is_some()
+    }
+}
