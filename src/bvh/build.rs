@@ -9,11 +9,7 @@ use super::{Block, Bvh, IS_BLOCK, InstructionSet, MAX_DEPTH, Node, Quad, WIDTH};
 
 const BINS: usize = 16;
 /// A split is chosen from no more quads than this.
-const MAX_SAMPLES: usize = 128;
-/// Below this many nodes, parts are halved. So the time is `n log n` for any quads.
-const MAX_SAH_DEPTH: usize = MAX_DEPTH - 12;
-/// A part of up to this many quads is split at a multiple of 8, so that its blocks are full.
-const FILLED: usize = 64;
+const MAX_SAMPLES: usize = 2048;
 
 /// A fourth lane lets each operation be one instruction.
 #[derive(Clone, Copy)]
@@ -34,7 +30,7 @@ struct Part<'a> {
 }
 
 impl<T: Copy + Default> Bvh<T> {
-    /// From quads, each with its mask and its item. There are fewer than 2²⁹.
+    /// From quads, each with its mask and its item. There are fewer than 2²⁸.
     pub(crate) fn build(quads: &[(Quad, u32, T)], instructions: InstructionSet) -> Self {
         let item = |(quad, index): (&(Quad, u32, T), u32)| {
             let corners = quad.0.map(|[x, y, z]| Aabb { min: [x, y, z, 0.0], max: [x, y, z, 0.0] });
@@ -45,7 +41,9 @@ impl<T: Copy + Default> Bvh<T> {
         let mut leaves = Vec::with_capacity(quads.len() / WIDTH);
         let mut pending = vec![(0, 0, Part::new(&mut items))];
         while let Some((index, depth, whole)) = pending.pop() {
-            for (lane, part) in whole.into_children(depth < MAX_SAH_DEPTH).into_iter().enumerate() {
+            // Halving takes over where it could only just end in time. So no quads make a deep tree.
+            let uses_sah = depth + (whole.items.len().max(1).ilog(WIDTH) as usize) + 1 < MAX_DEPTH;
+            for (lane, part) in whole.into_children(uses_sah).into_iter().enumerate() {
                 for (axis, sides) in nodes[index].sides.iter_mut().enumerate() {
                     (sides[0][lane], sides[1][lane]) =
                         (part.bounds.min[axis], part.bounds.max[axis]);
@@ -117,26 +115,17 @@ impl<'a> Part<'a> {
     }
 
     fn split(self, uses_sah: bool) -> [Self; 2] {
-        let total = self.items.len();
-        let (axis, below) = match self.cheapest_plane().filter(|_| uses_sah) {
-            Some((axis, plane)) => {
-                let below = partition(self.items, |item| item.bounds.twice_centre()[axis] < plane);
-                (axis, below)
-            }
-            None => (self.bounds.longest_axis(), 0),
-        };
-        let wanted = if below == 0 || below == total { total / 2 } else { below };
-        let count = match total <= FILLED {
-            true => filling(wanted, total),
-            false => wanted,
-        };
-        if count != below {
+        let plane = uses_sah.then(|| self.cheapest_plane()).flatten();
+        let mut below = plane.map_or(0, |(axis, plane)| {
+            partition(self.items, |item| item.bounds.twice_centre()[axis] < plane)
+        });
+        if below == 0 || below == self.items.len() {
+            let axis = self.bounds.longest_axis();
             let key = |item: &Item| item.bounds.twice_centre()[axis];
-            let (side, skipped) = if count < below { (0..below, 0) } else { (below..total, below) };
-            self.items[side]
-                .select_nth_unstable_by(count - skipped, |a, b| key(a).total_cmp(&key(b)));
+            below = self.items.len() / 2;
+            self.items.select_nth_unstable_by(below, |a, b| key(a).total_cmp(&key(b)));
         }
-        <[_; 2]>::from(self.items.split_at_mut(count)).map(Self::new)
+        <[_; 2]>::from(self.items.split_at_mut(below)).map(Self::new)
     }
 
     /// An axis, and twice the coordinate of the plane that divides the centres best.
@@ -177,17 +166,6 @@ impl<'a> Part<'a> {
         }
         best
     }
-}
-
-/// The count nearest `wanted` at which two sides need no more blocks than their `total` does.
-fn filling(wanted: usize, total: usize) -> usize {
-    let blocks = |count: usize| count.div_ceil(WIDTH);
-    let nearby = (0..WIDTH).flat_map(|step| [wanted + step, wanted.saturating_sub(step)]);
-    { nearby }
-        .find(|&count| {
-            0 < count && count < total && blocks(count) + blocks(total - count) == blocks(total)
-        })
-        .unwrap_or(wanted)
 }
 
 /// Puts those that are `below` first, with no branch, and counts them.

@@ -15,7 +15,7 @@ pub(crate) use walk::{Onward, Probe};
 
 const WIDTH: usize = 8;
 /// No more nodes than this are above a block.
-const MAX_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 16;
 /// Set in a child that is a block.
 const IS_BLOCK: u32 = 1 << 31;
 

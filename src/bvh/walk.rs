@@ -126,7 +126,7 @@ impl<T> Bvh<T> {
         mut visit: impl FnMut(&Slabs<S>, &'b Block<T>, u32, f32) -> Onward,
     ) {
         let (nodes, blocks, slabs) = (&self.nodes[..], &self.blocks[..], Slabs::new(simd, probe));
-        let mut queues = [Queue(i32x8::splat(simd, 0)); MAX_DEPTH];
+        let mut queues = [Queue(i32x8::splat(simd, Queue::<S>::NEVER)); MAX_DEPTH];
         let (mut parents, mut depth) = ([0_u32; MAX_DEPTH], 0);
         let (mut index, mut until) = (0, probe.until);
         loop {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use crate::bvh::Bvh;
-use crate::format::{Bounds, ContentFlags, ModelId, PolygonId};
+use crate::format::{ContentFlags, ModelId, PolygonId};
 
 /// It follows from the records, so it makes no two levels differ. A clone shares it.
 #[derive(Clone, Default)]
@@ -21,8 +21,20 @@ pub(crate) struct PreparedModel {
     pub(crate) size: f64,
     /// Every face is there up to this far from the origin, along each axis.
     pub(crate) reach: f64,
-    /// A box round the faces, and the contents of all that is outside it. None if they have no end.
-    pub(crate) outside: Option<(Bounds, ContentFlags)>,
+    pub(crate) grid: Grid,
+}
+
+/// Cubes over a model's volumes, each with a place in the tree from which to look for the contents
+/// at a point. Those at the sides stand for all that is beyond them too.
+pub(crate) struct Grid {
+    pub(crate) corner: [f32; 3],
+    pub(crate) cells_per_unit: f32,
+    pub(crate) counts: [u32; 3],
+    /// The first axis runs fastest.
+    pub(crate) links: Vec<u32>,
+    /// A point may be this far outside its cell.
+    pub(crate) margin: f32,
+    pub(crate) root: u32,
 }
 
 /// A convex piece of a volume's surface, or a triangle of a sheet.

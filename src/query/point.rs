@@ -12,7 +12,12 @@ pub(super) fn leaf_at(view: &impl View, point: [f32; 3]) -> Link {
 /// The same, for a point that is no `f32`.
 #[inline]
 pub(super) fn leaf_at_wide(view: &impl View, point: Vector) -> Link {
-    let (ways, mut link) = (each_way(point), view.root());
+    leaf_below(view, view.root(), point)
+}
+
+#[inline]
+pub(super) fn leaf_below(view: &impl View, mut link: Link, point: Vector) -> Link {
+    let ways = each_way(point);
     loop {
         link = if let Some(split) = view.axial_split(link) {
             split.children[usize::from(ways[split.facing as usize] < split.distance.into())]

@@ -7,11 +7,10 @@ use super::outline::{Outline, error_unit};
 use crate::bvh::{Bvh, InstructionSet, Quad};
 use crate::format::v2::RawLevel;
 use crate::format::{Bounds, ContentFlags, PolygonId};
-use crate::level::prepared::{Drawn, Face, FaceKind, PackedDrawn, PreparedModel};
+use crate::level::prepared::{Drawn, Face, FaceKind, Grid, PackedDrawn, PreparedModel};
 use crate::query::boundary::{Piece, visit_boundary};
 use crate::query::math::largest;
 use crate::query::plane::Plane;
-use crate::query::point::leaf_at_wide;
 use crate::query::tolerance::{CELL_SHRINK, PREPARED_EXTENTS, PREPARED_REACH, STRAIGHT};
 use crate::query::view::{Link, View};
 use crate::vector::{Vector, widen};
@@ -54,16 +53,16 @@ pub(in crate::query) fn build(
     }
     let size = boundary.size().max(extent / 2.0);
     let mut quads = boundary.into_quads(view, size);
-    let beyond = view.contents(leaf_at_wide(view, [3.0 * extent; 3]));
-    let outside = has_end.then(|| (bounds_of(&quads), beyond));
+    let (volumes, cells) = (bounds_of(&quads), quads.len());
     sheets.iter().try_for_each(|&polygon| push_sheet(&mut quads, raw, polygon))?;
     let Bounds { min, max } = bounds_of(&quads);
     // A file may have sheets outside its model's bounds.
-    if largest(widen(min)).max(largest(widen(max))) > 1.5 * size || quads.len() >= 1 << 29 {
+    if largest(widen(min)).max(largest(widen(max))) > 1.5 * size || quads.len() >= 1 << 28 {
         return None;
     }
     let bvh = Bvh::build(&quads, instructions);
-    let mut model = PreparedModel { bvh, patches: Vec::new(), size, reach, outside };
+    let grid = if has_end { Grid::new(view, &bvh, volumes, cells) } else { Grid::of_root(view.root()) };
+    let mut model = PreparedModel { bvh, patches: Vec::new(), size, reach, grid };
     attach_polygons(&mut model, raw, drawn, view.tolerance());
     Some(model)
 }

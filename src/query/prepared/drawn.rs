@@ -9,12 +9,12 @@ use core::cmp::Reverse;
 use super::outline::Outline;
 use super::shortcut::{Faces, FoundFace, stored_plane};
 use crate::bvh::{Onward, Probe, Slot};
-use crate::format::v2::RawLevel;
+use crate::format::v2::{Polygon, RawLevel};
 use crate::format::{Bounds, ContentFlags, PolygonId};
 use crate::level::prepared::{Drawn, FaceKind, PackedDrawn, Patch, PreparedModel};
-use crate::query::math::{largest, length, narrow, unit};
+use crate::query::math::{higher, largest, length, lower, narrow, unit};
 use crate::query::tolerance::{BVH_MARGIN, FLUSH, STRAIGHT};
-use crate::vector::{Vector, cross, dot, fan_normal, sub, widen};
+use crate::vector::{Vector, add, cross, dot, fan_normal, sub, widen};
 
 /// On average, for each drawn triangle: how many faces it may be tested against, and be listed on.
 /// Triangles that are heaped in one place could otherwise take quadratic time.
@@ -44,11 +44,7 @@ pub(super) fn attach_polygons(
     let faces = Faces { raw, model, mask: ContentFlags::ALL, frame: None };
     let (mut overlaps, mut outlines, mut tests) = (Vec::new(), Vec::new(), 0);
     for (id, polygon) in drawn {
-        for triangle in &raw.triangles[polygon.triangles.range()] {
-            let (corners, slack) = (raw.positions(triangle), STRAIGHT * model.size);
-            let outline = Outline::new(&corners.map(widen), slack);
-            outline.join_to(&mut outlines, fan_normal(corners), slack);
-        }
+        push_outlines(raw, polygon, [STRAIGHT * model.size, tolerance], &mut outlines);
         for outline in outlines.drain(..) {
             if tests < MAX_TESTS_PER_TRIANGLE * count
                 && overlaps.len() < MAX_PATCHES_PER_TRIANGLE * count
@@ -70,6 +66,20 @@ pub(super) fn attach_polygons(
         model.bvh.item_mut(run[0].slot).drawn = PackedDrawn::new(drawn);
     }
     model.patches.shrink_to_fit();
+}
+
+/// The convex parts of a polygon. If it is bent by more than `tolerance`, those are its triangles.
+fn push_outlines(raw: &RawLevel<'_>, polygon: &Polygon, [slack, tolerance]: [f64; 2], outlines: &mut Vec<Outline>) {
+    let triangles = raw.triangles[polygon.triangles.range()].iter().map(|one| raw.positions(one));
+    let normal = unit(triangles.clone().map(fan_normal).fold([0.0; 3], add));
+    let heights = triangles.clone().flatten().map(|corner| dot(normal, widen(corner)));
+    let is_flat = heights.clone().fold(f64::MIN, higher) - heights.fold(f64::MAX, lower) <= tolerance;
+    for [a, b, c] in triangles {
+        match Outline::new(&[widen(a), widen(b), widen(c)], slack) {
+            outline if is_flat => outline.join_to(outlines, normal, slack),
+            outline => outlines.push(outline),
+        }
+    }
 }
 
 /// The two axes that show most of a plane, in the order in which its front runs anticlockwise.

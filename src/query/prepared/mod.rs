@@ -7,6 +7,7 @@
 
 mod build;
 mod drawn;
+mod grid;
 mod outline;
 mod ray;
 mod shortcut;

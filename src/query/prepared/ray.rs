@@ -2,13 +2,13 @@
 
 use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
 use crate::bvh::{Onward, Probe};
-use crate::format::{ContentFlags, PolygonId};
+use crate::format::ContentFlags;
 use crate::level::prepared::FaceKind;
 use crate::query::face_search::FaceSearch;
 use crate::query::hit::Hit;
 use crate::query::math::{advance, higher, lower};
 use crate::query::plane::Plane;
-use crate::query::ray::polygon_on_sheet;
+use crate::query::ray;
 use crate::query::tolerance::{FLUSH, ON_FACE};
 use crate::query::view::View;
 use crate::vector::{Vector, sub, widen};
@@ -116,64 +116,52 @@ impl<'a> Faces<'a> {
 
 impl<V: View> Shortcut<'_, V> {
     #[inline]
-    pub(in crate::query) fn line_of_sight(
-        &self,
-        from: [f32; 3],
-        to: [f32; 3],
-    ) -> Result<bool, Undecided> {
-        let probe = self.faces.probe_of_ray(from, to)?;
-        let crossed = self.faces.crossed::<true>(&probe, [widen(from), widen(to)])?;
-        Ok(crossed.is_none() && self.contents_at(from, &probe, 1.0).is_empty())
+    pub(in crate::query) fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        if let Ok(probe) = self.faces.probe_of_ray(from, to)
+            && let Ok(crossed) = self.faces.crossed::<true>(&probe, [widen(from), widen(to)])
+        {
+            return crossed.is_none() && self.contents_at(from, &probe).is_empty();
+        }
+        ray::line_of_sight(self.view, from, to)
     }
 
     #[inline]
-    pub(in crate::query) fn cast_ray(
-        &self,
-        start: [f32; 3],
-        end: [f32; 3],
-    ) -> Result<Option<Hit>, Undecided> {
-        let stuck =
-            |contents: ContentFlags| (!contents.is_empty()).then(|| Hit::stuck_at(start, contents));
-        let probe = self.faces.probe_of_ray(start, end)?;
-        let Some(Crossed { found, fraction, is_from_front, .. }) =
-            self.faces.crossed::<false>(&probe, [widen(start), widen(end)])?
-        else {
-            return Ok(stuck(self.contents_at(start, &probe, 1.0)));
+    pub(in crate::query) fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        let (Self { view, faces }, ends @ [origin, _]) = (self, [widen(start), widen(end)]);
+        let by_tree = || ray::cast_ray(*view, start, end);
+        let Ok(probe) = faces.probe_of_ray(start, end) else { return by_tree() };
+        let Ok(crossed) = faces.crossed::<false>(&probe, ends) else { return by_tree() };
+        let [here, there] = match crossed {
+            Some(Crossed { found, is_from_front, .. }) if found.item().kind != FaceKind::Sheet => {
+                let sides = faces.sides(found);
+                [sides[usize::from(!is_from_front)], sides[usize::from(is_from_front)]]
+            }
+            _ => [self.contents_at(start, &probe), ContentFlags::NONE],
         };
-        let origin = widen(start);
+        if !here.is_empty() {
+            return Some(Hit::stuck_at(start, here));
+        }
+        let Crossed { found, fraction, is_from_front, .. } = crossed?;
         let roughly = advance(origin, sub(widen(end), origin), fraction);
         if found.item().kind == FaceKind::Sheet {
-            if let stuck @ Some(_) = stuck(self.contents_at(start, &probe, fraction)) {
-                return Ok(stuck);
-            }
-            let sheet = self.faces.sheet(found);
+            let sheet = faces.sheet(found);
             let normal = sheet.facing(origin);
             let (point, rounded) = sheet.crossed_at(roughly, origin, normal);
-            let polygon = polygon_on_sheet(self.view, &sheet, point, normal);
-            return Ok(Some(Hit::new(self.view, fraction, rounded, normal, polygon, sheet.contents)));
+            let polygon = ray::polygon_on_sheet(*view, &sheet, point, normal);
+            return Some(Hit::new(*view, fraction, rounded, normal, polygon, sheet.contents));
         }
-        let sides = self.faces.sides(found);
-        let (here, there) = (sides[usize::from(!is_from_front)], sides[usize::from(is_from_front)]);
-        if !here.is_empty() {
-            return Ok(stuck(here));
-        }
-        let plane = self.faces.plane(found);
+        let mut polygon = faces.polygon_at(found, roughly, is_from_front, probe.margin);
+        let plane = faces.plane(found);
         let normal = plane.facing(origin);
         let (point, rounded) = plane.crossed_at(roughly, origin, normal);
-        let polygon = match self.faces.polygon_at(found, roughly, is_from_front, probe.margin) {
-            None => self.search_for_polygon(point, normal)?,
-            listed => listed,
-        };
-        Ok(Some(Hit::new(self.view, fraction, rounded, normal, polygon, there)))
-    }
-
-    #[inline(never)]
-    fn search_for_polygon(&self, point: Vector, normal: Vector) -> Result<Option<PolygonId>, Undecided> {
-        let search = &mut FaceSearch::new(point, normal, FLUSH, self.view.tolerance());
-        match self.view.find_polygon(search) {
+        if polygon.is_none() {
+            let search = &mut FaceSearch::new(point, normal, FLUSH, view.tolerance());
+            polygon = view.find_polygon(search);
             // Rounding may have turned a small polygon out of the plane.
-            None if search.met_aslant => Err(Undecided),
-            polygon => Ok(polygon),
+            if polygon.is_none() && search.met_aslant {
+                return by_tree();
+            }
         }
+        Some(Hit::new(*view, fraction, rounded, normal, polygon, there))
     }
 }

@@ -2,12 +2,12 @@
 
 use crate::bvh::{Found, Probe};
 use crate::format::v2::{Plane, RawLevel};
-use crate::format::{Bounds, ContentFlags};
+use crate::format::ContentFlags;
 use crate::level::prepared::{Drawn, Face, PreparedModel};
 use crate::query::frame::Frame;
 use crate::query::math::{largest, narrow};
 use crate::query::path::Path;
-use crate::query::point::leaf_at;
+use crate::query::point::leaf_below;
 use crate::query::sheet::Sheet;
 use crate::query::tolerance::{BVH_MARGIN, FAR};
 use crate::query::view::View;
@@ -55,9 +55,10 @@ impl Faces<'_> {
         self.checked(Probe { origin: start, motion, until: 1.0, ..Probe::default() }, 0.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn probe(&self, placed: &Path) -> Result<Probe, Undecided> {
-        let path = self.frame.map_or(*placed, |frame| frame.stored_path(placed));
+        let turned = self.frame.map(|frame| frame.stored_path(placed));
+        let path = turned.as_ref().unwrap_or(placed);
         let probe = Probe {
             origin: narrow(path.origin),
             motion: narrow(path.motion),
@@ -118,19 +119,10 @@ impl Faces<'_> {
 }
 
 impl<V: View> Shortcut<'_, V> {
-    /// What blocks at `start`, which is where a probe starts. No face is in its way for the time `clear`.
+    /// What blocks at `start`, which is where a probe starts.
     #[inline(always)]
-    pub(super) fn contents_at(&self, start: [f32; 3], probe: &Probe, clear: f64) -> ContentFlags {
-        if let Some((Bounds { min, max }, contents)) = self.faces.model.outside {
-            let is_outside = (0..3).fold(false, |is_outside, axis| {
-                let (from, low, high) = (probe.origin[axis], min[axis] - probe.margin, max[axis] + probe.margin);
-                let to = from + probe.motion[axis] * clear as f32;
-                is_outside | (from < low) | (from > high) | (to < low) | (to > high)
-            });
-            if is_outside {
-                return contents & self.faces.mask;
-            }
-        }
-        self.view.contents(leaf_at(self.view, start))
+    pub(super) fn contents_at(&self, start: [f32; 3], probe: &Probe) -> ContentFlags {
+        let link = self.faces.model.grid.link_at(probe);
+        self.view.contents(leaf_below(self.view, link, widen(start)))
     }
 }

@@ -12,7 +12,7 @@ use crate::query::math::{largest, unit};
 use crate::query::path::{Contact, Path};
 use crate::query::plane::Plane;
 use crate::query::shape::{Hull, Trace};
-use crate::query::sweep::{Facet, Met, Obstacle, Sweep};
+use crate::query::sweep::{self, Facet, Met, Obstacle, Sweep};
 use crate::query::tolerance::{BOX_ALIGNMENT, FACE_PREFERENCE, LEAST_LEVER, SWEEP_DOUBT};
 use crate::query::view::View;
 use crate::vector::{add, cross, dot, sub};
@@ -43,25 +43,26 @@ impl<'a> Faces<'a> {
     }
 
     /// A shape that is thinner than the margin follows rules that only the tree has.
-    #[inline]
+    #[inline(always)]
     fn probe_of(&self, trace: Trace, sweep: &Sweep) -> Result<Probe, Undecided> {
         let probe = self.probe(&sweep.path)?;
         let is_thick = sweep.path.bounding_half().iter().all(|&half| half > probe.margin.into());
         if is_thick && trace.is_finite() { Ok(probe) } else { Err(Undecided) }
     }
 
-    /// The first face of a volume that is touched, or the first sheet if that is no later.
-    fn first_touched(&self, sweep: &Sweep, probe: &Probe) -> Result<Touched<'a>, Option<Met>> {
-        let (mut path, mut on_sheet, mut first) = (sweep.path, None, None::<Touched<'a>>);
+    /// Finds the `first` face of a volume that is touched, and the first sheet.
+    #[inline(always)]
+    fn find_first(&self, sweep: &Sweep, probe: &Probe, first: &mut Option<Touched<'a>>, on_sheet: &mut Option<Met>) {
+        let mut path = sweep.path;
         self.model.bvh.along_shape(probe, &mut |found| {
             if found.item().kind == FaceKind::Sheet {
-                sweep.try_sheet(&self.sheet(found), &mut path, &mut on_sheet);
+                sweep.try_sheet(&self.sheet(found), &mut path, on_sheet);
             } else if let Some(facet) = self.facet(found, &path)
                 && let Some(contact) = facet.met_by(&path, self.error(found))
             {
                 let next = Touched { found, facet, contact };
                 if first.as_ref().is_none_or(|first| next.beats(first, sweep)) {
-                    first = Some(next);
+                    *first = Some(next);
                 }
                 path.until = path.until.min(contact.travel * (1.0 + FACE_PREFERENCE));
                 if contact.travel == 0.0 {
@@ -70,10 +71,6 @@ impl<'a> Faces<'a> {
             }
             Onward::Continue(path.until as f32)
         });
-        let is_sooner = |first: &Touched<'_>| {
-            on_sheet.is_none_or(|met| first.contact.travel * (1.0 + FACE_PREFERENCE) < met.contact.travel)
-        };
-        first.filter(is_sooner).ok_or(on_sheet)
     }
 
     /// The contact with a volume, unless the rounding of the face's corners could have made it.
@@ -153,32 +150,38 @@ impl Touched<'_> {
 }
 
 impl<V: View> Shortcut<'_, V> {
-    pub(in crate::query) fn sweep(&self, trace: Trace) -> Result<Option<Hit>, Undecided> {
+    pub(in crate::query) fn sweep(&self, trace: Trace) -> Option<Hit> {
         let sweep = Sweep::new(trace, self.view.extent());
-        let probe = self.faces.probe_of(trace, &sweep)?;
-        let (met, is_from_the_open) = match self.faces.first_touched(&sweep, &probe) {
-            // A shape that touches a volume at its start may be in it, and is left to the tree.
-            Ok(touched) if sweep.is_at_start(&touched.contact) => return Err(Undecided),
-            Ok(touched) => self.faces.confirm(&sweep, &touched).map(|(met, open)| (Some(met), open))?,
-            Err(on_sheet) => (on_sheet, false),
-        };
-        let clear = met.map_or(sweep.path.until, |met| met.contact.travel);
-        if met.is_some_and(|met| sweep.is_at_start(&met.contact))
-            || !(is_from_the_open || self.contents_at(trace.start, &probe, clear).is_empty())
-        {
-            return Err(Undecided);
+        match self.first_met(trace, &sweep) {
+            Ok(met) => Some(sweep.hit(self.view, trace, met?, &[])),
+            Err(Undecided) => sweep::sweep(self.view, trace),
         }
-        Ok(met.map(|met| sweep.hit(self.view, trace, met, &[])))
     }
 
-    pub(in crate::query) fn overlaps(
-        &self,
-        centre: [f32; 3],
-        hull: Hull,
-    ) -> Result<bool, Undecided> {
+    /// Undecided if the shape may start in something.
+    #[inline(always)]
+    fn first_met(&self, trace: Trace, sweep: &Sweep) -> Result<Option<Met>, Undecided> {
+        let probe = self.faces.probe_of(trace, sweep)?;
+        let (mut met, mut touched, mut is_from_the_open) = (None, None, false);
+        self.faces.find_first(sweep, &probe, &mut touched, &mut met);
+        let is_sooner = |touched: &&Touched<'_>| {
+            met.is_none_or(|met| touched.contact.travel * (1.0 + FACE_PREFERENCE) < met.contact.travel)
+        };
+        if let Some(touched) = touched.as_ref().filter(is_sooner) {
+            (met, is_from_the_open) = self.faces.confirm(sweep, touched).map(|(met, open)| (Some(met), open))?;
+        }
+        let is_free = met.is_none_or(|met| !sweep.is_at_start(&met.contact))
+            && (is_from_the_open || self.contents_at(trace.start, &probe).is_empty());
+        if is_free { Ok(met) } else { Err(Undecided) }
+    }
+
+    pub(in crate::query) fn overlaps(&self, centre: [f32; 3], hull: Hull) -> bool {
         let sweep = Sweep::new(hull.at(centre), self.view.extent());
-        let probe = self.faces.probe_of(hull.at(centre), &sweep)?;
-        Ok(self.faces.overlaps_any(&sweep.path, &probe)?
-            || !self.contents_at(centre, &probe, 0.0).is_empty())
+        if let Ok(probe) = self.faces.probe_of(hull.at(centre), &sweep)
+            && let Ok(overlaps) = self.faces.overlaps_any(&sweep.path, &probe)
+        {
+            return overlaps || !self.contents_at(centre, &probe).is_empty();
+        }
+        sweep::overlaps(self.view, centre, hull)
     }
 }

@@ -4,7 +4,7 @@ use core::array;
 
 use super::facet::Facet;
 use crate::format::{ContentFlags, PolygonId};
-use crate::query::math::{largest, narrow};
+use crate::query::math::{largest, lower, narrow};
 use crate::query::path::{Contact, Path};
 use crate::query::shape::{Hull, Trace};
 use crate::query::sheet::Sheet;
@@ -40,18 +40,18 @@ pub(in crate::query) enum Obstacle {
 
 impl Sweep {
     /// Beyond `extent` a shape touches nothing, so a start far out there needs no more slop.
-    #[inline]
+    #[inline(always)]
     pub(in crate::query) fn new(trace: Trace, extent: f64) -> Self {
         let (Path { origin, motion, half, radius, .. }, size) = (trace.path(), trace.hull.size());
         let until = largest(motion);
         let motion = if until > 0.0 { motion.map(|value| value / until) } else { motion };
-        let slop_at = |coordinate: f64| SLOP * (coordinate.abs().min(extent) + size);
+        let slop_at = |coordinate: f64| SLOP * (lower(coordinate.abs(), extent) + size);
         let (round_slop, whole) = (slop_at(largest(origin)), trace.hull.bounding_half());
         // A radius that is lost in the slop leaves a box.
         let (half, radius, slop) = if radius > round_slop {
             (half, radius - round_slop, [round_slop; 3])
         } else {
-            let slop = array::from_fn(|axis| whole[axis].min(slop_at(origin[axis])));
+            let slop = array::from_fn(|axis| lower(whole[axis], slop_at(origin[axis])));
             (sub(whole, slop), 0.0, slop)
         };
         let path = Path { origin, motion, half, radius, until };

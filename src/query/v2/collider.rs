@@ -224,6 +224,10 @@ impl<'l> Collider<'l> {
 impl Obstacles for Collider<'_> {
     #[inline]
     fn trace(&self, trace: Trace) -> Option<Hit> {
+        // A hit names the world already, and copying it to rename it takes a tenth of a short ray.
+        if self.is_alone() && self.fixed_id == ModelId::WORLD && self.ignored.is_none() {
+            return self.fixed.trace(trace);
+        }
         let fixed = self.fixed().and_then(|fixed| fixed.trace(trace));
         let fixed = fixed.map(|hit| self.on(BodyId::Fixed, hit));
         if self.is_alone() { fixed } else { self.nearest_of_all(fixed, trace) }

@@ -10,7 +10,7 @@ use crate::query::shape::{Hull, Trace};
 use crate::query::view::View;
 use crate::query::{ray, sweep};
 
-/// Each query tries the model's prepared BVH, if it has one. The tree answers what that leaves open.
+/// Each query takes the fast path, if the model is prepared.
 pub(super) trait Model: View + Sized {
     fn stored(&self) -> &Masked<'_, false>;
     fn frame(&self) -> Option<&Frame>;
@@ -28,11 +28,11 @@ pub(super) trait Model: View + Sized {
     #[inline]
     fn trace(&self, trace: Trace) -> Option<Hit> {
         #[cfg(feature = "prepare")]
-        if let Some(Ok(hit)) = self.shortcut().map(|shortcut| match trace.hull {
-            Hull::POINT => shortcut.cast_ray(trace.start, trace.end),
-            _ => shortcut.sweep(trace),
-        }) {
-            return hit;
+        if let Some(shortcut) = self.shortcut() {
+            return match trace.hull {
+                Hull::POINT => shortcut.cast_ray(trace.start, trace.end),
+                _ => shortcut.sweep(trace),
+            };
         }
         sweep::sweep(self, trace)
     }
@@ -40,9 +40,8 @@ pub(super) trait Model: View + Sized {
     #[inline]
     fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
         #[cfg(feature = "prepare")]
-        if let Some(Ok(is_clear)) = self.shortcut().map(|shortcut| shortcut.line_of_sight(from, to))
-        {
-            return is_clear;
+        if let Some(shortcut) = self.shortcut() {
+            return shortcut.line_of_sight(from, to);
         }
         ray::line_of_sight(self, from, to)
     }
@@ -50,11 +49,8 @@ pub(super) trait Model: View + Sized {
     #[inline]
     fn overlaps(&self, centre: [f32; 3], hull: Hull) -> bool {
         #[cfg(feature = "prepare")]
-        if hull != Hull::POINT
-            && let Some(Ok(overlaps)) =
-                self.shortcut().map(|shortcut| shortcut.overlaps(centre, hull))
-        {
-            return overlaps;
+        if let Some(shortcut) = self.shortcut().filter(|_| hull != Hull::POINT) {
+            return shortcut.overlaps(centre, hull);
         }
         sweep::overlaps(self, centre, hull)
     }

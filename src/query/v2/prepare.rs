@@ -47,7 +47,7 @@ impl Level<'_> {
             ids().map(|id| self.prepare_model(id, instructions).map(Box::new)).collect()
         });
         let bytes = |model: &PreparedModel| {
-            size_of_val(model) + model.bvh.bytes() + size_of_val(&model.patches[..])
+            size_of_val(model) + model.bvh.bytes() + size_of_val(&model.patches[..]) + size_of_val(&model.grid.links[..])
         };
         Preparation {
             bytes: size_of_val(&**models)
