@@ -32,38 +32,37 @@ pub(super) fn matching<S: Simd>(simd: S, masks: &[u32; WIDTH], mask: u32) -> mas
 }
 
 /// The slab test of the box round a moving shape.
-pub(super) struct Slabs<S: Simd> {
+pub(super) struct Slabs {
     /// For each axis, whether the high side of a box is met first.
     is_falling: [bool; 3],
-    leading: [f32x8<S>; 3],
-    trailing: [f32x8<S>; 3],
-    pace: [f32x8<S>; 3],
+    leading: [f32; 3],
+    trailing: [f32; 3],
+    pace: [f32; 3],
 }
 
-impl<S: Simd> Slabs<S> {
+impl Slabs {
     #[inline(always)]
-    pub(super) fn new(simd: S, probe: &Probe) -> Self {
-        let zeros = [f32x8::splat(simd, 0.0); 3];
+    pub(super) fn new(probe: &Probe) -> Self {
+        let zeros = [0.0; 3];
         let mut slabs = Self { is_falling: [false; 3], leading: zeros, trailing: zeros, pace: zeros };
         for axis in 0..3 {
             let (origin, motion) = (probe.origin[axis], probe.motion[axis]);
             let reach = (probe.half[axis] + probe.radius + probe.margin).copysign(motion);
             let speed = if motion.abs() > LEAST_SPEED { motion.abs() } else { LEAST_SPEED };
             slabs.is_falling[axis] = motion.is_sign_negative();
-            slabs.leading[axis] = f32x8::splat(simd, origin + reach);
-            slabs.trailing[axis] = f32x8::splat(simd, origin - reach);
-            slabs.pace[axis] = f32x8::splat(simd, 1.0 / speed.copysign(motion));
+            (slabs.leading[axis], slabs.trailing[axis]) = (origin + reach, origin - reach);
+            slabs.pace[axis] = 1.0 / speed.copysign(motion);
         }
         slabs
     }
 
     #[inline(always)]
-    pub(super) fn meet(&self, simd: S, sides: &[[Lanes; 2]; 3], until: f32) -> Span<S> {
-        let (mut enter, mut leave) = (self.pace, self.pace);
-        for axis in 0..3 {
-            let is_falling = self.is_falling[axis];
-            enter[axis] *= load(simd, &sides[axis][usize::from(is_falling)]) - self.leading[axis];
-            leave[axis] *= load(simd, &sides[axis][usize::from(!is_falling)]) - self.trailing[axis];
+    pub(super) fn meet<S: Simd>(&self, simd: S, sides: &[[Lanes; 2]; 3], until: f32) -> Span<S> {
+        let [mut enter, mut leave] = [[f32x8::splat(simd, 0.0); 3]; 2];
+        for (axis, sides) in sides.iter().enumerate() {
+            let (is_falling, pace) = (self.is_falling[axis], self.pace[axis]);
+            enter[axis] = (load(simd, &sides[usize::from(is_falling)]) - self.leading[axis]) * pace;
+            leave[axis] = (load(simd, &sides[usize::from(!is_falling)]) - self.trailing[axis]) * pace;
         }
         let ([a, b, c], [d, e, f]) = (enter, leave);
         [a.max(0.0).max(b.max(c)), d.min(until).min(e.min(f))]
@@ -71,7 +70,7 @@ impl<S: Simd> Slabs<S> {
 
     /// The same, for the boxes round quads.
     #[inline(always)]
-    pub(super) fn meet_quads(&self, simd: S, corners: &Corners, until: f32) -> Span<S> {
+    pub(super) fn meet_quads<S: Simd>(&self, simd: S, corners: &Corners, until: f32) -> Span<S> {
         let mut sides = [[[0.0; WIDTH]; 2]; 3];
         for (sides, corners) in sides.iter_mut().zip(corners) {
             let [low, high] = range(load_corners(simd, corners));
@@ -87,7 +86,7 @@ impl<S: Simd> Slabs<S> {
 pub(super) fn separate<S: Simd>(
     simd: S,
     probe: &Probe,
-    slabs: &Slabs<S>,
+    slabs: &Slabs,
     corners: &Corners,
     wanted: mask32x8<S>,
     until: f32,
@@ -167,7 +166,7 @@ impl Shear {
     pub(super) fn new(Probe { origin, motion, margin, .. }: &Probe) -> Self {
         let [x, y, z] = [motion[0].abs(), motion[1].abs(), motion[2].abs()];
         let w = (usize::from((y > x) & (y >= z)) + 2 * usize::from((z > x) & (z > y))).min(2);
-        let axes @ [u, v, _] = [(w + 1) % 3, (w + 2) % 3, w];
+        let axes @ [u, v, _] = [[1, 2, 0][w], [2, 0, 1][w], w];
         let slope = [motion[u] / motion[w], motion[v] / motion[w]];
         let at = [origin[u] - slope[0] * origin[w], origin[v] - slope[1] * origin[w]];
         Self { axes, slope, at, start: origin[w], speed: motion[w], margin: *margin }

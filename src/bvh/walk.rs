@@ -67,9 +67,10 @@ impl<T> Bvh<T> {
         probe: &Probe,
         mut visit: impl FnMut(Found<'b, T>, bool) -> Onward,
     ) {
+        let shear = Shear::new(probe);
+        let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
-            let shear = Shear::new(probe);
-            self.walk(simd, probe, #[inline(always)] |_, block, first, mut until| {
+            self.walk(simd, probe, slabs, #[inline(always)] |block, first, mut until| {
                 let wanted = matching(simd, &block.masks, probe.mask);
                 let [mut near, through] = shear.pierce(simd, &block.corners, wanted, until);
                 while near != 0 {
@@ -88,8 +89,9 @@ impl<T> Bvh<T> {
         probe: &Probe,
         visit: &mut dyn FnMut(Found<'b, T>) -> Onward,
     ) {
+        let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
-            self.walk(simd, probe, #[inline(always)] |slabs, block, first, mut until| {
+            self.walk(simd, probe, slabs, #[inline(always)] |block, first, mut until| {
                 let wanted = matching(simd, &block.masks, probe.mask);
                 if let Some((is_met, times)) = separate(simd, probe, slabs, &block.corners, wanted, until) {
                     let mut queue = Queue::new(simd, is_met, times);
@@ -104,8 +106,9 @@ impl<T> Bvh<T> {
 
     /// Visits the quads whose own boxes meet that round a shape which does not move.
     pub(crate) fn in_box<'b>(&'b self, probe: &Probe, visit: &mut dyn FnMut(Found<'b, T>) -> Onward) {
+        let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
-            self.walk(simd, probe, #[inline(always)] |slabs, block, first, until| {
+            self.walk(simd, probe, slabs, #[inline(always)] |block, first, until| {
                 let [enter, leave] = slabs.meet_quads(simd, &block.corners, until);
                 let mut met = (enter.simd_le(leave) & matching(simd, &block.masks, probe.mask)).to_bitmask();
                 while met != 0 {
@@ -123,9 +126,10 @@ impl<T> Bvh<T> {
         &'b self,
         simd: S,
         probe: &Probe,
-        mut visit: impl FnMut(&Slabs<S>, &'b Block<T>, u32, f32) -> Onward,
+        slabs: &Slabs,
+ mut visit: impl FnMut(&'b Block<T>, u32, f32) -> Onward,
     ) {
-        let (nodes, blocks, slabs) = (&self.nodes[..], &self.blocks[..], Slabs::new(simd, probe));
+        let (nodes, blocks) = (&self.nodes[..], &self.blocks[..]);
         let mut queues = [Queue(i32x8::splat(simd, Queue::<S>::NEVER)); MAX_DEPTH];
         let (mut parents, mut depth) = ([0_u32; MAX_DEPTH], 0);
         let (mut index, mut until) = (0, probe.until);
@@ -143,7 +147,7 @@ impl<T> Bvh<T> {
                         break child;
                     }
                     let block = child - IS_BLOCK;
-                    match visit(&slabs, &blocks[block as usize], WIDTH as u32 * block, until) {
+                    match visit(&blocks[block as usize], WIDTH as u32 * block, until) {
                         Onward::Continue(time) => (until, queue) = (time, queues[depth]),
                         Onward::Break(()) => return,
                     }

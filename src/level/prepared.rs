@@ -21,6 +21,8 @@ pub(crate) struct PreparedModel {
     pub(crate) size: f64,
     /// Every face is there up to this far from the origin, along each axis.
     pub(crate) reach: f64,
+    /// A line of sight that is shorter than this is quicker in the tree.
+    pub(crate) least_sight: f64,
     pub(crate) grid: Grid,
 }
 

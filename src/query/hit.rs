@@ -66,7 +66,7 @@ impl Hit {
         Self { point, contact: point, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         view: &impl View,
         fraction: f64,

@@ -12,7 +12,7 @@ pub(super) trait Plane {
     fn signed_distance(&self, point: Vector) -> f64;
 
     /// The unit normal, turned to the side that `start` is on.
-    #[inline]
+    #[inline(always)]
     fn facing(&self, start: Vector) -> Vector {
         scale(unit(self.normal()), if self.signed_distance(start) >= 0.0 { 1.0 } else { -1.0 })
     }

@@ -1,7 +1,7 @@
 //! Rounds the point of a hit to an `f32` on the free side. The nearest `f32` to a point on a
 //! surface is as likely to be behind it.
 
-use core::{array, iter};
+use core::{hint::select_unpredictable, iter};
 
 use super::math::{advance, largest, length, narrow, unit};
 use super::tolerance::FINEST_STEP;
@@ -17,11 +17,17 @@ pub(super) fn spacing(point: Vector, start: Vector) -> f64 {
 /// The next `f32` on each axis, the way that `normal` points.
 #[inline]
 pub(super) fn step_out(point: [f32; 3], normal: Vector) -> [f32; 3] {
-    array::from_fn(|axis| match normal[axis] {
-        way if way > 0.0 => point[axis].next_up().min(f32::MAX) + 0.0,
-        way if way < 0.0 => point[axis].next_down().max(f32::MIN),
-        _ => point[axis],
-    })
+    [step(point[0], normal[0]), step(point[1], normal[1]), step(point[2], normal[2])]
+}
+
+/// The next finite `f32` the `way` that a sign says. That is a toss-up, so this has no branch.
+#[inline(always)]
+pub(super) fn step(at: f32, way: f64) -> f32 {
+    let is_outward = (at == 0.0) | ((at < 0.0) == (way < 0.0));
+    let size = at.abs().to_bits().wrapping_add_signed(if is_outward { 1 } else { -1 });
+    let size = f32::from_bits(size.min(f32::MAX.to_bits()));
+    let next = size.copysign(select_unpredictable(at == 0.0, way as f32, at)) + 0.0;
+    select_unpredictable(way == 0.0, at, next)
 }
 
 /// `point` if it is free, and otherwise about the nearest place that is.

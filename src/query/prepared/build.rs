@@ -15,6 +15,10 @@ use crate::query::tolerance::{CELL_SHRINK, PREPARED_EXTENTS, PREPARED_REACH, STR
 use crate::query::view::{Link, View};
 use crate::vector::{Vector, widen};
 
+/// In a model that is mostly volumes, the tree's walk is as quick as the BVH's up to about this
+/// fraction of its size.
+const SHORT_SIGHT: f64 = 1.0 / 16.0;
+
 /// Each with the contents that change across it.
 type Quads = Vec<(Quad, u32, Face)>;
 
@@ -53,7 +57,7 @@ pub(in crate::query) fn build(
     }
     let size = boundary.size().max(extent / 2.0);
     let mut quads = boundary.into_quads(view, size);
-    let (volumes, cells) = (bounds_of(&quads), quads.len());
+    let (volumes, of_volumes) = (bounds_of(&quads), quads.len());
     sheets.iter().try_for_each(|&polygon| push_sheet(&mut quads, raw, polygon))?;
     let Bounds { min, max } = bounds_of(&quads);
     // A file may have sheets outside its model's bounds.
@@ -61,8 +65,9 @@ pub(in crate::query) fn build(
         return None;
     }
     let bvh = Bvh::build(&quads, instructions);
-    let grid = if has_end { Grid::new(view, &bvh, volumes, cells) } else { Grid::of_root(view.root()) };
-    let mut model = PreparedModel { bvh, patches: Vec::new(), size, reach, grid };
+    let grid = if has_end { Grid::new(view, &bvh, volumes, quads.len() / 2) } else { Grid::of_root(view.root()) };
+    let least_sight = if 2 * of_volumes > quads.len() { SHORT_SIGHT * size } else { 0.0 };
+    let mut model = PreparedModel { bvh, patches: Vec::new(), size, reach, least_sight, grid };
     attach_polygons(&mut model, raw, drawn, view.tolerance());
     Some(model)
 }

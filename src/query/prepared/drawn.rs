@@ -83,7 +83,7 @@ fn push_outlines(raw: &RawLevel<'_>, polygon: &Polygon, [slack, tolerance]: [f64
 }
 
 /// The two axes that show most of a plane, in the order in which its front runs anticlockwise.
-#[inline]
+#[inline(always)]
 fn flat_axes(normal: Vector) -> [usize; 2] {
     let [x, y, z] = [normal[0].abs(), normal[1].abs(), normal[2].abs()];
     let main = (usize::from((y > x) & (y >= z)) + 2 * usize::from((z > x) & (z > y))).min(2);
@@ -177,13 +177,15 @@ impl Faces<'_> {
             Drawn::Among { first, count } => (first, count),
             Drawn::Unknown => return None,
         };
-        let point = self.frame.map_or(point, |frame| frame.stored_point(point));
+        let point = if let Some(frame) = self.frame { frame.stored_point(point) } else { point };
         let [u, v] = flat_axes(stored_plane(self.raw, found).normal);
         let (point, side) = ([point[u] as f32, point[v] as f32], if is_front { 1.0 } else { -1.0 });
-        let holds = |&&Patch { corners: [a, b, c, d], .. }: &&Patch| {
+        for &Patch { corners: [a, b, c, d], polygon } in &self.model.patches[first..][..count] {
             let is_inside = |edge| inside_by(edge, point, side, margin) >= 0.0;
-            is_inside([a, b]) & is_inside([b, c]) & is_inside([c, d]) & is_inside([d, a])
-        };
-        self.model.patches[first..][..count].iter().find(holds).map(|patch| patch.polygon)
+            if is_inside([a, b]) & is_inside([b, c]) & is_inside([c, d]) & is_inside([d, a]) {
+                return Some(polygon);
+            }
+        }
+        None
     }
 }

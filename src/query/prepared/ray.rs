@@ -1,12 +1,15 @@
 //! Rays on the fast path.
 
+use core::hint::select_unpredictable;
+
 use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
 use crate::bvh::{Onward, Probe};
-use crate::format::ContentFlags;
+use crate::format::{ContentFlags, v2};
+use crate::query::rounding::step;
 use crate::level::prepared::FaceKind;
 use crate::query::face_search::FaceSearch;
 use crate::query::hit::Hit;
-use crate::query::math::{advance, higher, lower};
+use crate::query::math::{advance, higher, largest, lower, narrow, scale};
 use crate::query::plane::Plane;
 use crate::query::ray;
 use crate::query::tolerance::{FLUSH, ON_FACE};
@@ -114,10 +117,26 @@ impl<'a> Faces<'a> {
     }
 }
 
+/// What a plane's `facing` and `crossed_at` give, with no division, if its normal is one of the six
+/// `way`s along the axes and it is `at` a coordinate.
+#[inline(always)]
+fn across_axis(way: usize, at: f32, is_from_front: bool, roughly: Vector) -> (Vector, Vector, [f32; 3]) {
+    let outward = v2::Plane::AXES[way];
+    let normal = scale(outward, select_unpredictable(is_from_front, 1.0, -1.0));
+    // The plane itself counts as its front.
+    let free = select_unpredictable(is_from_front, at, step(at, -outward[way % 3]));
+    let with = |at: f32| {
+        let part = |axis: usize| select_unpredictable(axis == way % 3, at.into(), roughly[axis]);
+        [part(0), part(1), part(2)]
+    };
+    (normal, with(at), narrow(with(free)))
+}
+
 impl<V: View> Shortcut<'_, V> {
     #[inline]
     pub(in crate::query) fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        if let Ok(probe) = self.faces.probe_of_ray(from, to)
+        if largest(sub(widen(to), widen(from))) >= self.faces.model.least_sight
+            && let Ok(probe) = self.faces.probe_of_ray(from, to)
             && let Ok(crossed) = self.faces.crossed::<true>(&probe, [widen(from), widen(to)])
         {
             return crossed.is_none() && self.contents_at(from, &probe).is_empty();
@@ -125,7 +144,7 @@ impl<V: View> Shortcut<'_, V> {
         ray::line_of_sight(self.view, from, to)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::query) fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
         let (Self { view, faces }, ends @ [origin, _]) = (self, [widen(start), widen(end)]);
         let by_tree = || ray::cast_ray(*view, start, end);
@@ -151,9 +170,15 @@ impl<V: View> Shortcut<'_, V> {
             return Some(Hit::new(*view, fraction, rounded, normal, polygon, sheet.contents));
         }
         let mut polygon = faces.polygon_at(found, roughly, is_from_front, probe.margin);
-        let plane = faces.plane(found);
-        let normal = plane.facing(origin);
-        let (point, rounded) = plane.crossed_at(roughly, origin, normal);
+        let (normal, point, rounded) = match faces.axis_of(found) {
+            Some(way) => across_axis(way, found.coordinate(way % 3), is_from_front, roughly),
+            None => {
+                let plane = faces.plane(found);
+                let normal = plane.facing(origin);
+                let (point, rounded) = plane.crossed_at(roughly, origin, normal);
+                (normal, point, rounded)
+            }
+        };
         if polygon.is_none() {
             let search = &mut FaceSearch::new(point, normal, FLUSH, view.tolerance());
             polygon = view.find_polygon(search);

@@ -93,13 +93,19 @@ impl Faces<'_> {
     #[inline(always)]
     pub(super) fn corner(&self, found: FoundFace<'_>, corner: usize) -> Vector {
         let stored = widen(found.corner(corner));
-        self.frame.map_or(stored, |frame| frame.point(stored))
+        if let Some(frame) = self.frame { frame.point(stored) } else { stored }
     }
 
     #[inline(always)]
     pub(super) fn plane(&self, found: FoundFace<'_>) -> Plane {
         let stored = stored_plane(self.raw, found);
-        self.frame.map_or(stored, |frame| frame.plane(stored))
+        if let Some(frame) = self.frame { frame.plane(stored) } else { stored }
+    }
+
+    /// Which of the six ways along the axes a volume's face looks, if it does and is not placed.
+    #[inline(always)]
+    pub(super) fn axis_of(&self, found: FoundFace<'_>) -> Option<usize> {
+        Some(!found.item().plane as usize).filter(|&way| way < 6 && self.frame.is_none())
     }
 
     /// What blocks in front of a volume's face, and behind it.

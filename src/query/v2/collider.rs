@@ -101,6 +101,12 @@ impl<'l> Collider<'l> {
         self.placed.is_empty() && self.actors.is_empty()
     }
 
+    /// Its hits then need no renaming. Copying one takes a tenth of a short ray's time.
+    #[inline]
+    pub(super) fn is_only_the_world(&self) -> bool {
+        self.is_alone() && self.fixed_id == ModelId::WORLD && self.ignored.is_none()
+    }
+
     /// The placed models that are not left out, and that are `wanted`.
     pub(super) fn placed_where(
         self,
@@ -224,8 +230,7 @@ impl<'l> Collider<'l> {
 impl Obstacles for Collider<'_> {
     #[inline]
     fn trace(&self, trace: Trace) -> Option<Hit> {
-        // A hit names the world already, and copying it to rename it takes a tenth of a short ray.
-        if self.is_alone() && self.fixed_id == ModelId::WORLD && self.ignored.is_none() {
+        if self.is_only_the_world() {
             return self.fixed.trace(trace);
         }
         let fixed = self.fixed().and_then(|fixed| fixed.trace(trace));

@@ -116,7 +116,10 @@ impl<'l> Collider<'l> {
     /// A ray that only touches an edge or a corner of a volume, and goes on, does not hit. One that
     /// ends in a volume always does. A sheet stops a ray from either side, up to its very edge.
     pub fn cast_ray(self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
-        self.trace(Hull::POINT.moving(start, end))
+        match self.is_only_the_world() {
+            true => self.fixed.cast_ray(start, end),
+            false => self.trace(Hull::POINT.moving(start, end)),
+        }
     }
 
     /// Whether [`cast_ray`](Self::cast_ray) would find nothing. It is quicker, as it looks for no

@@ -25,6 +25,15 @@ pub(super) trait Model: View + Sized {
         })
     }
 
+    #[inline(always)]
+    fn cast_ray(&self, start: [f32; 3], end: [f32; 3]) -> Option<Hit> {
+        #[cfg(feature = "prepare")]
+        if let Some(shortcut) = self.shortcut() {
+            return shortcut.cast_ray(start, end);
+        }
+        ray::cast_ray(self, start, end)
+    }
+
     #[inline]
     fn trace(&self, trace: Trace) -> Option<Hit> {
         #[cfg(feature = "prepare")]
