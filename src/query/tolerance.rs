@@ -109,6 +109,10 @@ mod prepared {
     pub(in crate::query) const STRAIGHT: f64 = STEP;
     /// An end of a ray is on a face's plane when it is within this fraction of the margin.
     pub(in crate::query) const ON_FACE: f64 = 1e-3;
+    /// The point of a hit is, when within this fraction. That is the rounding of binary64, with room.
+    pub(in crate::query) const ON_SEAM: f64 = 1e-6;
+    /// A ray at a lower angle than this stays near a face for long, and is left to the tree.
+    pub(in crate::query) const LEAST_SINE: f64 = 1.0 / 1024.0;
     /// A sweep may stop this much before it would in the tree.
     pub(in crate::query) const SWEEP_DOUBT: f64 = 16.0 * STEP;
     /// An edge or a radius gives a true normal when it is this many times the error of the corners.

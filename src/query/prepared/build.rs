@@ -97,9 +97,11 @@ impl Boundary {
         for run in self.pieces.chunk_by(|a, b| a.0 == b.0) {
             let (Surface { plane: (plane, _), sides: [front, back], is_thin }, node, _) = run[0];
             let normal = view.split(node).map_or([0.0; 3], |(plane, _)| plane.normal());
+            // A point on a seam may be in a leaf behind the face. Rays stop right on a plane along
+            // an axis, so there the seams stay, and send them to the tree.
             for (.., corners) in run {
                 match Outline::new(&self.corners[corners.clone()], slack) {
-                    outline if is_thin => outlines.push(outline),
+                    outline if is_thin || plane < 0 => outlines.push(outline),
                     outline => outline.join_to(&mut outlines, normal, slack),
                 }
             }

@@ -12,7 +12,7 @@ use crate::query::hit::Hit;
 use crate::query::math::{advance, higher, largest, lower, narrow, scale};
 use crate::query::plane::Plane;
 use crate::query::ray;
-use crate::query::tolerance::{FLUSH, ON_FACE};
+use crate::query::tolerance::{FLUSH, LEAST_SINE, ON_FACE, ON_SEAM};
 use crate::query::view::View;
 use crate::vector::{Vector, sub, widen};
 
@@ -34,6 +34,8 @@ struct Search<'a> {
     /// Whether it has met the rim of a face, where only the tree knows if it goes through.
     is_doubtful: bool,
     until: f32,
+    /// A ray that climbs fewer margins than this from a plane only grazes it.
+    least_climb: f64,
 }
 
 /// How far the start and the end of a ray are in front of a plane, and how far the margin is.
@@ -47,7 +49,8 @@ fn heights(plane: &impl Plane, [start, end]: &[Vector; 2], margin: f32) -> [f64;
 impl<'a> Search<'a> {
     #[inline(always)]
     fn note(&mut self, found: FoundFace<'a>, is_through: bool, [from, to, margin]: [f64; 3]) {
-        let is_clear_cut = is_through && found.item().kind != FaceKind::Thin;
+        let is_steep = (from - to).abs() > self.least_climb * margin;
+        let is_clear_cut = is_through && is_steep && found.item().kind != FaceKind::Thin;
         if (from >= 0.0) == (to >= 0.0) || !is_clear_cut {
             return self.note_near(is_clear_cut, [from, to, margin]);
         }
@@ -92,7 +95,8 @@ impl<'a> Faces<'a> {
             return Err(Undecided);
         }
         let clear = [f64::NEG_INFINITY, f64::INFINITY];
-        let mut search = Search { first: None, clear, is_doubtful: false, until: 1.0 };
+        let least_climb = LEAST_SINE * largest(widen(probe.motion)) / f64::from(probe.margin);
+        let mut search = Search { first: None, clear, is_doubtful: false, until: 1.0, least_climb };
         self.model.bvh.along_ray(
             probe,
             #[inline(always)]
@@ -176,6 +180,11 @@ impl<V: View> Shortcut<'_, V> {
                 let plane = faces.plane(found);
                 let normal = plane.facing(origin);
                 let (point, rounded) = plane.crossed_at(roughly, origin, normal);
+                let [height, _, margin] = heights(&plane, &[widen(rounded); 2], probe.margin);
+                // It may be on a seam between the pieces that the face was joined from.
+                if height.abs() <= ON_SEAM * margin {
+                    return by_tree();
+                }
                 (normal, point, rounded)
             }
         };

@@ -8,14 +8,14 @@ use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
 use crate::bvh::{Onward, Probe};
 use crate::level::prepared::FaceKind;
 use crate::query::hit::Hit;
-use crate::query::math::{largest, unit};
+use crate::query::math::{largest, length, unit};
 use crate::query::path::{Contact, Path};
 use crate::query::plane::Plane;
 use crate::query::shape::{Hull, Trace};
 use crate::query::sweep::{self, Facet, Met, Obstacle, Sweep};
 use crate::query::tolerance::{BOX_ALIGNMENT, FACE_PREFERENCE, LEAST_LEVER, SWEEP_DOUBT};
 use crate::query::view::View;
-use crate::vector::{add, cross, dot, sub};
+use crate::vector::{Vector, add, cross, dot, sub};
 
 /// A face of a volume that is touched, with its rim moved out.
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ struct Touched<'a> {
     found: FoundFace<'a>,
     facet: Facet,
     contact: Contact,
+    /// The travel by which its true rim is touched, if that is touched at all.
+    latest: f64,
 }
 
 impl<'a> Faces<'a> {
@@ -60,11 +62,15 @@ impl<'a> Faces<'a> {
             } else if let Some(facet) = self.facet(found, &path)
                 && let Some(contact) = facet.met_by(&path, self.error(found))
             {
-                let next = Touched { found, facet, contact };
-                if first.as_ref().is_none_or(|first| next.beats(first, sweep)) {
-                    *first = Some(next);
+                let early_by = 2.0 * self.error(found) * length(contact.normal);
+                let latest = contact.travel * (1.0 + FACE_PREFERENCE) + early_by.min(SWEEP_DOUBT * self.model.size);
+                let next = Touched { found, facet, contact, latest };
+                let travel = first.as_ref().map_or(contact.travel, |first| first.contact.travel.min(contact.travel));
+                match first {
+                    Some(first) if !next.beats(first, sweep) => first.contact.travel = travel,
+                    _ => *first = Some(Touched { contact: Contact { travel, ..contact }, ..next }),
                 }
-                path.until = path.until.min(contact.travel * (1.0 + FACE_PREFERENCE));
+                path.until = path.until.min(latest);
                 if contact.travel == 0.0 {
                     return Onward::Break(());
                 }
@@ -76,7 +82,7 @@ impl<'a> Faces<'a> {
     /// The contact with a volume, unless the rounding of the face's corners could have made it.
     /// Also whether the shape surely came from the open.
     fn confirm(&self, sweep: &Sweep, touched: &Touched<'_>) -> Result<(Met, bool), Undecided> {
-        let (Touched { found, facet, contact }, error) = (touched, self.error(touched.found));
+        let (Touched { found, facet, contact, .. }, error) = (touched, self.error(touched.found));
         let until = sweep.path.until.min(contact.travel + SWEEP_DOUBT * self.model.size);
         if found.item().kind == FaceKind::Thin
             || error > 0.0
@@ -92,7 +98,7 @@ impl<'a> Faces<'a> {
         let point = add(sweep.path.centre_after(contact.travel), contact.offset);
         let polygon = faces_it.then(|| self.polygon_at(*found, point, front.is_empty(), -2.0 * reach as f32));
         let met = Met { contact, contents: front | back, obstacle: Obstacle::Face(polygon.flatten()) };
-        Ok((met, faces_it && touched.is_on_face()))
+        Ok((met, faces_it && touched.is_on_face() && facet.surrounds(&sweep.path, &contact, 4.0 * reach)))
     }
 
     fn overlaps_any(&self, path: &Path, probe: &Probe) -> Result<bool, Undecided> {
@@ -116,17 +122,22 @@ impl<'a> Faces<'a> {
     }
 }
 
+fn are_parallel(a: Vector, b: Vector) -> bool {
+    largest(cross(a, b)) <= FACE_PREFERENCE * largest(a) * largest(b)
+}
+
 impl Touched<'_> {
     fn is_on_face(&self) -> bool {
-        let Self { facet, contact, .. } = self;
-        largest(cross(facet.normal, contact.normal))
-            <= FACE_PREFERENCE * largest(facet.normal) * largest(contact.normal)
+        are_parallel(self.facet.normal, self.contact.normal)
     }
 
     /// In a tie, a face beats the rim of its neighbour, and one under the middle of a box beats all.
     fn beats(&self, other: &Self, sweep: &Sweep) -> bool {
         let (ours, theirs) = (self.contact.travel, other.contact.travel);
-        if (ours - theirs).abs() > FACE_PREFERENCE * theirs {
+        let is_tie = (ours - theirs).abs() <= FACE_PREFERENCE * theirs
+            || (ours <= other.latest && theirs <= self.latest)
+                && are_parallel(self.contact.normal, other.contact.normal);
+        if !is_tie {
             return ours < theirs;
         }
         let rank = |one: &Self| {

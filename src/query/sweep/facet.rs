@@ -54,9 +54,9 @@ impl Facet {
     /// edge with each of those.
     #[inline]
     fn met_by_box(&self, path: &Path, growth: f64) -> Option<(f64, Vector)> {
-        let Self { corners, normal, distance } = *self;
+        let Self { ref corners, normal, distance } = *self;
         // A far end of the path must not make the box larger.
-        let size = corners.iter().fold(0.0, |size, &corner| largest(corner).max(size));
+        let size = corners.iter().fold(0.0, |size, &corner| higher(largest(corner), size));
         let margin = BOX_MARGIN * (size + largest(path.half));
         let reach = |axis: Vector, margin: f64| {
             dot(axis.map(f64::abs), path.half.map(|half| half + margin))
@@ -66,46 +66,29 @@ impl Facet {
         if across[1] <= 0.0 && dot(normal, path.motion) >= 0.0 {
             return None;
         }
-        let [on_face, mut leave] = times_within(across, dot(normal, path.motion))?;
-        let (mut enter, mut best) = (on_face, None);
-        if enter > path.until || leave < 0.0 {
+        let [on_face, leave] = times_within(across, dot(normal, path.motion))?;
+        if on_face > path.until || leave < 0.0 {
             return None;
         }
-
-        let grown = path.half.map(|half| half + margin + growth);
-        // An axis at right angles to one of the box's own, by its parts along the other two.
-        let mut try_axis = |[i, j]: [usize; 2], [u, v]: [f64; 2]| {
-            let along = |point: &Vector| u * point[i] + v * point[j];
-            let [a, b, c, d] = [along(&corners[0]), along(&corners[1]), along(&corners[2]), along(&corners[3])];
-            let reach = u.abs() * grown[i] + v.abs() * grown[j];
-            let range = [
-                lower(lower(a, b), lower(c, d)) - reach,
-                higher(higher(a, b), higher(c, d)) + reach,
-            ];
-            let [first, last] = times_within(range, along(&path.motion)).unwrap_or([f64::INFINITY; 2]);
-            best = select_unpredictable(first > enter, Some(([i, j], [u, v])), best);
-            (enter, leave) = (higher(first, enter), lower(leave, last));
-        };
-        try_axis([0, 1], [1.0, 0.0]);
-        try_axis([1, 2], [1.0, 0.0]);
-        try_axis([2, 0], [1.0, 0.0]);
-        for [from, to] in self.edges() {
-            let [x, y, z] = sub(to, from);
+        let half = add(path.half, [margin + growth; 3]);
+        let mut overlap = Overlap { corners, half, motion: path.motion, enter: on_face, leave, last: None };
+        overlap.narrow::<0>([1.0, 0.0]);
+        overlap.narrow::<1>([1.0, 0.0]);
+        overlap.narrow::<2>([1.0, 0.0]);
+        for from in 0..4 {
+            let [x, y, z] = sub(corners[(from + 1) % 4], corners[from]);
             // An edge along an axis adds nothing to the box's own three.
             if u8::from(x != 0.0) + u8::from(y != 0.0) + u8::from(z != 0.0) > 1 {
-                try_axis([1, 2], [z, -y]);
-                try_axis([2, 0], [x, -z]);
-                try_axis([0, 1], [y, -x]);
+                overlap.narrow::<1>([z, -y]);
+                overlap.narrow::<2>([x, -z]);
+                overlap.narrow::<0>([y, -x]);
             }
         }
+        let Overlap { enter, leave, last, .. } = overlap;
         if enter > lower(leave, path.until) || leave < 0.0 {
             return None;
         }
-        let best = best.map_or(normal, |([i, j], [u, v])| {
-            let mut axis = [0.0; 3];
-            (axis[i], axis[j]) = (u, v);
-            axis
-        });
+        let best = last.map_or(normal, |(first, [u, v])| [[u, v, 0.0], [0.0, u, v], [v, 0.0, u]][first]);
         if enter <= 0.0 {
             return Some((0.0, scale(best, -dot(best, path.motion).signum())));
         }
@@ -117,11 +100,20 @@ impl Facet {
     /// Whether the point at which a contact touches is on the facet, to within `reach`.
     pub(in crate::query) fn holds(&self, path: &Path, contact: &Contact, reach: f64) -> bool {
         let point = advance(contact.offset, path.motion, contact.travel);
-        let is_within = |[from, to]: [Vector; 2]| {
-            dot(self.normal, cross(sub(from, point), sub(to, point))) >= 0.0
-        };
         (dot(self.normal, point) - self.distance).abs() <= reach * largest(self.normal)
-            && self.edges().into_iter().all(is_within)
+            && self.surrounds(path, contact, 0.0)
+    }
+
+    /// Whether that point is inside each edge by about `margin` or more.
+    #[inline]
+    pub(in crate::query) fn surrounds(&self, path: &Path, contact: &Contact, margin: f64) -> bool {
+        let point = advance(contact.offset, path.motion, contact.travel);
+        let margin = margin * largest(self.normal);
+        (0..4).fold(true, |all, index| {
+            let (from, to) = (self.corners[index], self.corners[(index + 1) % 4]);
+            let inward = dot(self.normal, cross(sub(from, point), sub(to, point)));
+            all & (inward >= margin * largest(sub(to, from)))
+        })
     }
 
     /// A contact whose offset is on the facet. The leading middle of a box may be beside it.
@@ -148,6 +140,34 @@ impl Facet {
         let middle =
             piece.iter().copied().reduce(add).map(|sum| scale(sum, 1.0 / piece.len() as f64));
         Contact { offset: middle.unwrap_or(contact.offset), ..contact }
+    }
+}
+
+/// The times at which a moving box and a facet overlap along every axis so far.
+struct Overlap<'a> {
+    corners: &'a [Vector; 4],
+    half: Vector,
+    motion: Vector,
+    enter: f64,
+    leave: f64,
+    /// The axis that parts them longest, if it is not the facet's normal.
+    last: Option<(usize, [f64; 2])>,
+}
+
+impl Overlap<'_> {
+    /// By an axis that has these parts along the box's axis `FIRST` and the next, and no other.
+    #[inline(always)]
+    fn narrow<const FIRST: usize>(&mut self, [u, v]: [f64; 2]) {
+        let along = |point: &Vector| u * point[FIRST] + v * point[(FIRST + 1) % 3];
+        let [a, b, c, d] = self.corners;
+        let [a, b, c, d] = [along(a), along(b), along(c), along(d)];
+        let reach = u.abs() * self.half[FIRST] + v.abs() * self.half[(FIRST + 1) % 3];
+        let range =
+            [lower(lower(a, b), lower(c, d)) - reach, higher(higher(a, b), higher(c, d)) + reach];
+        let never = [f64::INFINITY, f64::NEG_INFINITY];
+        let [enter, leave] = times_within(range, along(&self.motion)).unwrap_or(never);
+        self.last = select_unpredictable(enter > self.enter, Some((FIRST, [u, v])), self.last);
+        (self.enter, self.leave) = (higher(enter, self.enter), lower(leave, self.leave));
     }
 }
 

@@ -78,7 +78,7 @@ impl Twins<'_> {
             _ if fast.polygon.is_some() && !self.is_on_its_polygon(&fast) => {
                 Err("the contact is off its polygon")
             }
-            false if !self.is_stopped_along_normal(sweep, &fast) => Err("the normal is of nothing"),
+            false if !is_same_surface && !self.is_there(sweep, &fast) => Err("it names nothing there"),
             _ => Ok(Agreement::Tie),
         }
     }
@@ -90,8 +90,16 @@ impl Twins<'_> {
         near.iter().any(|triangle| Some(triangle.polygon) == hit.polygon)
     }
 
-    fn is_stopped_along_normal(self, sweep: Sweep, hit: &Hit) -> bool {
-        let pressed = narrow(add(wide(hit.point), mul(wide(hit.normal), -4.0 * self.tolerance)));
-        self.tree.with_mask(hit.contents).sweep(hit.point, pressed, sweep.shape).is_some()
+    /// Whether the tree finds the surface of a hit, when the shape is pressed against it or comes by a
+    /// way that is a hair to one side.
+    fn is_there(self, sweep: Sweep, hit: &Hit) -> bool {
+        let tree = self.tree.with_mask(hit.contents);
+        let moved = |point, way| narrow(add(wide(point), mul(way, 4.0 * self.tolerance)));
+        let mut ways = (0..27).map(|n| [n % 3, n / 3 % 3, n / 9].map(|step| f64::from(step - 1)));
+        tree.sweep(hit.point, moved(hit.point, mul(wide(hit.normal), -1.0)), sweep.shape).is_some()
+            || ways.any(|way| {
+                let beside = tree.sweep(moved(sweep.start, way), moved(sweep.end, way), sweep.shape);
+                beside.is_some_and(|beside| dot(wide(beside.normal), wide(hit.normal)) > 0.999)
+            })
     }
 }
