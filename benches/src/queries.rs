@@ -51,7 +51,11 @@ pub fn shortened([start, end]: Segment, times: f32) -> Segment {
 
 /// A sixteenth of the rays whose start has room.
 pub fn moves(rays: &[Segment], has_room: impl Fn([f32; 3]) -> bool) -> Vec<Segment> {
-    rays.iter().filter(|ray| has_room(ray[0])).take(BOXES).map(|&ray| shortened(ray, 16.0)).collect()
+    rays.iter()
+        .filter(|ray| has_room(ray[0]))
+        .take(BOXES)
+        .map(|&ray| shortened(ray, 16.0))
+        .collect()
 }
 
 pub fn run<S: Subject>(path: &Path) {

@@ -44,7 +44,8 @@ impl Slabs {
     #[inline(always)]
     pub(super) fn new(probe: &Probe) -> Self {
         let zeros = [0.0; 3];
-        let mut slabs = Self { is_falling: [false; 3], leading: zeros, trailing: zeros, pace: zeros };
+        let mut slabs =
+            Self { is_falling: [false; 3], leading: zeros, trailing: zeros, pace: zeros };
         for axis in 0..3 {
             let (origin, motion) = (probe.origin[axis], probe.motion[axis]);
             let reach = (probe.half[axis] + probe.radius + probe.margin).copysign(motion);
@@ -62,7 +63,8 @@ impl Slabs {
         for (axis, sides) in sides.iter().enumerate() {
             let (is_falling, pace) = (self.is_falling[axis], self.pace[axis]);
             enter[axis] = (load(simd, &sides[usize::from(is_falling)]) - self.leading[axis]) * pace;
-            leave[axis] = (load(simd, &sides[usize::from(!is_falling)]) - self.trailing[axis]) * pace;
+            leave[axis] =
+                (load(simd, &sides[usize::from(!is_falling)]) - self.trailing[axis]) * pace;
         }
         let ([a, b, c], [d, e, f]) = (enter, leave);
         [a.max(0.0).max(b.max(c)), d.min(until).min(e.min(f))]

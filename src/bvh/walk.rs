@@ -105,7 +105,11 @@ impl<T> Bvh<T> {
     }
 
     /// Visits the quads whose own boxes meet that round a shape which does not move.
-    pub(crate) fn in_box<'b>(&'b self, probe: &Probe, visit: &mut dyn FnMut(Found<'b, T>) -> Onward) {
+    pub(crate) fn in_box<'b>(
+        &'b self,
+        probe: &Probe,
+        visit: &mut dyn FnMut(Found<'b, T>) -> Onward,
+    ) {
         let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
             self.walk(simd, probe, slabs, #[inline(always)] |block, first, until| {
@@ -127,7 +131,7 @@ impl<T> Bvh<T> {
         simd: S,
         probe: &Probe,
         slabs: &Slabs,
- mut visit: impl FnMut(&'b Block<T>, u32, f32) -> Onward,
+        mut visit: impl FnMut(&'b Block<T>, u32, f32) -> Onward,
     ) {
         let (nodes, blocks) = (&self.nodes[..], &self.blocks[..]);
         let mut queues = [Queue(i32x8::splat(simd, Queue::<S>::NEVER)); MAX_DEPTH];

@@ -36,7 +36,7 @@ fn bad_input_and_bad_usage() {
         "render tiny.absp -o a.png --eye 0 0 0 --look 0 0 0",
         "render tiny.absp -o a.png --size 0x9",
     ];
-    let bad_line = desk.feed("query tiny.absp", "point 0 0 1\nsphere 0 0 0\npoint 0 0 1\n");
+    let bad_line = desk.feed("query tiny.absp", "point 0 0 1\ncone 0 0 0\npoint 0 0 1\n");
     insta::assert_snapshot!(desk.transcript(&commands) + &bad_line.to_string());
     assert_eq!(
         (desk.get("old.absp"), files()),

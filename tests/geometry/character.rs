@@ -18,7 +18,7 @@ pub fn floor_with(brushes: impl IntoIterator<Item = Brush>) -> Scene {
 }
 
 /// It rises along x from x = 0, to `height`.
-fn ramp(degrees: f64, height: f64) -> Brush {
+pub fn ramp(degrees: f64, height: f64) -> Brush {
     let (mut ramp, (sin, cos)) =
         (block([0.0, -500.0, 0.0], [500.0, 500.0, height]), degrees.to_radians().sin_cos());
     ramp.sides[0] = Side::new([-sin, 0.0, cos], 0.0, None);

@@ -14,7 +14,7 @@ use crate::scenes::subject::Subject;
 use crate::{assert_none_wrong, for_version_2, level_surface, pictures, quake_brushes, upgrade};
 
 /// The scene, and its file as it is read back from disk. The outside is kept, as the brushes have it.
-fn compile_source(path: &Path) -> (Scene, Vec<u8>) {
+pub fn compile_source(path: &Path) -> (Scene, Vec<u8>) {
     let scene = import::from_path(path, &for_version_2()).unwrap().scene;
     let folder = tempfile::tempdir().unwrap();
     let stored = folder.path().join("level.absp");

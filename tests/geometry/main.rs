@@ -1,13 +1,16 @@
 //! The compiler, the queries and the pictures, against brute force.
 
+mod actors;
 mod boxes;
 mod brushes;
+mod capsule_character;
 mod character;
 mod colours;
 mod cones;
 mod contents;
 mod copies;
 mod corners;
+mod crossings;
 mod edges;
 mod export;
 mod fill;
@@ -21,11 +24,14 @@ mod levels_v2;
 mod meshes;
 mod pictures;
 mod placed;
+mod prepared;
 mod quake_brushes;
 mod random_walk;
 mod reference;
+mod round_shapes;
 mod slivers;
 mod traces;
+mod triangles;
 mod upgrade;
 mod visibility;
 

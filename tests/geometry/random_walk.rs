@@ -2,13 +2,15 @@
 
 use absp::compile::{Model, Options, Scene, compile_level};
 use absp::format::ModelId;
-use absp::query::{Character, Collider, Placement};
+use absp::query::{Actor, BodyId, Character, Collider, Placement};
 use absp::{ContentFlags, Level, UpAxis, import};
 
+use crate::actors::{gap, random_shape};
 use crate::records::outside::folder;
 use crate::scenes::pose::Pose;
 use crate::scenes::random::Random;
 use crate::scenes::reference::Reference;
+use crate::scenes::round_audit::{Round, RoundAudit};
 use crate::scenes::shapes::{mesh_of, terrain};
 use crate::scenes::vector::{AXES, V, add, boxes_meet, mul, narrow, norm, sub, wide};
 use crate::{for_version_2, sample_for_version_2};
@@ -36,6 +38,7 @@ impl Mover<'_> {
 struct Tally {
     on_ground: usize,
     on_models: usize,
+    against_actors: usize,
     moved_by_models: usize,
     blocked_models: usize,
     /// Lives that ended by walking or jumping over an open edge of the level.
@@ -44,7 +47,10 @@ struct Tally {
 
 struct Walk<'a> {
     level: &'a Level<'a>,
-    world: Reference,
+    world: &'a Reference,
+    /// If the player is a capsule.
+    round: Option<RoundAudit<'a>>,
+    actors: Vec<Actor>,
     movers: Vec<Mover<'a>>,
     placed: Vec<Placement>,
     up: usize,
@@ -55,7 +61,14 @@ struct Walk<'a> {
     tally: Tally,
 }
 
-fn walk(scene: &Scene, height: f64, ticks: usize) -> Tally {
+#[derive(Clone, Copy, PartialEq)]
+enum Player {
+    Box,
+    /// In a prepared level, and among actors. Z is up.
+    Capsule,
+}
+
+fn walk(scene: &Scene, player: Player, height: f64, ticks: usize) -> Tally {
     let level = &compile_level(scene, &Options::default()).unwrap().level;
     let (up, unit, mut random) =
         (if scene.up == UpAxis::Y { 1 } else { 2 }, height / 56.0, Random(3));
@@ -77,9 +90,14 @@ fn walk(scene: &Scene, height: f64, ticks: usize) -> Tally {
         }
     }
     let half = [0, 1, 2].map(|axis| (unit * if axis == up { 28.0 } else { 16.0 }) as f32);
-    let world = Reference::of_model(&scene.brushes, &scene.meshes, ContentFlags::PLAYER);
+    let world = &Reference::of_model(&scene.brushes, &scene.meshes, ContentFlags::PLAYER);
+    let round = (player == Player::Capsule).then(|| {
+        level.prepare();
+        RoundAudit::new(world)
+    });
+    let (actors, tally) = (Vec::new(), Tally::default());
     let mut walk =
-        Walk { level, world, movers, placed, up, half, unit, random, tally: Tally::default() };
+        Walk { level, world, round, movers, placed, actors, up, half, unit, random, tally };
     let mut left = ticks;
     while left > 0 {
         left -= walk.live(left.min(TICKS_PER_LIFE));
@@ -90,7 +108,7 @@ fn walk(scene: &Scene, height: f64, ticks: usize) -> Tally {
 
 impl Walk<'_> {
     fn all(&self) -> Collider<'_> {
-        self.level.world().with_models(&self.placed)
+        self.level.world().with_models(&self.placed).with_actors(&self.actors)
     }
 
     fn motion(&self, heading: f64, speed: f64, rise: f64) -> [f32; 3] {
@@ -110,6 +128,7 @@ impl Walk<'_> {
                 self.random.within([sub(wide(bounds.min), margin), add(wide(bounds.max), margin)]),
             );
             let mut player = Character::new(start, self.half);
+            player.is_capsule = self.round.is_some();
             if !self.all().overlaps_box(start, self.half) {
                 player.walk(self.all(), self.motion(0.0, 0.0, -200.0));
                 let centre = wide(player.position());
@@ -132,6 +151,9 @@ impl Walk<'_> {
         let (mut player, mut heading, mut speed, mut rise) = (self.spawn(), 0.0, 0.0, 0.0);
         for tick in 1..=ticks {
             let before = wide(player.position());
+            if self.round.is_some() && tick % 25 == 1 {
+                self.surround(&player);
+            }
             self.move_models(&mut player);
             self.assert_clear(before, &player);
             if tick == 1 || self.random.below(20) == 0 {
@@ -144,7 +166,10 @@ impl Walk<'_> {
                 None => f64::max(rise - 0.22, -60.0),
             };
             let before = wide(player.position());
-            assert!(!player.walk(self.all(), self.motion(heading, speed, rise)).start_solid);
+            let slide = player.walk(self.all(), self.motion(heading, speed, rise));
+            assert!(!slide.start_solid);
+            self.tally.against_actors +=
+                usize::from(slide.bodies().iter().any(|body| matches!(body, BodyId::Actor(_))));
             self.assert_clear(before, &player);
             if speed > 0.0 && norm(sub(wide(player.position()), before)) < 0.1 * self.unit {
                 self.assert_not_stuck(&player, rise);
@@ -158,6 +183,17 @@ impl Walk<'_> {
             }
         }
         ticks
+    }
+
+    /// Puts a few actors near the player, in place of the last.
+    fn surround(&mut self, player: &Character) {
+        let (centre, shape) = (wide(player.position()), player.shape(UpAxis::Z));
+        self.actors.clear();
+        for _ in 0..4 {
+            let offset = self.random.within([[-90.0, -90.0, -40.0], [90.0, 90.0, 10.0]]);
+            let actor = Actor::new(narrow(add(centre, offset)), random_shape(&mut self.random));
+            self.actors.extend((gap((centre, shape), &actor) > 0.0).then_some(actor));
+        }
     }
 
     fn move_models(&mut self, player: &mut Character) {
@@ -177,18 +213,28 @@ impl Walk<'_> {
         }
     }
 
-    /// The box is in nothing, and its centre has come through nothing of the world.
+    /// The shape is in nothing, and its centre has come through nothing of the world.
     #[track_caller]
     fn assert_clear(&self, before: V, player: &Character) {
         let (centre, half) = (wide(player.position()), wide(self.half));
-        assert!(!self.all().overlaps_box(player.position(), self.half), "{player:?}");
-        assert_eq!(self.world.judge_trace(centre, centre, half, None), Ok(()), "{player:?}");
+        let shape = player.shape(self.level.up_axis());
+        let round = Round::of(shape, self.level.up_axis());
+        let judge = |reference: &Reference, audit: Option<&RoundAudit<'_>>| match round.zip(audit) {
+            Some((round, audit)) => audit.judge_clear([centre; 2], round),
+            None => reference.judge_trace(centre, centre, half, None),
+        };
+        assert!(!self.all().overlaps(player.position(), shape), "{player:?}");
+        assert!(
+            self.actors.iter().all(|actor| gap((centre, shape), actor) > -self.world.tolerance)
+        );
+        assert_eq!(judge(self.world, self.round.as_ref()), Ok(()), "{player:?}");
         assert_eq!(self.world.judge_trace(before, centre, [0.0; 3], None), Ok(()), "{player:?}");
         for (mover, placed) in self.movers.iter().zip(&self.placed) {
             let bounds = [placed.bounds().min, placed.bounds().max].map(wide);
             if boxes_meet(&bounds, &[sub(centre, half), add(centre, half)], self.unit) {
                 let model = mover.pose(mover.phase).reference(mover.source, ContentFlags::PLAYER);
-                assert_eq!(model.judge_trace(centre, centre, half, None), Ok(()), "{player:?}");
+                let audit = round.map(|_| RoundAudit::new(&model));
+                assert_eq!(judge(&model, audit.as_ref()), Ok(()), "{player:?}");
             }
         }
     }
@@ -219,8 +265,14 @@ impl Walk<'_> {
 
 #[test]
 fn in_the_sample_level() {
-    let tally = walk(&sample_for_version_2(), 56.0, 20_000);
+    let tally = walk(&sample_for_version_2(), Player::Box, 56.0, 20_000);
     assert!(tally.over_the_edge == 0 && tally.moved_by_models > 100 && tally.blocked_models > 0);
+}
+
+#[test]
+fn a_capsule_among_actors_in_the_sample_level() {
+    let tally = walk(&sample_for_version_2(), Player::Capsule, 56.0, 10_000);
+    assert!(tally.over_the_edge == 0 && tally.moved_by_models > 50 && tally.against_actors > 200);
 }
 
 #[test]
@@ -229,7 +281,7 @@ fn on_rough_ground_with_y_up() {
     let mut scene = Scene::default();
     scene.meshes.push(mesh_of(hills.into_iter().map(|corners| corners.map(|[x, y, z]| [y, z, x]))));
     scene.up = UpAxis::Y;
-    assert!(walk(&scene, 1.0, 10_000).on_ground > 2000);
+    assert!(walk(&scene, Player::Box, 1.0, 10_000).on_ground > 2000);
 }
 
 fn real(name: &str) -> Scene {
@@ -239,13 +291,22 @@ fn real(name: &str) -> Scene {
 #[test]
 #[ignore = "needs ABSP_LEVELS"]
 fn among_the_doors_of_a_real_level() {
-    let tally = walk(&real("map/lq_e1m1.map"), 56.0, 100_000);
+    let tally = walk(&real("map/lq_e1m1.map"), Player::Box, 56.0, 100_000);
     assert!(tally.over_the_edge == 0 && tally.moved_by_models > 1000 && tally.on_models > 1000);
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS"]
+fn a_capsule_among_the_doors_and_actors_of_a_real_level() {
+    let tally = walk(&real("map/lq_e1m1.map"), Player::Capsule, 56.0, 100_000);
+    assert!(
+        tally.over_the_edge == 0 && tally.moved_by_models > 1000 && tally.against_actors > 2000
+    );
 }
 
 #[test]
 #[ignore = "needs ABSP_LEVELS"]
 fn in_a_real_mesh() {
     // This mesh has doorways that lead nowhere, so a few lives do end over an edge.
-    assert!(walk(&real("obj/dungeon.obj"), 2.0, 100_000).on_ground > 30_000);
+    assert!(walk(&real("obj/dungeon.obj"), Player::Box, 2.0, 100_000).on_ground > 30_000);
 }

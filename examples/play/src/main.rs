@@ -33,6 +33,7 @@ fn main() {
     search.paths.extend(folder.map(Into::into));
     search.skipped_roles = vec![Role::Normal, Role::MetallicRoughness];
     let level = Level::open(level).unwrap_or_else(|error| fail(format!("{level}: {error}").into()));
+    level.prepare();
     let images = Images::find(&level, &search).unwrap_or_else(|error| fail(error.into()));
     images.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     if images.is_empty() && folder.is_none() {

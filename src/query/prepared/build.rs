@@ -65,7 +65,11 @@ pub(in crate::query) fn build(
         return None;
     }
     let bvh = Bvh::build(&quads, instructions);
-    let grid = if has_end { Grid::new(view, &bvh, volumes, quads.len() / 2) } else { Grid::of_root(view.root()) };
+    let grid = if has_end {
+        Grid::new(view, &bvh, volumes, quads.len() / 2)
+    } else {
+        Grid::of_root(view.root())
+    };
     let least_sight = if 2 * of_volumes > quads.len() { SHORT_SIGHT * size } else { 0.0 };
     let mut model = PreparedModel { bvh, patches: Vec::new(), size, reach, least_sight, grid };
     attach_polygons(&mut model, raw, drawn, view.tolerance());
@@ -122,7 +126,8 @@ impl Boundary {
 /// None if a face cannot hold the polygon's number.
 fn push_sheet(quads: &mut Quads, raw: &RawLevel<'_>, id: PolygonId) -> Option<()> {
     let polygon = &raw.polygons[id.index()];
-    let drawn = PackedDrawn::new(if polygon.is_drawn() { Drawn::Whole(id) } else { Drawn::Unknown });
+    let drawn =
+        PackedDrawn::new(if polygon.is_drawn() { Drawn::Whole(id) } else { Drawn::Unknown });
     let face = Face { drawn, kind: FaceKind::Sheet, ..Face::default() };
     if !polygon.sheet.is_empty() {
         quads.extend(raw.triangles[polygon.triangles.range()].iter().map(|triangle| {

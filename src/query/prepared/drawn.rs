@@ -69,11 +69,17 @@ pub(super) fn attach_polygons(
 }
 
 /// The convex parts of a polygon. If it is bent by more than `tolerance`, those are its triangles.
-fn push_outlines(raw: &RawLevel<'_>, polygon: &Polygon, [slack, tolerance]: [f64; 2], outlines: &mut Vec<Outline>) {
+fn push_outlines(
+    raw: &RawLevel<'_>,
+    polygon: &Polygon,
+    [slack, tolerance]: [f64; 2],
+    outlines: &mut Vec<Outline>,
+) {
     let triangles = raw.triangles[polygon.triangles.range()].iter().map(|one| raw.positions(one));
     let normal = unit(triangles.clone().map(fan_normal).fold([0.0; 3], add));
     let heights = triangles.clone().flatten().map(|corner| dot(normal, widen(corner)));
-    let is_flat = heights.clone().fold(f64::MIN, higher) - heights.fold(f64::MAX, lower) <= tolerance;
+    let is_flat =
+        heights.clone().fold(f64::MIN, higher) - heights.fold(f64::MAX, lower) <= tolerance;
     for [a, b, c] in triangles {
         match Outline::new(&[widen(a), widen(b), widen(c)], slack) {
             outline if is_flat => outline.join_to(outlines, normal, slack),
@@ -136,22 +142,31 @@ impl Faces<'_> {
             let plane = stored_plane(self.raw, found);
             let (size, axes) = (length(plane.normal), flat_axes(plane.normal));
             let alignment = dot(plane.normal, normal) / size;
-            let is_off = |&at: &Vector| (dot(plane.normal, at) - plane.distance).abs() > tolerance * size;
+            let is_off =
+                |&at: &Vector| (dot(plane.normal, at) - plane.distance).abs() > tolerance * size;
             let [front, back] = self.sides(found);
             let (here, there) = if alignment > 0.0 { (front, back) } else { (back, front) };
-            if alignment.abs() <= FLUSH || (there - here).is_empty() || outline.corners.iter().any(is_off) {
+            if alignment.abs() <= FLUSH
+                || (there - here).is_empty()
+                || outline.corners.iter().any(is_off)
+            {
                 return Onward::Continue(0.0);
             }
-            let (flat, side) = (|at: [f32; 3]| [at[axes[0]], at[axes[1]]], alignment.signum() as f32);
+            let (flat, side) =
+                (|at: [f32; 3]| [at[axes[0]], at[axes[1]]], alignment.signum() as f32);
             let face: [Point; 4] = array::from_fn(|corner| flat(found.corner(corner)));
             let holds = |&at: &Point| {
                 let mut rim = corners().zip(corners().cycle().skip(1));
-                rim.all(|(from, to)| inside_by([flat(from), flat(to)], at, side, -margin / 2.0) >= 0.0)
+                rim.all(|(from, to)| {
+                    inside_by([flat(from), flat(to)], at, side, -margin / 2.0) >= 0.0
+                })
             };
             let is_whole = there.contains(here) && face.iter().all(holds);
             outline.visit_quads(|quad, _| {
                 let corners = quad.map(flat);
-                if !parts(&corners, side, &face, margin / 2.0) && !parts(&face, 1.0, &corners, margin / 2.0) {
+                if !parts(&corners, side, &face, margin / 2.0)
+                    && !parts(&face, 1.0, &corners, margin / 2.0)
+                {
                     let [a, b, c, d] = quad.map(widen);
                     let area = length(cross(sub(c, a), sub(d, b))) as f32;
                     let patch = Patch { corners, polygon };

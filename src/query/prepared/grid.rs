@@ -23,7 +23,12 @@ impl Grid {
     }
 
     /// About as many cells as `wanted`. All the faces of volumes are in `bounds`.
-    pub(super) fn new(view: &impl View, bvh: &Bvh<Face>, Bounds { min, max }: Bounds, wanted: usize) -> Self {
+    pub(super) fn new(
+        view: &impl View,
+        bvh: &Bvh<Face>,
+        Bounds { min, max }: Bounds,
+        wanted: usize,
+    ) -> Self {
         let margin = 8.0 * (BVH_MARGIN * view.extent()) as f32;
         let sides: [f32; 3] = array::from_fn(|axis| max[axis] - min[axis] + 8.0 * margin);
         let count_along = |width: f32| sides.map(|side| (side / width) as u32 + 3);
@@ -33,7 +38,8 @@ impl Grid {
         }
         let (corner, counts) = (min.map(|low| low - width - 4.0 * margin), count_along(width));
         let link_of = |index: u32| {
-            let cell = [index % counts[0], index / counts[0] % counts[1], index / counts[0] / counts[1]];
+            let cell =
+                [index % counts[0], index / counts[0] % counts[1], index / counts[0] / counts[1]];
             let origin = array::from_fn(|axis| corner[axis] + (cell[axis] as f32 + 0.5) * width);
             let half = [width / 2.0 + margin; 3];
             let is_at_side = (0..3).any(|axis| cell[axis] % (counts[axis] - 1) == 0);
@@ -51,7 +57,8 @@ impl Grid {
             let along = (origin[axis] - self.corner[axis]) * self.cells_per_unit;
             (along as u32).min(self.counts[axis] - 1) as usize
         };
-        let index = (cell(2) * self.counts[1] as usize + cell(1)) * self.counts[0] as usize + cell(0);
+        let index =
+            (cell(2) * self.counts[1] as usize + cell(1)) * self.counts[0] as usize + cell(0);
         Link(if *margin <= self.margin { self.links[index] } else { self.root })
     }
 }

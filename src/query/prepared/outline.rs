@@ -76,7 +76,8 @@ impl Outline {
         let ring: SmallVec<[Vector; MAX_CORNERS]> = ours.chain(theirs).copied().collect();
         let both = Self::straightened(&ring, error + gap, slack);
         let next = both.corners.iter().cycle().skip(2);
-        let turns_left = |([a, b], &c): ([Vector; 2], _)| dot(normal, cross(sub(b, a), sub(c, b))) > 0.0;
+        let turns_left =
+            |([a, b], &c): ([Vector; 2], _)| dot(normal, cross(sub(b, a), sub(c, b))) > 0.0;
         let is_convex = edges(&both.corners).zip(next).all(turns_left);
         is_convex.then_some(both)
     }

@@ -5,13 +5,13 @@ use core::hint::select_unpredictable;
 use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
 use crate::bvh::{Onward, Probe};
 use crate::format::{ContentFlags, v2};
-use crate::query::rounding::step;
 use crate::level::prepared::FaceKind;
 use crate::query::face_search::FaceSearch;
 use crate::query::hit::Hit;
 use crate::query::math::{advance, higher, largest, lower, narrow, scale};
 use crate::query::plane::Plane;
 use crate::query::ray;
+use crate::query::rounding::step;
 use crate::query::tolerance::{FLUSH, LEAST_SINE, ON_FACE, ON_SEAM};
 use crate::query::view::View;
 use crate::vector::{Vector, sub, widen};
@@ -114,7 +114,9 @@ impl<'a> Faces<'a> {
         );
         let Search { first, clear: [after, before], is_doubtful, .. } = search;
         match first {
-            Some(Crossed { fraction, .. }) if IS_ANY || (after < fraction && fraction < before) => Ok(first),
+            Some(Crossed { fraction, .. }) if IS_ANY || (after < fraction && fraction < before) => {
+                Ok(first)
+            }
             None if !is_doubtful => Ok(None),
             _ => Err(Undecided),
         }
@@ -124,7 +126,12 @@ impl<'a> Faces<'a> {
 /// What a plane's `facing` and `crossed_at` give, with no division, if its normal is one of the six
 /// `way`s along the axes and it is `at` a coordinate.
 #[inline(always)]
-fn across_axis(way: usize, at: f32, is_from_front: bool, roughly: Vector) -> (Vector, Vector, [f32; 3]) {
+fn across_axis(
+    way: usize,
+    at: f32,
+    is_from_front: bool,
+    roughly: Vector,
+) -> (Vector, Vector, [f32; 3]) {
     let outward = v2::Plane::AXES[way];
     let normal = scale(outward, select_unpredictable(is_from_front, 1.0, -1.0));
     // The plane itself counts as its front.

@@ -1,8 +1,8 @@
 //! A prepared model under a mask, where it is now.
 
 use crate::bvh::{Found, Probe};
-use crate::format::v2::{Plane, RawLevel};
 use crate::format::ContentFlags;
+use crate::format::v2::{Plane, RawLevel};
 use crate::level::prepared::{Drawn, Face, PreparedModel};
 use crate::query::frame::Frame;
 use crate::query::math::{largest, narrow};
@@ -81,7 +81,8 @@ impl Faces<'_> {
         // A sum keeps a NaN, where a maximum would drop it.
         let is_finite = ((a + b + c) + (d + e + f) + (g + h + i)).is_finite();
         let start = higher(largest(probe.origin), placed) + largest(probe.half) + probe.radius;
-        let (farthest, size) = (start + largest(probe.motion) * probe.until, self.model.size as f32);
+        let (farthest, size) =
+            (start + largest(probe.motion) * probe.until, self.model.size as f32);
         if is_finite && farthest < self.model.reach as f32 && start <= FAR as f32 * size {
             let margin = BVH_MARGIN as f32 * (size + start);
             Ok(Probe { margin, mask: self.mask.bits(), ..probe })

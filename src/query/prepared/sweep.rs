@@ -34,7 +34,8 @@ impl<'a> Faces<'a> {
         let [front, back] = self.sides(found);
         (front.is_empty() || back.is_empty()).then(|| {
             let (plane, at) = (self.plane(found), |n| sub(self.corner(found, n), path.origin));
-            let (corners, distance) = ([at(0), at(1), at(2), at(3)], -plane.signed_distance(path.origin));
+            let (corners, distance) =
+                ([at(0), at(1), at(2), at(3)], -plane.signed_distance(path.origin));
             Facet { corners, normal: plane.normal, distance }
         })
     }
@@ -54,7 +55,13 @@ impl<'a> Faces<'a> {
 
     /// Finds the `first` face of a volume that is touched, and the first sheet.
     #[inline(always)]
-    fn find_first(&self, sweep: &Sweep, probe: &Probe, first: &mut Option<Touched<'a>>, on_sheet: &mut Option<Met>) {
+    fn find_first(
+        &self,
+        sweep: &Sweep,
+        probe: &Probe,
+        first: &mut Option<Touched<'a>>,
+        on_sheet: &mut Option<Met>,
+    ) {
         let mut path = sweep.path;
         self.model.bvh.along_shape(probe, &mut |found| {
             if found.item().kind == FaceKind::Sheet {
@@ -63,9 +70,12 @@ impl<'a> Faces<'a> {
                 && let Some(contact) = facet.met_by(&path, self.error(found))
             {
                 let early_by = 2.0 * self.error(found) * length(contact.normal);
-                let latest = contact.travel * (1.0 + FACE_PREFERENCE) + early_by.min(SWEEP_DOUBT * self.model.size);
+                let latest = contact.travel * (1.0 + FACE_PREFERENCE)
+                    + early_by.min(SWEEP_DOUBT * self.model.size);
                 let next = Touched { found, facet, contact, latest };
-                let travel = first.as_ref().map_or(contact.travel, |first| first.contact.travel.min(contact.travel));
+                let travel = first
+                    .as_ref()
+                    .map_or(contact.travel, |first| first.contact.travel.min(contact.travel));
                 match first {
                     Some(first) if !next.beats(first, sweep) => first.contact.travel = travel,
                     _ => *first = Some(Touched { contact: Contact { travel, ..contact }, ..next }),
@@ -96,9 +106,14 @@ impl<'a> Faces<'a> {
         let alignment = dot(unit(facet.normal), unit(contact.normal));
         let faces_it = (if front.is_empty() { alignment } else { -alignment }) > BOX_ALIGNMENT;
         let point = add(sweep.path.centre_after(contact.travel), contact.offset);
-        let polygon = faces_it.then(|| self.polygon_at(*found, point, front.is_empty(), -2.0 * reach as f32));
-        let met = Met { contact, contents: front | back, obstacle: Obstacle::Face(polygon.flatten()) };
-        Ok((met, faces_it && touched.is_on_face() && facet.surrounds(&sweep.path, &contact, 4.0 * reach)))
+        let polygon =
+            faces_it.then(|| self.polygon_at(*found, point, front.is_empty(), -2.0 * reach as f32));
+        let met =
+            Met { contact, contents: front | back, obstacle: Obstacle::Face(polygon.flatten()) };
+        Ok((
+            met,
+            faces_it && touched.is_on_face() && facet.surrounds(&sweep.path, &contact, 4.0 * reach),
+        ))
     }
 
     fn overlaps_any(&self, path: &Path, probe: &Probe) -> Result<bool, Undecided> {
@@ -110,7 +125,8 @@ impl<'a> Faces<'a> {
                 _ => self.facet(found, path),
             };
             if let Some(facet) = facet.filter(|facet| facet.met_by(path, error).is_some()) {
-                if kind != FaceKind::Thin && (error == 0.0 || facet.met_by(path, -error).is_some()) {
+                if kind != FaceKind::Thin && (error == 0.0 || facet.met_by(path, -error).is_some())
+                {
                     answer = Ok(true);
                     return Onward::Break(());
                 }
@@ -176,10 +192,13 @@ impl<V: View> Shortcut<'_, V> {
         let (mut met, mut touched, mut is_from_the_open) = (None, None, false);
         self.faces.find_first(sweep, &probe, &mut touched, &mut met);
         let is_sooner = |touched: &&Touched<'_>| {
-            met.is_none_or(|met| touched.contact.travel * (1.0 + FACE_PREFERENCE) < met.contact.travel)
+            met.is_none_or(|met| {
+                touched.contact.travel * (1.0 + FACE_PREFERENCE) < met.contact.travel
+            })
         };
         if let Some(touched) = touched.as_ref().filter(is_sooner) {
-            (met, is_from_the_open) = self.faces.confirm(sweep, touched).map(|(met, open)| (Some(met), open))?;
+            (met, is_from_the_open) =
+                self.faces.confirm(sweep, touched).map(|(met, open)| (Some(met), open))?;
         }
         let is_free = met.is_none_or(|met| !sweep.is_at_start(&met.contact))
             && (is_from_the_open || self.contents_at(trace.start, &probe).is_empty());

@@ -71,7 +71,8 @@ impl Facet {
             return None;
         }
         let half = add(path.half, [margin + growth; 3]);
-        let mut overlap = Overlap { corners, half, motion: path.motion, enter: on_face, leave, last: None };
+        let mut overlap =
+            Overlap { corners, half, motion: path.motion, enter: on_face, leave, last: None };
         overlap.narrow::<0>([1.0, 0.0]);
         overlap.narrow::<1>([1.0, 0.0]);
         overlap.narrow::<2>([1.0, 0.0]);
@@ -88,7 +89,8 @@ impl Facet {
         if enter > lower(leave, path.until) || leave < 0.0 {
             return None;
         }
-        let best = last.map_or(normal, |(first, [u, v])| [[u, v, 0.0], [0.0, u, v], [v, 0.0, u]][first]);
+        let best =
+            last.map_or(normal, |(first, [u, v])| [[u, v, 0.0], [0.0, u, v], [v, 0.0, u]][first]);
         if enter <= 0.0 {
             return Some((0.0, scale(best, -dot(best, path.motion).signum())));
         }

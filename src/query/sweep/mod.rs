@@ -86,7 +86,9 @@ impl Sweep {
         let (travel, normal) = (self.undo_slop(view, &contact), unit(contact.normal));
         let touched = add(self.path.centre_after(contact.travel), contact.offset);
         let (normal, polygon) = match obstacle {
-            Obstacle::Sheet(_, drawn @ Some(_)) | Obstacle::Face(drawn @ Some(_)) => (normal, drawn),
+            Obstacle::Sheet(_, drawn @ Some(_)) | Obstacle::Face(drawn @ Some(_)) => {
+                (normal, drawn)
+            }
             _ => {
                 let reach = view.tolerance() + largest(self.slop);
                 let search = &mut FaceSearch::new(touched, normal, BOX_ALIGNMENT, reach);

@@ -21,8 +21,8 @@ pub struct Preparation {
 }
 
 impl Level<'_> {
-    /// Builds a BVH in memory for each model. From then on, every [`Collider`](super::Collider) of
-    /// this level gives the same answers to rays, sweeps and overlaps, sooner.
+    /// Builds a BVH in memory for each model. From then on, every [`Collider`](super::Collider) that is
+    /// made of this level gives the same answers to rays, sweeps and overlaps, sooner.
     ///
     /// Its time and memory are about linear in the level. It may be called while other threads make
     /// queries, and a second call builds nothing. A later clone shares what was built.
@@ -47,7 +47,10 @@ impl Level<'_> {
             ids().map(|id| self.prepare_model(id, instructions).map(Box::new)).collect()
         });
         let bytes = |model: &PreparedModel| {
-            size_of_val(model) + model.bvh.bytes() + size_of_val(&model.patches[..]) + size_of_val(&model.grid.links[..])
+            size_of_val(model)
+                + model.bvh.bytes()
+                + size_of_val(&model.patches[..])
+                + size_of_val(&model.grid.links[..])
         };
         Preparation {
             bytes: size_of_val(&**models)

@@ -78,7 +78,9 @@ impl Twins<'_> {
             _ if fast.polygon.is_some() && !self.is_on_its_polygon(&fast) => {
                 Err("the contact is off its polygon")
             }
-            false if !is_same_surface && !self.is_there(sweep, &fast) => Err("it names nothing there"),
+            false if !is_same_surface && !self.is_there(sweep, &fast) => {
+                Err("it names nothing there")
+            }
             _ => Ok(Agreement::Tie),
         }
     }
@@ -98,7 +100,8 @@ impl Twins<'_> {
         let mut ways = (0..27).map(|n| [n % 3, n / 3 % 3, n / 9].map(|step| f64::from(step - 1)));
         tree.sweep(hit.point, moved(hit.point, mul(wide(hit.normal), -1.0)), sweep.shape).is_some()
             || ways.any(|way| {
-                let beside = tree.sweep(moved(sweep.start, way), moved(sweep.end, way), sweep.shape);
+                let beside =
+                    tree.sweep(moved(sweep.start, way), moved(sweep.end, way), sweep.shape);
                 beside.is_some_and(|beside| dot(wide(beside.normal), wide(hit.normal)) > 0.999)
             })
     }

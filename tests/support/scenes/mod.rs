@@ -14,6 +14,7 @@ pub mod random;
 pub mod random_scene;
 pub mod reference;
 pub mod rooms;
+pub mod round_audit;
 pub mod scene_text;
 pub mod shapes;
 pub mod sight_audit;

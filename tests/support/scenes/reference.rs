@@ -199,7 +199,7 @@ impl Reference {
     }
 
     /// Whether a point is in an object and not in its cavity, or is outside every room.
-    fn is_enclosed(&self, point: V) -> bool {
+    pub fn is_enclosed(&self, point: V) -> bool {
         let of = |kind: Kind| self.parts.iter().filter(move |part| part.kind == kind);
         let is_outside_rooms =
             of(Kind::Room).next().is_some() && of(Kind::Room).all(|room| room.winding(point) >= 0);

@@ -1,9 +1,10 @@
 //! Rays and moving shapes to put to a level, most of them where answers are hard to get right.
 
 use absp::query::{Collider, Hit, Shape};
+use absp::{Bounds, ContentFlags};
 
 use super::random::Random;
-use super::vector::{V, add, bounds, lerp, mul, narrow, norm, sub};
+use super::vector::{V, add, bounds, lerp, mul, narrow, norm, sub, wide};
 
 pub const RAY: Shape = Shape::Box { half_extents: [0.0; 3] };
 
@@ -37,8 +38,13 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
-    /// Among these triangles, or round the origin if there are none.
-    pub fn among(mut triangles: Vec<[V; 3]>, seed: u64) -> Self {
+    /// Among all that a collider draws or that could block it, or round the origin if it has nothing.
+    pub fn among(collider: Collider<'_>, seed: u64) -> Self {
+        let drawn = collider.drawn_triangles_in(Bounds { min: [-1e18; 3], max: [1e18; 3] });
+        let blocking =
+            collider.with_mask(ContentFlags::ALL).blocking_triangles().unwrap_or_default();
+        let triangles = drawn.iter().map(|triangle| triangle.corners).chain(blocking);
+        let mut triangles: Vec<_> = triangles.map(|corners| corners.map(wide)).collect();
         if triangles.is_empty() {
             triangles.push(super::vector::AXES);
         }
@@ -47,7 +53,7 @@ impl Sweeps {
     }
 
     /// Prefers a start that is free, as those say more.
-    pub fn next(&mut self, kind: Kind, collider: Collider<'_>) -> Sweep {
+    pub fn pick(&mut self, kind: Kind, collider: Collider<'_>) -> Sweep {
         let (shape, way) = (self.shape(kind), self.random.below(8));
         let mut ends = || match way {
             0 | 1 => self.on_a_grid(),
@@ -70,7 +76,8 @@ impl Sweeps {
     fn shape(&mut self, kind: Kind) -> Shape {
         let unit = self.power_of_two(&[32.0, 256.0, 256.0, 1024.0]);
         let [x, y, z] = [(); 3].map(|()| {
-            (unit * self.random.pick(&[1.0, 1.0, 1.0, 1.0, 1.75, 1.75, 0.37, 0.37, 0.01, 0.0])) as f32
+            (unit * self.random.pick(&[1.0, 1.0, 1.0, 1.0, 1.75, 1.75, 0.37, 0.37, 0.01, 0.0]))
+                as f32
         });
         match kind {
             Kind::Ray => RAY,

@@ -1,19 +1,23 @@
 //! What a query is, and how it is answered.
 
-use absp::query::{Collider, Hit, Tree, VisibleSet};
+use absp::query::{Collider, Hit, Shape, Tree, VisibleSet};
 use absp::{ContentFlags, Level};
 use serde::Serialize;
-use std::io::{self, Write};
+use std::{
+    array,
+    io::{self, Write},
+};
 
 use crate::console::{counted, finite_number, triple, write_json};
 
+#[derive(Clone, Copy)]
 pub enum Query {
     Point([f32; 3]),
-    Ray([[f32; 3]; 2]),
-    Exit([[f32; 3]; 2]),
-    Box([[f32; 3]; 3]),
-    Sees([[f32; 3]; 2]),
-    Visible([f32; 3]),
+    Ray { start: [f32; 3], end: [f32; 3] },
+    Exit { start: [f32; 3], end: [f32; 3] },
+    Sweep { start: [f32; 3], end: [f32; 3], shape: Shape },
+    Sees { from: [f32; 3], to: [f32; 3] },
+    Visible { eye: [f32; 3] },
 }
 
 #[derive(Serialize)]
@@ -53,27 +57,37 @@ impl Query {
         let wanted = match kind {
             "point" | "visible" => 3,
             "ray" | "exit" | "sees" => 6,
+            "sphere" => 7,
+            "capsule" => 8,
             "box" => 9,
             _ => {
                 return Err(format!(
-                    "expected point, ray, exit, box, sees or visible, found {kind:?}"
+                    "expected point, ray, exit, box, sphere, capsule, sees or visible, found {kind:?}"
                 ));
             }
         };
-        let numbers = words.map(finite_number).collect::<Result<Vec<_>, _>>()?;
-        Ok(Some(match numbers.as_chunks().0 {
-            _ if numbers.len() != wanted => {
-                return Err(format!("{kind} takes {wanted} numbers, found {}", numbers.len()));
-            }
-            [_, _, half] if half.iter().any(|&extent| extent < 0.0) => {
+        let mut numbers = words.map(finite_number).collect::<Result<Vec<_>, _>>()?;
+        if numbers.len() != wanted {
+            return Err(format!("{kind} takes {wanted} numbers, found {}", numbers.len()));
+        }
+        numbers.resize(9, 0.0);
+        let [start, end, sizes @ [radius, half_height, _]] =
+            array::from_fn(|n| numbers.as_chunks().0[n]);
+        let sweep = |shape| Self::Sweep { start, end, shape };
+        Ok(Some(match kind {
+            "point" => Self::Point(start),
+            "visible" => Self::Visible { eye: start },
+            "ray" => Self::Ray { start, end },
+            "exit" => Self::Exit { start, end },
+            "sees" => Self::Sees { from: start, to: end },
+            "box" if sizes.iter().any(|&size| size < 0.0) => {
                 return Err("a half-extent is negative".into());
             }
-            &[start, end, half] => Self::Box([start, end, half]),
-            &[start, end] if kind == "exit" => Self::Exit([start, end]),
-            &[from, to] if kind == "sees" => Self::Sees([from, to]),
-            &[start, end] => Self::Ray([start, end]),
-            &[eye] if kind == "visible" => Self::Visible(eye),
-            triples => Self::Point(triples[0]),
+            "box" => sweep(Shape::Box { half_extents: sizes }),
+            _ if radius < 0.0 => return Err("the radius is negative".into()),
+            "sphere" => sweep(Shape::Sphere { radius }),
+            _ if half_height < 0.0 => return Err("the half-height is negative".into()),
+            _ => sweep(Shape::Capsule { radius, half_height }),
         }))
     }
 
@@ -81,11 +95,13 @@ impl Query {
     pub fn ask(&self, level: &Level<'_>, collider: Collider<'_>) -> Answer {
         match *self {
             Self::Point(point) => Answer::of_point(collider.contents(point), collider.mask()),
-            Self::Ray([start, end]) => collider.cast_ray(start, end).into(),
-            Self::Exit([start, end]) => collider.find_exit(start, end).into(),
-            Self::Box([start, end, half]) => collider.sweep_box(start, end, half).into(),
-            Self::Sees([from, to]) => Answer::Sees { potentially_visible: level.may_see(from, to) },
-            Self::Visible(eye) => {
+            Self::Ray { start, end } => collider.cast_ray(start, end).into(),
+            Self::Exit { start, end } => collider.find_exit(start, end).into(),
+            Self::Sweep { start, end, shape } => collider.sweep(start, end, shape).into(),
+            Self::Sees { from, to } => {
+                Answer::Sees { potentially_visible: level.may_see(from, to) }
+            }
+            Self::Visible { eye } => {
                 let mut visible = VisibleSet::new(level);
                 visible.update(eye, None);
                 let polygons = visible.polygons().iter().map(|id| id.0).collect();
@@ -95,7 +111,12 @@ impl Query {
     }
 
     pub fn is_about_sight(&self) -> bool {
-        matches!(self, Self::Sees(_) | Self::Visible(_))
+        matches!(self, Self::Sees { .. } | Self::Visible { .. })
+    }
+
+    /// Whether it is quicker in a prepared level.
+    pub fn is_trace(&self) -> bool {
+        matches!(self, Self::Ray { .. } | Self::Sweep { .. })
     }
 
     /// Under a mask that has solid. None for a query that a tree does not answer.
@@ -105,9 +126,11 @@ impl Query {
                 Answer::of_point(ContentFlags::SOLID, ContentFlags::SOLID)
             }
             Self::Point(_) => Answer::of_point(ContentFlags::NONE, ContentFlags::SOLID),
-            Self::Ray([start, end]) => tree.cast_ray(start, end).into(),
-            Self::Exit(_) | Self::Sees(_) | Self::Visible(_) => return None,
-            Self::Box([start, end, half]) => tree.sweep_box(start, end, half).into(),
+            Self::Ray { start, end } => tree.cast_ray(start, end).into(),
+            Self::Sweep { start, end, shape: Shape::Box { half_extents } } => {
+                tree.sweep_box(start, end, half_extents).into()
+            }
+            _ => return None,
         })
     }
 }

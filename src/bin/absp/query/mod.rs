@@ -4,7 +4,7 @@ use absp::format::ModelId;
 use absp::query::Tree;
 use absp::{ContentFlags, Level, UpAxis};
 use clap::Parser;
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
@@ -13,16 +13,20 @@ use crate::files::{self, Stored};
 use answer::{Answer, Query};
 
 const MAX_LINE: u64 = 1 << 16;
+/// So many traces are a batch, and worth preparing the level for.
+const BATCH: u64 = 1000;
 
-/// Ask what is at a point, what a ray or a moving box hits, or what may be seen
+/// Ask what is at a point, what a ray or a moving shape hits, or what may be seen
 #[derive(clap::Args)]
 #[command(after_help = "Queries:
   point X Y Z
-  ray X Y Z X Y Z            start, end
-  exit X Y Z X Y Z           start, end: where a ray leaves the mask's contents
-  box X Y Z X Y Z HX HY HZ   start, end, half-extents
-  sees X Y Z X Y Z           whether the first point may see the second
-  visible X Y Z              the polygons of the world that may be seen from there
+  ray X Y Z X Y Z             start, end
+  exit X Y Z X Y Z            start, end: where a ray leaves the mask's contents
+  box X Y Z X Y Z HX HY HZ    start, end, half-extents
+  sphere X Y Z X Y Z R        start, end, radius
+  capsule X Y Z X Y Z R HALF  start, end, radius, half the height of its upright cylinder
+  sees X Y Z X Y Z            whether the first point may see the second
+  visible X Y Z               the polygons of the world that may be seen from there
 
 Examples:
   absp query level.absp point 0 -64 32
@@ -84,6 +88,15 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
             ),
         )
     };
+    let traces = Cell::new(0);
+    let ask_level = |level: &Level<'_>, query: &Query| {
+        traces.set(traces.get() + u64::from(query.is_trace()));
+        if traces.get() == BATCH {
+            level.prepare();
+        }
+        let collider = level.collider(model).expect("the model was looked for");
+        query.ask(level, collider.with_mask(mask))
+    };
     match files::load(&file, &bytes)? {
         Stored::V1(_) if model != ModelId::WORLD => Err(no_model(1)),
         Stored::V1(map) => {
@@ -98,15 +111,13 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
                 None => {
                     let level =
                         upgraded.as_ref().map_err(|fault| Failure::in_file(&file, fault))?;
-                    Ok(query.ask(level, level.world().with_mask(mask)))
+                    Ok(ask_level(level, query))
                 }
             };
             answer_all(given, &ask, json)
         }
-        Stored::V2(level) => {
-            let collider = level.collider(model).ok_or_else(|| no_model(level.models().len()))?;
-            answer_all(given, &|query| Ok(query.ask(&level, collider.with_mask(mask))), json)
-        }
+        Stored::V2(level) if level.collider(model).is_none() => Err(no_model(level.models().len())),
+        Stored::V2(level) => answer_all(given, &|query| Ok(ask_level(&level, query)), json),
     }
 }
 
