@@ -3,7 +3,7 @@
 
 use absp::format::ModelId;
 use absp::query::{Actor, Collider, CrossingKind, Shape};
-use absp::{Bounds, Level, Rule};
+use absp::{Bounds, Level};
 use absp_fuzz::scenes::agreement::{Twins, tolerance_of};
 use absp_fuzz::scenes::sweeps::{RAY, Sweep};
 use absp_fuzz::v2::{builder::Point, random::Choices};
@@ -20,7 +20,7 @@ fn shapes(half_extents @ [radius, half_height, _]: Point) -> [Shape; 4] {
 fn agree_with_each_other(all: Collider<'_>, sweep @ Sweep { start, end, shape }: Sweep) {
     let (hit, overlaps) = (sweep.through(all), all.overlaps(start, shape));
     let is_finite = end.iter().all(|value| value.is_finite());
-    assert_eq!(hit.is_some_and(|hit| hit.start_solid), overlaps || !is_finite, "{hit:?}");
+    assert_eq!(hit.is_some_and(|hit| hit.start_solid), overlaps || !is_finite, "{sweep:?} {hit:?}");
     assert!(overlaps || !all.overlaps(all.slide(start, end, shape).position, shape));
     if let Some(hit) = hit {
         assert!((0.0..=1.0).contains(&hit.fraction) && !hit.contents.is_empty(), "{hit:?}");
@@ -29,7 +29,7 @@ fn agree_with_each_other(all: Collider<'_>, sweep @ Sweep { start, end, shape }:
     }
 }
 
-fn list_everything(all: Collider<'_>, start: Point, end: Point) {
+fn list_everything(all: Collider<'_>, start: Point, end: Point, is_tame: bool) {
     let (crossings, mut offered) = (all.crossings(start, end), 0);
     assert!(crossings.is_sorted_by_key(|crossing| crossing.hit.fraction));
     let rejects = |_: &_| {
@@ -37,7 +37,8 @@ fn list_everything(all: Collider<'_>, start: Point, end: Point) {
         false
     };
     assert_eq!(all.cast_ray_where(start, end, rejects), None);
-    assert_eq!(offered, crossings.iter().filter(|one| one.kind != CrossingKind::Exit).count());
+    let entries = crossings.iter().filter(|one| one.kind != CrossingKind::Exit).count();
+    assert!(offered == entries || !is_tame, "{start:?} {end:?} {crossings:?}");
     all.drawn_triangles_in(Bounds { min: start, max: end });
     drop(all.blocking_triangles());
 }
@@ -68,15 +69,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     );
     let [by_tree, by_fast_path] = [&tree, &fast]
         .map(|level| level.world().with_mask(mask).with_models(&placed).with_actors(&actors));
-    list_everything(by_fast_path, start, end);
-    // The tree misses a sheet that its stored hierarchy does not cover.
-    let is_sound = tree.as_raw().check().iter().all(|fault| fault.rule() != Rule::BvhCover);
+    list_everything(by_fast_path, start, end, is_tame);
     let twins =
         Twins { tree: by_tree, fast: by_fast_path, tolerance: tolerance_of(&tree).max(1e-4) };
     for sweep in shapes(size).map(|shape| Sweep { start, end, shape }) {
         agree_with_each_other(by_tree, sweep);
         agree_with_each_other(by_fast_path, sweep);
-        if is_tame && is_sound {
+        if is_tame {
             twins.compare(sweep).unwrap_or_else(|fault| panic!("{fault}"));
         }
     }

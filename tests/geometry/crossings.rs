@@ -99,23 +99,28 @@ proptest! {
         let scene = with_random_contents(random_mixed_scene(choose), choose);
         let level = compile_level(&scene, &Options::default()).unwrap().level;
         for mask in MASKS {
-            let reference = Reference::of_model(&scene.brushes, &scene.meshes, mask);
+            let reference = Reference::of_model(&scene.brushes, &scene.meshes, mask).excusing_knife_edges();
             let world = level.world().with_mask(mask);
             for _ in 0..40 {
                 let [start, end] = [(); 2].map(|()| narrow(random.within(reference.bounds)));
                 let crossings = world.crossings(start, end);
                 let fraction = |hit: Hit| hit.fraction;
                 prop_assert_eq!(crossings.first().map(|one| fraction(one.hit)), world.cast_ray(start, end).map(fraction));
-                let (mut since, mut is_inside) = (0.0_f64, false);
-                let stops = crossings.iter().map(|one| (f64::from(one.hit.fraction), one.kind));
-                for (until, kind) in stops.chain([(1.0, Sheet)]) {
+                let (mut since, mut inside) = (0.0_f64, ContentFlags::NONE);
+                let stops = crossings.iter().map(|one| (f64::from(one.hit.fraction), one.kind, one.hit.contents));
+                for (until, kind, contents) in stops.chain([(1.0, Sheet, mask)]) {
                     let [from, middle, to] = [since, since.midpoint(until), until].map(|share| lerp(wide(start), wide(end), share));
-                    if is_inside {
+                    if !inside.is_empty() {
                         prop_assert_ne!(reference.contents(middle), Some(false));
                     } else if until > since {
                         prop_assert_eq!(reference.judge_trace(from, to, [0.0; 3], None), Ok(()));
                     }
-                    (since, is_inside) = (until, if kind == Sheet { is_inside } else { kind == Entry });
+                    since = until;
+                    inside = match kind {
+                        Entry => inside | contents,
+                        Exit => inside - contents,
+                        Sheet => inside,
+                    };
                 }
             }
         }

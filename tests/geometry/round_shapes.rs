@@ -22,7 +22,7 @@ use crate::scenes::sweeps::{Kind, Sweeps};
 use crate::scenes::vector::{norm, sub, wide};
 use crate::{assert_none_wrong, brush_scene, build_level, mesh_scene};
 
-/// Of `count` spheres and as many capsules, through each of the colliders.
+/// Of `count` spheres and as many capsules, through the tree and the fast path in turn.
 fn wrong_answers(
     colliders: [Collider<'_>; 2],
     up: UpAxis,
@@ -32,39 +32,33 @@ fn wrong_answers(
     let (audit, mut sweeps) =
         (RoundAudit::new(reference), Sweeps::among(colliders[0], count as u64));
     let mut wrong = Vec::new();
-    for kind in [Kind::Sphere, Kind::Capsule].into_iter().cycle().take(2 * count) {
-        let sweep = sweeps.pick(kind, colliders[0]);
+    for number in 0..2 * count {
+        let sweep = sweeps.pick([Kind::Sphere, Kind::Capsule][number % 2], colliders[0]);
         let (way, round) =
             ([sweep.start, sweep.end].map(wide), Round::of(sweep.shape, up).unwrap());
-        for (path, collider) in ["tree", "fast path"].into_iter().zip(colliders) {
-            let hit = sweep.through(collider);
-            let verdict = match hit.map(|hit| (hit.start_solid, hit.point)) {
-                hit if hit.is_some_and(|hit| hit.0)
-                    != collider.overlaps(sweep.start, sweep.shape) =>
-                {
-                    Err("disagrees with the test for overlap")
-                }
-                Some((false, point)) if collider.overlaps(point, sweep.shape) => {
-                    Err("stops in solid")
-                }
-                _ => audit.judge(way, round, hit),
-            };
-            wrong.extend(
-                verdict.err().map(|fault| format!("in the {path} it {fault}: {sweep:?} {hit:?}")),
-            );
-        }
+        let (path, collider) = (["tree", "fast path"][number / 2 % 2], colliders[number / 2 % 2]);
+        let hit = sweep.through(collider);
+        let verdict = match hit.map(|hit| (hit.start_solid, hit.point)) {
+            hit if hit.is_some_and(|hit| hit.0) != collider.overlaps(sweep.start, sweep.shape) => {
+                Err("disagrees with the test for overlap")
+            }
+            Some((false, point)) if collider.overlaps(point, sweep.shape) => Err("stops in solid"),
+            _ => audit.judge(way, round, hit),
+        };
+        wrong.extend(
+            verdict.err().map(|fault| format!("in the {path} it {fault}: {sweep:?} {hit:?}")),
+        );
     }
     wrong
 }
 
 fn wrong_in_world(
-    scene: &Scene,
+    reference: Reference,
     level: &Level<'_>,
     mask: ContentFlags,
     count: usize,
 ) -> Vec<String> {
-    let (fast, reference) =
-        (prepared(level), Reference::of_model(&scene.brushes, &scene.meshes, mask));
+    let fast = prepared(level);
     let colliders = [level.world(), fast.world()].map(|world| world.with_mask(mask));
     wrong_answers(colliders, level.up_axis(), &reference, count)
 }
@@ -172,7 +166,8 @@ proptest! {
         let scene = with_random_contents(random_mixed_scene(choose), choose);
         let level = compile_level(&scene, &Options::default()).unwrap().level;
         for mask in MASKS {
-            assert_none_wrong(&wrong_in_world(&scene, &level, mask, 25));
+            let reference = Reference::of_model(&scene.brushes, &scene.meshes, mask).excusing_knife_edges();
+            assert_none_wrong(&wrong_in_world(reference, &level, mask, 50));
         }
     }
 }
@@ -182,8 +177,9 @@ proptest! {
 fn they_agree_with_brute_force_in_every_real_level() {
     let wrong = ["map", "3ds", "obj", "gltf"].into_par_iter().flat_map(levels).flat_map(|path| {
         let (scene, file) = compile_source(&path);
+        let reference = Reference::of_model(&scene.brushes, &scene.meshes, ContentFlags::PLAYER);
         let wrong = wrong_in_world(
-            &scene,
+            reference,
             &Level::from_bytes(&file).unwrap(),
             ContentFlags::PLAYER,
             10_000,

@@ -124,7 +124,7 @@ proptest! {
         let scene: Scene = with_random_contents(random_mixed_scene(choose), choose);
         let level = compile_level(&scene, &Options::default()).unwrap().level;
         for mask in MASKS {
-            let reference = Reference::of_model(&scene.brushes, &scene.meshes, mask);
+            let reference = Reference::of_model(&scene.brushes, &scene.meshes, mask).excusing_knife_edges();
             let triangles = level.world().with_mask(mask).blocking_triangles().unwrap();
             let triangles: Vec<_> = triangles.iter().filter_map(|corners| BruteTriangle::new(corners.map(wide))).collect();
             for _ in 0..40 {

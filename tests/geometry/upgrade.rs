@@ -92,6 +92,13 @@ fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
     if new.normal.into_iter().zip(old.normal).all(|(a, b)| (a - b).abs() <= f32::EPSILON) {
         new.normal = old.normal;
     }
+    // A side of a box that meets an edge nearly flat may touch it anywhere along that.
+    let apart = sub(wide(new.contact), wide(old.contact));
+    if (if half == 0.0 { norm(apart) } else { dot(apart, wide(old.normal)).abs() })
+        <= map.bounds().unwrap().tolerance()
+    {
+        new.contact = old.contact;
+    }
     new == old
 }
 

@@ -31,6 +31,10 @@ const POINTS_IN_SOLID: [(&str, usize, [f64; 3], [f64; 3]); 2] = [
     ),
 ];
 
+/// These boxes land flat on two polygons, and the releases named the one under a corner. Each is the
+/// file, the number of the answer, that polygon, and the one under the middle that replaces it.
+const FLAT_ON_TWO: [(&str, usize, u32, u32); 2] = [("open", 18, 1, 7), ("sheets", 10, 3, 2)];
+
 fn names() -> impl Iterator<Item = &'static str> {
     VERSION_1.into_iter().chain(VERSION_2)
 }
@@ -81,6 +85,12 @@ fn assert_unchanged(command: &str, name: &str, input: Stdio, ending: &str) {
             released[answer]["point"] = json!(right);
         }
     }
+    for (file, answer, at_corner, under_middle) in FLAT_ON_TWO {
+        if (command, name) == ("query", file) {
+            assert_eq!(released[answer]["polygon"], json!(at_corner));
+            released[answer]["polygon"] = json!(under_middle);
+        }
+    }
     let changes = changes(&format!("{name}.{ending}"), &released, &parse(&output.stdout));
     assert!(changes.is_empty(), "{}", changes.join("\n"));
 }
@@ -111,6 +121,19 @@ fn queries_get_the_answers_that_they_got() {
     for name in names() {
         let queries = File::open(stored(name, "queries.txt")).unwrap();
         assert_unchanged("query", name, queries.into(), "answers.jsonl");
+    }
+}
+
+#[test]
+fn the_polygons_that_replace_others_are_under_the_middle_of_the_box() {
+    for (name, answer, _, under_middle) in FLAT_ON_TWO {
+        let level = absp::Level::open(stored(name, "absp")).unwrap();
+        let hit = &parse(&fs::read(stored(name, "answers.jsonl")).unwrap())[answer];
+        let [centre, normal]: [[f32; 3]; 2] =
+            ["point", "normal"].map(|key| serde_json::from_value(hit[key].clone()).unwrap());
+        let below =
+            level.world().cast_ray(centre, [0, 1, 2].map(|axis| centre[axis] - normal[axis]));
+        assert_eq!(below.unwrap().polygon.unwrap().0, under_middle);
     }
 }
 

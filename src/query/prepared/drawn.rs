@@ -68,7 +68,7 @@ pub(super) fn attach_polygons(
     model.patches.shrink_to_fit();
 }
 
-/// The convex parts of a polygon. If it is bent by more than `tolerance`, those are its triangles.
+/// The convex parts of a polygon. If it is bent, or rounding has turned a triangle of it, those are its triangles.
 fn push_outlines(
     raw: &RawLevel<'_>,
     polygon: &Polygon,
@@ -78,8 +78,9 @@ fn push_outlines(
     let triangles = raw.triangles[polygon.triangles.range()].iter().map(|one| raw.positions(one));
     let normal = unit(triangles.clone().map(fan_normal).fold([0.0; 3], add));
     let heights = triangles.clone().flatten().map(|corner| dot(normal, widen(corner)));
-    let is_flat =
-        heights.clone().fold(f64::MIN, higher) - heights.fold(f64::MAX, lower) <= tolerance;
+    let is_flat = heights.clone().fold(f64::MIN, higher) - heights.fold(f64::MAX, lower)
+        <= tolerance
+        && triangles.clone().all(|corners| dot(unit(fan_normal(corners)), normal) > FLUSH);
     for [a, b, c] in triangles {
         match Outline::new(&[widen(a), widen(b), widen(c)], slack) {
             outline if is_flat => outline.join_to(outlines, normal, slack),
@@ -178,7 +179,8 @@ impl Faces<'_> {
         tests
     }
 
-    /// The polygon on one side of a volume's face that holds a point by more than `margin`.
+    /// The polygon on one side of a volume's face that holds a point by more than `margin`, which
+    /// may be negative.
     #[inline(always)]
     pub(super) fn polygon_at(
         &self,
@@ -197,7 +199,14 @@ impl Faces<'_> {
         let (point, side) = ([point[u] as f32, point[v] as f32], if is_front { 1.0 } else { -1.0 });
         for &Patch { corners: [a, b, c, d], polygon } in &self.model.patches[first..][..count] {
             let is_inside = |edge| inside_by(edge, point, side, margin) >= 0.0;
-            if is_inside([a, b]) & is_inside([b, c]) & is_inside([c, d]) & is_inside([d, a]) {
+            // Edges that are moved out meet far beyond a sharp corner.
+            let is_near = |axis: usize| {
+                let along = [a, b, c, d].map(|corner| corner[axis] - point[axis]);
+                along.iter().any(|&at| at >= margin) && along.iter().any(|&at| at <= -margin)
+            };
+            if is_inside([a, b]) & is_inside([b, c]) & is_inside([c, d]) & is_inside([d, a])
+                && (margin > 0.0 || is_near(0) && is_near(1))
+            {
                 return Some(polygon);
             }
         }

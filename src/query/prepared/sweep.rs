@@ -6,6 +6,7 @@
 use super::outline::error_unit;
 use super::shortcut::{Faces, FoundFace, Shortcut, Undecided};
 use crate::bvh::{Onward, Probe};
+use crate::format::ContentFlags;
 use crate::level::prepared::FaceKind;
 use crate::query::hit::Hit;
 use crate::query::math::{largest, length, unit};
@@ -13,9 +14,9 @@ use crate::query::path::{Contact, Path};
 use crate::query::plane::Plane;
 use crate::query::shape::{Hull, Trace};
 use crate::query::sweep::{self, Facet, Met, Obstacle, Sweep};
-use crate::query::tolerance::{BOX_ALIGNMENT, FACE_PREFERENCE, LEAST_LEVER, SWEEP_DOUBT};
+use crate::query::tolerance::{BOX_ALIGNMENT, FACE_PREFERENCE, FLUSH, LEAST_LEVER, SWEEP_DOUBT};
 use crate::query::view::View;
-use crate::vector::{Vector, add, cross, dot, sub};
+use crate::vector::{add, cross, dot, sub};
 
 /// A face of a volume that is touched, with its rim moved out.
 #[derive(Clone, Copy)]
@@ -25,6 +26,8 @@ struct Touched<'a> {
     contact: Contact,
     /// The travel by which its true rim is touched, if that is touched at all.
     latest: f64,
+    /// Whether another is touched at the same time, with another normal or other contents.
+    is_contested: bool,
 }
 
 impl<'a> Faces<'a> {
@@ -72,13 +75,10 @@ impl<'a> Faces<'a> {
                 let early_by = 2.0 * self.error(found) * length(contact.normal);
                 let latest = contact.travel * (1.0 + FACE_PREFERENCE)
                     + early_by.min(SWEEP_DOUBT * self.model.size);
-                let next = Touched { found, facet, contact, latest };
-                let travel = first
-                    .as_ref()
-                    .map_or(contact.travel, |first| first.contact.travel.min(contact.travel));
+                let next = Touched { found, facet, contact, latest, is_contested: false };
                 match first {
-                    Some(first) if !next.beats(first, sweep) => first.contact.travel = travel,
-                    _ => *first = Some(Touched { contact: Contact { travel, ..contact }, ..next }),
+                    Some(first) => first.weigh(next, sweep, self.mask),
+                    None => *first = Some(next),
                 }
                 path.until = path.until.min(latest);
                 if contact.travel == 0.0 {
@@ -94,7 +94,8 @@ impl<'a> Faces<'a> {
     fn confirm(&self, sweep: &Sweep, touched: &Touched<'_>) -> Result<(Met, bool), Undecided> {
         let (Touched { found, facet, contact, .. }, error) = (touched, self.error(touched.found));
         let until = sweep.path.until.min(contact.travel + SWEEP_DOUBT * self.model.size);
-        if found.item().kind == FaceKind::Thin
+        if touched.is_contested
+            || found.item().kind == FaceKind::Thin
             || error > 0.0
                 && !(touched.has_true_normal(&sweep.path, error)
                     && facet.met_by(&Path { until, ..sweep.path }, -error).is_some())
@@ -138,29 +139,35 @@ impl<'a> Faces<'a> {
     }
 }
 
-fn are_parallel(a: Vector, b: Vector) -> bool {
-    largest(cross(a, b)) <= FACE_PREFERENCE * largest(a) * largest(b)
-}
-
 impl Touched<'_> {
     fn is_on_face(&self) -> bool {
-        are_parallel(self.facet.normal, self.contact.normal)
+        let (face, contact) = (self.facet.normal, self.contact.normal);
+        largest(cross(face, contact)) <= FACE_PREFERENCE * largest(face) * largest(contact)
     }
 
-    /// In a tie, a face beats the rim of its neighbour, and one under the middle of a box beats all.
-    fn beats(&self, other: &Self, sweep: &Sweep) -> bool {
-        let (ours, theirs) = (self.contact.travel, other.contact.travel);
-        let is_tie = (ours - theirs).abs() <= FACE_PREFERENCE * theirs
-            || (ours <= other.latest && theirs <= self.latest)
-                && are_parallel(self.contact.normal, other.contact.normal);
-        if !is_tie {
-            return ours < theirs;
+    /// Becomes the sooner of the two. In a tie, a face beats the rim of its neighbour, and one under
+    /// the middle of a box beats all.
+    fn weigh(&mut self, other: Self, sweep: &Sweep, mask: ContentFlags) {
+        if other.latest < self.contact.travel {
+            *self = other;
+        } else if other.contact.travel <= self.latest {
+            let rank = |one: &Self| {
+                let is_sure = one.found.item().kind != FaceKind::Thin;
+                (
+                    is_sure,
+                    one.facet.holds(&sweep.path, &one.contact, sweep.reach()),
+                    one.is_on_face(),
+                )
+            };
+            let travel = self.contact.travel.min(other.contact.travel);
+            let is_contested = self.is_contested
+                || (self.found.mask() ^ other.found.mask()) & mask.bits() != 0
+                || dot(unit(self.contact.normal), unit(other.contact.normal)) < FLUSH;
+            if rank(&other) > rank(self) {
+                *self = other;
+            }
+            (self.contact.travel, self.is_contested) = (travel, is_contested);
         }
-        let rank = |one: &Self| {
-            let is_sure = one.found.item().kind != FaceKind::Thin;
-            (is_sure, one.facet.holds(&sweep.path, &one.contact, sweep.reach()), one.is_on_face())
-        };
-        rank(self) > rank(other)
     }
 
     /// On the rim, the normal comes from rounded corners. A short edge or a small radius magnifies that.

@@ -90,7 +90,12 @@ impl Collider<'_> {
             visit_crossings(view, start, end, |crossing| push(BodyId::Fixed, crossing));
         }
         for (body, view) in self.placed_near(trace) {
-            visit_crossings(&view, start, end, |crossing| push(body, crossing));
+            // As for a ray, a model that has no end holds no start that is outside its bounds.
+            if Hull::POINT.at(start).path().comes_near(view.bounds)
+                || !view.overlaps(start, Hull::POINT)
+            {
+                visit_crossings(&view, start, end, |crossing| push(body, crossing));
+            }
         }
         for (body, actor) in self.blocking_actors() {
             let Some(entry) = self.hit_on_actor(actor, trace) else { continue };

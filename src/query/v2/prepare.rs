@@ -2,11 +2,11 @@
 
 use super::bvh;
 use super::masked::Masked;
-use crate::Level;
 use crate::bvh::InstructionSet;
 use crate::format::{ContentFlags, ModelId};
 use crate::level::prepared::PreparedModel;
 use crate::query::prepared::build;
+use crate::{Level, Rule};
 
 /// What [`Level::prepare`] made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Preparation {
     pub bytes: usize,
     /// The models that have only their trees, and are as fast as before: those with no surface, those
     /// past the [limits](crate::query::TooIntricate), and those whose largest coordinate is under
-    /// 10⁻⁶ or over 10⁹.
+    /// 10⁻⁶ or over 10⁹. In a file that has the warning `bvh-cover`, that is all of them.
     pub left_out: Vec<ModelId>,
 }
 
@@ -44,7 +44,12 @@ impl Level<'_> {
     pub fn prepare_for(&self, instructions: InstructionSet) -> Preparation {
         let ids = || (0..self.models().len() as u32).map(ModelId);
         let models = self.prepared.0.get_or_init(|| {
-            ids().map(|id| self.prepare_model(id, instructions).map(Box::new)).collect()
+            // The fast path would find polygons that the stored hierarchies hide from the tree.
+            let is_covered =
+                self.as_raw().check().iter().all(|fault| fault.rule() != Rule::BvhCover);
+            ids()
+                .map(|id| is_covered.then(|| self.prepare_model(id, instructions).map(Box::new))?)
+                .collect()
         });
         let bytes = |model: &PreparedModel| {
             size_of_val(model)

@@ -199,7 +199,7 @@ impl Reference {
     }
 
     /// Whether a point is in an object and not in its cavity, or is outside every room.
-    pub fn is_enclosed(&self, point: V) -> bool {
+    fn is_enclosed(&self, point: V) -> bool {
         let of = |kind: Kind| self.parts.iter().filter(move |part| part.kind == kind);
         let is_outside_rooms =
             of(Kind::Room).next().is_some() && of(Kind::Room).all(|room| room.winding(point) >= 0);
@@ -265,6 +265,24 @@ impl Reference {
             || brush.span(start, stop, POINT, self.tolerance * 1e-6).is_some_and(is_deep)
     }
 
+    /// Whether the compiler must keep a part's triangle at a point of it.
+    pub fn is_surface(&self, part: usize, triangle: &BruteTriangle, point: V) -> bool {
+        let least = self.tolerance / 5.0;
+        let is_solid_behind = || self.is_enclosed(add(point, mul(triangle.normal, -least)));
+        if self.knives.contains(&part) {
+            is_solid_behind() && !self.parts[part].is_blade_at(point, least)
+        } else {
+            // Where two rooms or cavities overlap, the walls of each are gone from the other.
+            !matches!(self.parts[part].kind, Kind::Room | Kind::Cavity) || is_solid_behind()
+        }
+    }
+
+    /// As much of a brush as the compiler must keep.
+    pub fn sure_part_of(&self, brush: usize) -> Option<&BruteBrush> {
+        let blunted = self.blunted.iter().find(|blunted| blunted.0 == brush);
+        blunted.map_or(Some(&self.brushes[brush]), |(_, rest)| rest.as_ref())
+    }
+
     fn passes_triangle(
         &self,
         part: usize,
@@ -273,16 +291,7 @@ impl Reference {
         stop: V,
         half: V,
     ) -> bool {
-        let least = self.tolerance / 5.0;
-        let is_surface = |point: V| {
-            let is_solid_behind = || self.is_enclosed(add(point, mul(triangle.normal, -least)));
-            if self.knives.contains(&part) {
-                is_solid_behind() && !self.parts[part].is_blade_at(point, least)
-            } else {
-                // Where two rooms or cavities overlap, the walls of each are gone from the other.
-                !matches!(self.parts[part].kind, Kind::Room | Kind::Cavity) || is_solid_behind()
-            }
-        };
+        let is_surface = |point| self.is_surface(part, triangle, point);
         if triangle.piercing(start, stop, self.tolerance).is_some_and(is_surface) {
             return true;
         }

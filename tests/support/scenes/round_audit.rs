@@ -4,7 +4,6 @@ use absp::UpAxis;
 use absp::query::{Hit, Shape};
 
 use super::brute_triangle::BruteTriangle;
-use super::parts::Kind;
 use super::reference::Reference;
 use super::vector::{AXES, V, add, bounds, boxes_meet, cross, dot, lerp, mul, norm, sub, wide};
 
@@ -29,14 +28,17 @@ impl Round {
 }
 
 pub struct RoundAudit<'r> {
-    pub reference: &'r Reference,
-    /// Those of each brush.
-    faces: Vec<Vec<BruteTriangle>>,
+    reference: &'r Reference,
+    /// For each brush, its faces and those of what the compiler must keep of it.
+    faces: Vec<[Vec<BruteTriangle>; 2]>,
 }
 
 impl<'r> RoundAudit<'r> {
     pub fn new(reference: &'r Reference) -> Self {
-        Self { reference, faces: reference.brushes.iter().map(|brush| brush.faces()).collect() }
+        let faces = reference.brushes.iter().enumerate().map(|(index, brush)| {
+            [brush.faces(), reference.sure_part_of(index).map_or(Vec::new(), |rest| rest.faces())]
+        });
+        Self { reference, faces: faces.collect() }
     }
 
     pub fn judge(
@@ -87,26 +89,26 @@ impl<'r> RoundAudit<'r> {
 
     /// The least distance from the core of a moving shape to a face, of those about as near as its
     /// radius. Faces that the compiler may drop are left out if it `must_be_there`.
-    pub fn nearest(&self, way @ [start, end]: [V; 2], shape: Round, must_be_there: bool) -> f64 {
+    fn nearest(&self, way @ [start, end]: [V; 2], shape: Round, must_be_there: bool) -> f64 {
         let (reference, rim) = (self.reference, corners(way, shape.axis));
         let (region, reach) = (bounds(rim), shape.radius + 2.0 * reference.tolerance);
         let half = shape.axis.map(f64::abs);
         let brushes = reference.brushes.iter().zip(&self.faces);
         let brushes = brushes.filter(|(brush, _)| boxes_meet(&brush.bounds, &region, reach));
-        let of_brushes = brushes.flat_map(|(_, faces)| faces.iter().map(|face| (false, face)));
-        let of_parts = reference.parts.iter().flat_map(|part| {
-            let may_be_gone = must_be_there && matches!(part.kind, Kind::Room | Kind::Cavity);
-            part.triangles.iter().map(move |face| (may_be_gone, face))
-        });
+        let of_brushes = brushes
+            .flat_map(|(_, faces)| &faces[usize::from(must_be_there)])
+            .map(|face| (None, face));
+        let parts = reference.parts.iter().enumerate();
+        let of_parts = parts
+            .flat_map(|(index, part)| part.triangles.iter().map(move |face| (Some(index), face)));
         let near = of_brushes.chain(of_parts).filter(|(_, face)| {
             boxes_meet(&face.bounds, &region, reach)
                 && face.span(start, end, half, 0.0, reach).is_some()
         });
-        let distances = near.filter_map(|(may_be_gone, face)| {
+        let distances = near.filter_map(|(part, face)| {
             let (distance, point) = distance_between(rim, face);
-            // Where two rooms or cavities overlap, the walls of each are gone from the other.
-            let behind = add(point, mul(face.normal, -reference.tolerance / 5.0));
-            (!may_be_gone || reference.is_enclosed(behind)).then_some(distance)
+            let part = part.filter(|_| must_be_there);
+            part.is_none_or(|part| reference.is_surface(part, face, point)).then_some(distance)
         });
         distances.fold(f64::INFINITY, f64::min)
     }
@@ -117,8 +119,9 @@ fn corners([start, end]: [V; 2], axis: V) -> [V; 4] {
     [sub(start, axis), add(start, axis), add(end, axis), sub(end, axis)]
 }
 
-fn sides(rim: [V; 4]) -> [[V; 2]; 4] {
-    [0, 1, 2, 3].map(|index| [rim[index], rim[(index + 1) % 4]])
+/// With the diagonal between its halves.
+fn sides(rim: [V; 4]) -> [[V; 2]; 5] {
+    [[0, 1], [1, 2], [2, 3], [3, 0], [0, 2]].map(|ends| ends.map(|end| rim[end]))
 }
 
 fn halves([a, b, c, d]: [V; 4]) -> impl Iterator<Item = BruteTriangle> {
