@@ -45,7 +45,7 @@
 //! |---|---|
 //! | `std` (default) | Streams and paths. Without it the crate is `no_std` + `alloc` |
 //! | `query` (default) | Module `query`: points, rays, boxes, spheres, capsules and visibility; for version 1, drawing order and vertex buffers |
-//! | `prepare` | `Level::prepare`, which makes rays and sweeps several times as fast |
+//! | `prepare` | `Level::prepare`, which makes rays and sweeps faster |
 //! | `compile` | Module `compile`: a scene of brushes, meshes and entities to a map or a level |
 //! | `textures` | Module `textures`: finds and decodes the image files of a level's materials |
 //! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |

@@ -42,7 +42,7 @@ impl Grid {
                 [index % counts[0], index / counts[0] % counts[1], index / counts[0] / counts[1]];
             let origin = array::from_fn(|axis| corner[axis] + (cell[axis] as f32 + 0.5) * width);
             let half = [width / 2.0 + margin; 3];
-            let is_at_side = (0..3).any(|axis| cell[axis] % (counts[axis] - 1) == 0);
+            let is_at_side = (0..3).any(|axis| cell[axis] == 0 || cell[axis] == counts[axis] - 1);
             let cell = Probe { origin, half, margin, mask: u32::MAX, ..Probe::default() };
             start_for(view, &cell, is_at_side || is_uniform(bvh, &cell)).0
         };
