@@ -11,6 +11,7 @@ use super::math::{advance, unit};
 use super::path::Path;
 use super::plane::Plane;
 use super::ray::polygon_on_sheet;
+use super::sheet::Sheet;
 use super::tolerance::{FLUSH, SAME_CROSSING};
 use super::view::View;
 use super::walk::leaves_along;
@@ -131,7 +132,8 @@ fn of_sheets(
     );
     pierced.sort_unstable_by(|a, b| a.0.0.total_cmp(&b.0.0));
     // A ray through an edge pierces each triangle that has it.
-    pierced.dedup_by(|a, b| a.0.0 - b.0.0 <= SAME_CROSSING * a.0.0 && a.1.contents == b.1.contents);
+    let kind = |sheet: &Sheet| (sheet.contents, sheet.polygon.and_then(|id| view.material(id)));
+    pierced.dedup_by(|a, b| a.0.0 - b.0.0 <= SAME_CROSSING * a.0.0 && kind(&a.1) == kind(&b.1));
     for ((fraction, normal), sheet) in pierced {
         let (point, normal) = (advance(start, sub(end, start), fraction), unit(normal));
         let (point, rounded) = sheet.crossed_at(point, start, normal);

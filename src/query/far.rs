@@ -14,7 +14,9 @@ pub(super) fn in_two_parts(
     trace: impl Fn([f32; 3], [f32; 3]) -> Option<Hit>,
 ) -> Option<Hit> {
     let Some((waypoint, share)) = waypoint([start, end], extent) else { return trace(start, end) };
-    if let Some(hit) = trace(start, waypoint) {
+    // The first part stays beyond the extent, so a hit of it that is nearer is only rounding.
+    let is_real = |hit: &Hit| largest(widen(hit.point)) >= extent / 2.0;
+    if let Some(hit) = trace(start, waypoint).filter(is_real) {
         return Some(Hit { fraction: hit.fraction * share, ..hit });
     }
     let hit = trace(waypoint, end)?;

@@ -6,6 +6,7 @@ use absp::query::{Actor, BodyId, Character, Shape};
 use crate::build_level;
 use crate::character::{HALF, floor_with, standing};
 use crate::scenes::random::Random;
+use crate::scenes::rooms::block;
 use crate::scenes::sweeps::RAY;
 use crate::scenes::vector::{V, add, lerp, mul, narrow, norm, sub, wide};
 
@@ -121,4 +122,16 @@ fn a_character_is_stopped_by_a_monster_and_can_stand_on_a_crate() {
     assert_eq!(stood_on, [BodyId::Fixed, BodyId::Actor(0), BodyId::Fixed]);
     assert!(met.contains(&BodyId::Actor(1)));
     assert_eq!(player.position().map(f32::round), [168.0, 0.0, 28.0]);
+}
+
+#[test]
+fn one_that_is_moved_into_a_character_does_not_put_it_through_a_wall() {
+    let level = build_level(&floor_with([block([100.0, -500.0, 0.0], [102.0, 500.0, 256.0])]));
+    let mut player = standing(level.world(), [83.9, 0.0, 0.0]);
+    for tick in 0..60_u8 {
+        let shape = Shape::Box { half_extents: [32.0, 48.0, 40.0] };
+        let monster = [Actor::new([30.0 + f32::from(tick), 0.0, 40.0], shape)];
+        player.walk(level.world().with_actors(&monster), [0.0, 0.0, -1.0]);
+        assert!(player.position()[0] < 84.1, "{tick}: {player:?}");
+    }
 }

@@ -75,3 +75,22 @@ fn it_slips_round_a_door_post_that_stops_a_box() {
     let ([x, y, z], in_air) = run(&level, 5.0, 100.0);
     assert!(x > 50.0 && (-6.0..=-4.0).contains(&y) && (z, in_air) == (0.0, 0), "{x} {y} {z}");
 }
+
+#[test]
+fn it_climbs_any_stairs_that_a_box_does_at_any_speed() {
+    for (rise, tread) in [(12.0, 12.0), (16.0, 16.0), (8.0, 8.0), (16.0, 8.0), (16.0, 24.0)] {
+        let stair = |n: u8| {
+            block([tread * f64::from(n), -64.0, 0.0], [500.0, 64.0, rise * f64::from(n + 1)])
+        };
+        let level = build_level(&floor_with(
+            (0..8).map(stair).chain([block([400.0, -64.0, 0.0], [500.0, 64.0, 400.0])]),
+        ));
+        for speed in [3.0, 10.67, 13.0, 16.0, 20.0, 32.0] {
+            assert_eq!(
+                run(&level, speed, 3000.0).0,
+                [384.0, 0.0, 8.0 * rise as f32],
+                "{rise} {tread} {speed}"
+            );
+        }
+    }
+}

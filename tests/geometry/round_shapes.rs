@@ -116,6 +116,19 @@ fn a_capsule_stands_along_the_up_axis_of_its_level() {
 }
 
 #[test]
+fn one_may_start_at_any_distance() {
+    let level = build_level(&brush_scene([block([-200.0; 3], [200.0; 3])]));
+    for far in [1e6, 1e15, 1e20, 1e38] {
+        let hit = level.world().sweep(
+            [far, 88.8, -8.7],
+            [-182.5, 88.8, -8.7],
+            Shape::Sphere { radius: 4.0 },
+        );
+        assert_eq!(hit.unwrap().point[0].round(), 204.0, "{far}");
+    }
+}
+
+#[test]
 fn one_that_rests_on_a_floor_rolls_over_its_seams_and_slides_along_a_wall() {
     let tiles = (0..8)
         .map(|n| f64::from(n) * 16.0)

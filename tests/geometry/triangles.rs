@@ -96,6 +96,18 @@ fn a_box_finds_just_the_drawn_triangles_that_reach_into_it() {
 }
 
 #[test]
+fn a_box_may_be_flat_or_have_no_end() {
+    let level = build_level(&brush_scene([block([-64.0; 3], [64.0, 64.0, 0.0])]));
+    let count = |low, high| {
+        let column = Bounds { min: [10.0, 20.0, low], max: [11.0, 21.0, high] };
+        level.world().drawn_triangles_in(column).len()
+    };
+    assert_eq!([count(0.0, 0.0), count(0.0, 1.0), count(-1.0, 0.0)], [1; 3]);
+    assert_eq!([count(1.0, f32::MAX), count(f32::NAN, 0.0)], [0; 2]);
+    assert_eq!([count(-1e20, 1e20), count(f32::NEG_INFINITY, f32::INFINITY)], [2; 2]);
+}
+
+#[test]
 fn the_triangles_that_block_enclose_the_volume_that_does() {
     let clip = volume(ContentFlags::CLIP, [8.0, 0.0, 0.0], [24.0, 16.0, 16.0]);
     let water = volume(ContentFlags::WATER, [0.0, 0.0, 16.0], [8.0, 8.0, 24.0]);

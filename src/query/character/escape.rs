@@ -14,7 +14,7 @@ const MAX_TRIES: usize = 44;
 /// `centre` if the shape is free there, and otherwise about the nearest place within `reach` where it is.
 ///
 /// It looks along the 26 directions to the sides, edges and corners of a cube, and never takes the
-/// centre through a surface.
+/// centre into anything that it is not in already.
 pub(super) fn nearest_free(
     collider: Collider<'_>,
     centre: [f32; 3],
@@ -30,7 +30,7 @@ pub(super) fn nearest_free(
     let directions =
         (0..27).map(|n| unit([n % 3, n / 3 % 3, n / 9].map(|step| f64::from(step - 1))));
     let is_open =
-        |end: &[f32; 3]| collider.cast_ray(centre, *end).is_none_or(|hit| hit.start_solid);
+        |end: &[f32; 3]| collider.cast_ray_where(centre, *end, |hit| !hit.start_solid).is_none();
     let distance = |end: &[f32; 3]| length(sub(widen(*end), widen(centre)));
     let radii = core::iter::successors(Some(skin(centre, hull)), |&radius| {
         (radius < reach).then(|| reach.min(GROWTH * radius))

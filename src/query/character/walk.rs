@@ -2,7 +2,7 @@
 
 use super::Character;
 use crate::query::hit::Hit;
-use crate::query::math::{advance, all_finite, length, narrow, unit};
+use crate::query::math::{advance, all_finite, length, narrow, scale, unit};
 use crate::query::shape::{Hull, index_of};
 use crate::query::slide::{Obstacles, Slide, move_and_slide, skin, slide};
 use crate::query::tolerance::AT_SLOPE_LIMIT;
@@ -65,7 +65,8 @@ impl<'a> Walker<'a> {
         let mut slide = self.slide_across(start.position, across, start.ground);
         if is_walking
             && !slide.normals().is_empty()
-            && let Some(stepped) = self.step(start, across, &slide)
+            && let Some(stepped) =
+                self.shares().find_map(|share| self.step(start, scale(across, share), &slide))
         {
             return stepped;
         }
@@ -94,6 +95,16 @@ impl<'a> Walker<'a> {
             None => Stance::in_the_air(vertical.position),
         };
         (stance, slide.followed_by(&vertical))
+    }
+
+    /// The parts of a move with which to try a step. On short treads, the whole move would bring a
+    /// capsule down on the edge of the step after.
+    fn shares(&self) -> impl Iterator<Item = f64> {
+        [1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().take(if self.is_round() {
+            usize::MAX
+        } else {
+            1
+        })
     }
 
     /// Up, across and down, if that ends on ground and gets farther than the `plain` slide.

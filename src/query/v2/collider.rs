@@ -98,13 +98,13 @@ impl<'l> Collider<'l> {
 
     #[inline]
     pub(super) fn is_alone(&self) -> bool {
-        self.placed.is_empty() && self.actors.is_empty()
+        self.placed.is_empty() && self.actors.is_empty() && self.ignored.is_none()
     }
 
     /// Its hits then need no renaming. Copying one takes a tenth of a short ray's time.
     #[inline]
     pub(super) fn is_only_the_world(&self) -> bool {
-        self.is_alone() && self.fixed_id == ModelId::WORLD && self.ignored.is_none()
+        self.is_alone() && self.fixed_id == ModelId::WORLD
     }
 
     /// The placed models that are not left out, and that are `wanted`.

@@ -24,6 +24,9 @@ impl Collider<'_> {
     /// The first hit on the way from `start` to `end` that the caller `accepts`. Hits are offered
     /// in order, and the ray goes on through a volume or a sheet whose hit is rejected.
     ///
+    /// Brushes of one kind of contents that touch are one volume. So make a fence a sheet, a model or a
+    /// window, as a `{` texture does, or the ray goes on through the wall that it leans on.
+    ///
     /// ```
     /// use absp::ContentFlags;
     ///

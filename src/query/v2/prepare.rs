@@ -22,7 +22,8 @@ pub struct Preparation {
 
 impl Level<'_> {
     /// Builds a BVH in memory for each model. From then on, every [`Collider`](super::Collider) that is
-    /// made of this level gives the same answers to rays, sweeps and overlaps, sooner.
+    /// made of this level gives the same answers to rays, sweeps and overlaps, sooner. Only where two things
+    /// are touched at once may it name the other.
     ///
     /// Its time and memory are about linear in the level. It may be called while other threads make
     /// queries, and a second call builds nothing. A later clone shares what was built.

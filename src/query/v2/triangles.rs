@@ -1,18 +1,18 @@
 //! A collider's triangles: the one at a hit, those in a box, and the surface of all that blocks.
 
 use alloc::vec::Vec;
-use core::array;
 
 use super::bvh;
 use super::collider::Collider;
 use super::model::Model;
-use crate::format::{Bounds, MaterialId, PolygonId, TriangleId};
+use crate::format::{Bounds, MaterialId, PolygonId, TOLERANCE, TriangleId};
 use crate::level::EntityRef;
 use crate::query::boundary::{TooIntricate, visit_boundary};
 use crate::query::hit::{BodyId, Hit};
 use crate::query::math::{advance, largest, narrow, unit};
 use crate::query::path::Path;
 use crate::query::sweep::Facet;
+use crate::query::tolerance::CELL_SHRINK;
 use crate::query::view::View;
 use crate::vector::{Vector, cross, dot, sub, widen};
 
@@ -92,18 +92,14 @@ impl<'l> Collider<'l> {
     /// The drawn triangles that reach into a box or touch it, whatever the mask: those that a
     /// decal there may lie on.
     pub fn drawn_triangles_in(self, bounds: Bounds) -> Vec<DrawnTriangle> {
-        let [min, max] = [bounds.min, bounds.max].map(widen);
-        let origin = array::from_fn(|axis| min[axis].midpoint(max[axis]));
-        let half = sub(max, origin).map(f64::abs);
-        let region = Path { origin, motion: [0.0; 3], half, radius: 0.0, until: 0.0 };
         let mut found = Vec::new();
-        if half.iter().all(|half| half.is_finite()) {
-            self.fixed()
+        if let Some((view, region)) = self.fixed().zip(within(bounds, self.fixed.model.bounds)) {
+            push_drawn(view, BodyId::Fixed, region, &mut found);
+        }
+        for (body, view) in self.placed_where(|one| within(bounds, one.bounds()).is_some()) {
+            within(bounds, view.bounds)
                 .into_iter()
-                .for_each(|view| push_drawn(view, BodyId::Fixed, region, &mut found));
-            for (body, view) in self.placed_where(|one| region.comes_near(one.bounds())) {
-                push_drawn(&view, body, region, &mut found);
-            }
+                .for_each(|region| push_drawn(&view, body, region, &mut found));
         }
         found
     }
@@ -148,6 +144,23 @@ fn weights_nearest_origin(corners @ [a, b, c]: [Vector; 3]) -> Vector {
     on_edges.into_iter().fold(on_edges[0], |best, next| if next.0 < best.0 { next } else { best }).1
 }
 
+/// The part of a box that is near a model, as a shape that does not move. It is a hair larger, so that
+/// touching counts. None if there is no such part, or the box has a NaN.
+fn within(Bounds { min, max }: Bounds, model: Bounds) -> Option<Path> {
+    let (mut region, margin) = (Path::of_ray([[0.0; 3]; 2], 0.0, 0.0), model.tolerance());
+    for axis in 0..3 {
+        let (a, b) = (f64::from(min[axis]), f64::from(max[axis]));
+        let low = a.min(b).max(f64::from(model.min[axis]) - margin);
+        let high = a.max(b).min(f64::from(model.max[axis]) + margin);
+        if a.is_nan() || b.is_nan() || low > high {
+            return None;
+        }
+        (region.origin[axis], region.half[axis]) =
+            (low.midpoint(high), (high - low) / 2.0 + CELL_SHRINK * margin / TOLERANCE);
+    }
+    Some(region)
+}
+
 fn push_drawn(view: &impl Model, body: BodyId, region: Path, found: &mut Vec<DrawnTriangle>) {
     let (raw, model, frame) = (view.stored().raw, view.stored().model, view.frame());
     for root in [model.faces, model.sheets].into_iter().filter(|&root| root >= 0) {
@@ -156,13 +169,8 @@ fn push_drawn(view: &impl Model, body: BodyId, region: Path, found: &mut Vec<Dra
             let polygon = &raw.polygons[id.index()];
             for index in polygon.triangles.range().filter(|_| polygon.is_drawn()) {
                 let corners = raw.positions(&raw.triangles[index]).map(widen);
-                let corners @ [a, b, c] =
-                    corners.map(|at| frame.map_or(at, |frame| frame.point(at)));
-                // A facet's front is open, so a box that only touches that finds it from behind.
-                let meets = |corners| {
-                    Facet::of_triangle(corners, region.origin).met_by(&region, 0.0).is_some()
-                };
-                if meets(corners) || meets([a, c, b]) {
+                let corners = corners.map(|at| frame.map_or(at, |frame| frame.point(at)));
+                if Facet::of_triangle(corners, region.origin).met_by(&region, 0.0).is_some() {
                     let (triangle, material) = (TriangleId(index as u32), polygon.material_id());
                     found.push(DrawnTriangle {
                         corners: corners.map(narrow),

@@ -43,6 +43,25 @@ fn exit_finds_the_way_out_of_the_mask() {
 }
 
 #[test]
+fn a_sphere_and_a_capsule_are_answered_as_a_box_is_in_either_version() {
+    let desk = desk();
+    for file in ["pool.absp", "room.absp"] {
+        let ask = |query: &str| json_of(&desk, &format!("query {file} {query}"));
+        let landed = |z: f32| json!({"point": [64.0, 64.0, z], "normal": [0.0, 0.0, 1.0]});
+        assert_has(&ask("sphere 64 64 36 64 64 -28 4"), landed(4.0));
+        assert_has(&ask("capsule 64 64 36 64 64 -28 4 16"), landed(20.0));
+        assert_has(&ask("capsule 64 64 36 64 64 -28 4 28"), json!({"start_solid": true}));
+    }
+}
+
+#[test]
+fn a_batch_gets_the_same_answers_once_the_level_is_prepared() {
+    let lines = "ray 9 8 48 70 8 -16\nsphere 64 64 36 64 64 -28 4\npoint 8 8 8\n";
+    let answers = |count| desk().feed("query pool.absp", &lines.repeat(count)).out;
+    assert_eq!(answers(600), answers(1).repeat(600));
+}
+
+#[test]
 fn a_model_is_asked_alone() {
     let desk = desk();
     let ask =
@@ -78,6 +97,9 @@ fn answers_and_refusals_in_words() {
         "query pool.absp --mask mud point 0 0 0",
         "query pool.absp point 0 0 0 --mask solid,",
         "query pool.absp exit 0 0 0",
+        "query pool.absp sphere 0 0 0 1 1 1 -4",
+        "query pool.absp capsule 0 0 0 1 1 1 4",
+        "query pool.absp capsule 0 0 0 1 1 1 4 -1",
     ];
     insta::assert_snapshot!(answers.concat() + &desk.transcript(&commands));
 }
