@@ -47,6 +47,7 @@
 //! | `query` (default) | Module `query`: points, rays, boxes, spheres, capsules and visibility; for version 1, drawing order and vertex buffers |
 //! | `prepare` | `Level::prepare`, which makes rays and sweeps faster |
 //! | `compile` | Module `compile`: a scene of brushes, meshes and entities to a map or a level |
+//! | `bake` | Module `bake`: the light of a compiled level |
 //! | `textures` | Module `textures`: finds and decodes the image files of a level's materials |
 //! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |
 //! | `export` | Module `export`: a map or a level to `.glb`, `.obj` or a picture |
@@ -61,6 +62,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "bake")]
+pub mod bake;
 #[cfg(feature = "prepare")]
 mod bvh;
 #[cfg(feature = "compile")]
@@ -85,7 +88,7 @@ pub mod query;
 mod replace_file;
 #[cfg(feature = "compile")]
 mod scene;
-#[cfg(any(feature = "import", feature = "export"))]
+#[cfg(any(feature = "bake", feature = "import", feature = "export"))]
 mod srgb;
 #[cfg(feature = "text")]
 pub mod text;

@@ -6,13 +6,13 @@ use fearless_simd::{f32x8, mask32x8, u32x8};
 use super::{Corners, Lanes, Probe, WIDTH};
 
 /// Slower motion along an axis counts as this, so that no time is NaN.
-const LEAST_SPEED: f32 = 1e-20;
+pub(super) const LEAST_SPEED: f32 = 1e-20;
 
 /// From when to when.
-type Span<S> = [f32x8<S>; 2];
+pub(super) type Span<S> = [f32x8<S>; 2];
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
 
@@ -29,6 +29,22 @@ fn range<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
 #[inline(always)]
 pub(super) fn matching<S: Simd>(simd: S, masks: &[u32; WIDTH], mask: u32) -> mask32x8<S> {
     (u32x8::load_array_ref(simd, masks) & mask).simd_ne(0)
+}
+
+pub(super) trait BoxTest {
+    /// When something that moves is in each of eight boxes.
+    fn meet<S: Simd>(&self, simd: S, sides: &[[Lanes; 2]; 3], until: f32) -> Span<S>;
+
+    /// The same, for the boxes round quads.
+    #[inline(always)]
+    fn meet_quads<S: Simd>(&self, simd: S, corners: &Corners, until: f32) -> Span<S> {
+        let mut sides = [[[0.0; WIDTH]; 2]; 3];
+        for (sides, corners) in sides.iter_mut().zip(corners) {
+            let [low, high] = range(load_corners(simd, corners));
+            *sides = [low.to_array(), high.to_array()];
+        }
+        self.meet(simd, &sides, until)
+    }
 }
 
 /// The slab test of the box round a moving shape.
@@ -57,8 +73,11 @@ impl Slabs {
         slabs
     }
 
+}
+
+impl BoxTest for Slabs {
     #[inline(always)]
-    pub(super) fn meet<S: Simd>(&self, simd: S, sides: &[[Lanes; 2]; 3], until: f32) -> Span<S> {
+    fn meet<S: Simd>(&self, simd: S, sides: &[[Lanes; 2]; 3], until: f32) -> Span<S> {
         let [mut enter, mut leave] = [[f32x8::splat(simd, 0.0); 3]; 2];
         for (axis, sides) in sides.iter().enumerate() {
             let (is_falling, pace) = (self.is_falling[axis], self.pace[axis]);
@@ -68,17 +87,6 @@ impl Slabs {
         }
         let ([a, b, c], [d, e, f]) = (enter, leave);
         [a.max(0.0).max(b.max(c)), d.min(until).min(e.min(f))]
-    }
-
-    /// The same, for the boxes round quads.
-    #[inline(always)]
-    pub(super) fn meet_quads<S: Simd>(&self, simd: S, corners: &Corners, until: f32) -> Span<S> {
-        let mut sides = [[[0.0; WIDTH]; 2]; 3];
-        for (sides, corners) in sides.iter_mut().zip(corners) {
-            let [low, high] = range(load_corners(simd, corners));
-            *sides = [low.to_array(), high.to_array()];
-        }
-        self.meet(simd, &sides, until)
     }
 }
 

@@ -8,9 +8,13 @@
 mod build;
 mod instruction_set;
 mod lanes;
+#[cfg(feature = "bake")]
+mod packet;
 mod walk;
 
 pub use instruction_set::InstructionSet;
+#[cfg(feature = "bake")]
+pub(crate) use packet::{Facet, Packet, RAYS, Reach};
 pub(crate) use walk::{Onward, Probe};
 
 const WIDTH: usize = 8;

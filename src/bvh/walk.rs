@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, i32x8, mask32x8};
 
-use super::lanes::{Shear, Slabs, matching, separate};
+use super::lanes::{BoxTest, Shear, Slabs, matching, separate};
 use super::{Block, Bvh, Found, IS_BLOCK, MAX_DEPTH, Slot, WIDTH};
 
 /// All that is within `radius` of a box, whose centre is at `origin + motion * t` for `t` from 0 to
@@ -27,14 +27,14 @@ pub(crate) type Onward = ControlFlow<(), f32>;
 /// The lanes that are met, to be taken in order of time with no branch. Each is the bits of its
 /// time, which sort as the time does, with the lane's number in place of the last three.
 #[derive(Clone, Copy)]
-struct Queue<S: Simd>(i32x8<S>);
+pub(super) struct Queue<S: Simd>(i32x8<S>);
 
 impl<S: Simd> Queue<S> {
     const LANE: i32 = WIDTH as i32 - 1;
     const NEVER: i32 = i32::MAX;
 
     #[inline(always)]
-    fn new(simd: S, is_met: mask32x8<S>, times: f32x8<S>) -> Self {
+    pub(super) fn new(simd: S, is_met: mask32x8<S>, times: f32x8<S>) -> Self {
         let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
         let keys = times.bitcast::<i32x8<S>>() & (Self::NEVER - Self::LANE) | lanes;
         Self(is_met.select(keys, i32x8::splat(simd, Self::NEVER)))
@@ -46,7 +46,7 @@ impl<S: Simd> Queue<S> {
     }
 
     #[inline(always)]
-    fn pop(&mut self, simd: S, until: f32) -> Option<usize> {
+    pub(super) fn pop(&mut self, simd: S, until: f32) -> Option<usize> {
         let first = self.0.reduce_min();
         self.0 = self.0.simd_eq(first).select(i32x8::splat(simd, Self::NEVER), self.0);
         (first <= Self::limit(until)).then_some((first & Self::LANE) as usize)
@@ -70,7 +70,7 @@ impl<T> Bvh<T> {
         let shear = Shear::new(probe);
         let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
-            self.walk(simd, probe, slabs, #[inline(always)] |block, first, mut until| {
+            self.walk(simd, slabs, probe.mask, probe.until, #[inline(always)] |block, first, mut until| {
                 let wanted = matching(simd, &block.masks, probe.mask);
                 let [mut near, through] = shear.pierce(simd, &block.corners, wanted, until);
                 while near != 0 {
@@ -91,7 +91,7 @@ impl<T> Bvh<T> {
     ) {
         let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
-            self.walk(simd, probe, slabs, #[inline(always)] |block, first, mut until| {
+            self.walk(simd, slabs, probe.mask, probe.until, #[inline(always)] |block, first, mut until| {
                 let wanted = matching(simd, &block.masks, probe.mask);
                 if let Some((is_met, times)) = separate(simd, probe, slabs, &block.corners, wanted, until) {
                     let mut queue = Queue::new(simd, is_met, times);
@@ -112,7 +112,7 @@ impl<T> Bvh<T> {
     ) {
         let slabs = &Slabs::new(probe);
         dispatch!(self.instructions.level, simd => {
-            self.walk(simd, probe, slabs, #[inline(always)] |block, first, until| {
+            self.walk(simd, slabs, probe.mask, probe.until, #[inline(always)] |block, first, until| {
                 let [enter, leave] = slabs.meet_quads(simd, &block.corners, until);
                 let mut met = (enter.simd_le(leave) & matching(simd, &block.masks, probe.mask)).to_bitmask();
                 while met != 0 {
@@ -126,21 +126,22 @@ impl<T> Bvh<T> {
 
     /// `visit` is given each block that is met, with its first slot and the time that is left.
     #[inline(always)]
-    fn walk<'b, S: Simd>(
+    pub(super) fn walk<'b, S: Simd>(
         &'b self,
         simd: S,
-        probe: &Probe,
-        slabs: &Slabs,
+        slabs: &impl BoxTest,
+        mask: u32,
+        mut until: f32,
         mut visit: impl FnMut(&'b Block<T>, u32, f32) -> Onward,
     ) {
         let (nodes, blocks) = (&self.nodes[..], &self.blocks[..]);
         let mut queues = [Queue(i32x8::splat(simd, Queue::<S>::NEVER)); MAX_DEPTH];
         let (mut parents, mut depth) = ([0_u32; MAX_DEPTH], 0);
-        let (mut index, mut until) = (0, probe.until);
+        let mut index = 0;
         loop {
             let mut node = &nodes[index as usize];
             let [enter, leave] = slabs.meet(simd, &node.sides, until);
-            let is_met = enter.simd_le(leave) & matching(simd, &node.masks, probe.mask);
+            let is_met = enter.simd_le(leave) & matching(simd, &node.masks, mask);
             let mut queue = Queue::new(simd, is_met, enter);
             index = loop {
                 if let Some(lane) = queue.pop(simd, until) {

@@ -36,12 +36,13 @@ pub use report::{CompileError, Summary};
 #[cfg(feature = "import")]
 pub(crate) use surface::bounds_of_brush;
 
+pub use crate::scene::lighting;
 pub use crate::scene::{
     Barrier, Body, Brush, Entity, Image, Look, Material, Mesh, Model, Pair, Place, Scene, Side,
     Substance, Texture, Texturing, Triangle, Warning,
 };
 
-use crate::{Level, Map, scene::MAX_COORDINATE};
+use crate::{Level, Map, format::MaterialId, scene::MAX_COORDINATE};
 
 /// How to compile.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -107,6 +108,9 @@ pub struct CompiledLevel {
     pub summary: Summary,
     /// Whether the level is sealed, and if not, why.
     pub enclosure: Enclosure,
+    /// For each polygon, which of the scene's materials it has. Several may be stored as one.
+    #[cfg_attr(not(feature = "bake"), expect(dead_code))]
+    pub(crate) scene_materials: Vec<Option<MaterialId>>,
 }
 
 /// Builds a map of version 1 from the world of a scene, and leaves out what that version cannot hold.
@@ -151,7 +155,7 @@ pub fn compile_level(scene: &Scene, options: &Options) -> Result<CompiledLevel, 
     on_threads(options.threads, || v2::compile(scene, options, &|done| options.report(done)))
 }
 
-fn on_threads<T: Send>(
+pub(crate) fn on_threads<T: Send>(
     threads: Option<NonZeroUsize>,
     run: impl FnOnce() -> Result<T, CompileError> + Send,
 ) -> Result<T, CompileError> {

@@ -10,7 +10,7 @@ impl Progress {
         Self(Arc::new(report))
     }
 
-    pub(super) fn report(&self, done: f32) {
+    pub(crate) fn report(&self, done: f32) {
         self.0(done);
     }
 }

@@ -87,7 +87,7 @@ pub enum CompileError {
 
 impl CompileError {
     /// For records that did not pass validation.
-    pub(super) fn of_fault(fault: Fault) -> Self {
+    pub(crate) fn of_fault(fault: Fault) -> Self {
         if fault.rule() == Rule::LumpBounds { Self::TooLarge } else { Self::Invalid(fault) }
     }
 }

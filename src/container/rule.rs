@@ -141,6 +141,23 @@ rules! {
     ImageIndex = "image-index", Error;
     /// Each factor of a look, and its cutoff, is in the range that its record gives.
     FactorRange = "factor-range", Error;
+    /// A light vertex's chart is the index of a chart or -1, and a chart's page is the index of a page.
+    LightIndex = "light-index", Error;
+    /// Each float of a light vertex or a grid, and a grid's counts, are in the ranges that their records give.
+    LightRange = "light-range", Error;
+    /// Each corner of a triangle is a light vertex of the vertex that the level's own triangle has
+    /// there, and all three have one chart.
+    CornerMatch = "corner-match", Error;
+    /// A page, a chart or a layer has a size in its range, and lies inside what holds it.
+    Rectangle = "rectangle", Error;
+    /// A page or a layer has 4 bytes for each texel.
+    TexelCount = "texel-count", Error;
+    /// A layer's or a style's number is 1 to 255, and the styles rise.
+    StyleNumber = "style-number", Error;
+    /// A pattern is one or more of the letters `a` to `z`.
+    StylePattern = "style-pattern", Error;
+    /// Each probe is at a point of the grid, and they are in the order that their record gives.
+    ProbeOrder = "probe-order", Error;
 }
 
 /// The rules of version 1 that version 2 has too, each with its wording there if that differs.
@@ -212,6 +229,26 @@ const OF_MATERIAL_KEYS: &[(Rule, Option<&str>)] = &[
     (Rule::UnusedRecord, Some("Each pair is in some span.")),
 ];
 
+const OF_LIGHT: &[(Rule, Option<&str>)] = &[
+    (Rule::RecordCount, Some("There are as many triangles as the level has, and at most one grid.")),
+    (Rule::RangeBounds, None),
+    (Rule::RangeOrder, None),
+    (Rule::BlobAlignment, None),
+    (
+        Rule::IndexRange,
+        Some("Each corner of a triangle is the index of a light vertex, and each light vertex has that of a vertex of the level."),
+    ),
+    (Rule::LightIndex, None),
+    (Rule::LightRange, None),
+    (Rule::CornerMatch, None),
+    (Rule::Rectangle, None),
+    (Rule::TexelCount, None),
+    (Rule::StyleNumber, None),
+    (Rule::StylePattern, None),
+    (Rule::ProbeOrder, None),
+    (Rule::UnusedRecord, Some("Some record refers to each light vertex, chart, page and layer.")),
+];
+
 impl Rule {
     /// Every rule of version 1.
     pub const ALL: &[Self] = Self::IN_ORDER.split_at(Self::World as usize).0;
@@ -234,6 +271,7 @@ impl Rule {
             ExtensionKind::Images => OF_IMAGES,
             ExtensionKind::Colours => OF_COLOURS,
             ExtensionKind::MaterialKeys => OF_MATERIAL_KEYS,
+ExtensionKind::Light => OF_LIGHT,
         };
         OF_EXTENSIONS.iter().chain(own).copied().map(worded)
     }

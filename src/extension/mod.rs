@@ -4,10 +4,12 @@
 
 mod colours;
 mod images;
+mod light;
 mod material_keys;
 
 pub use colours::VertexColours;
 pub use images::{ImageRef, LookRef, Looks, TextureRef};
+pub use light::{AmbientCube, Light, PageRef, Rectangle, StyleValues};
 pub use material_keys::MaterialKeys;
 
 use alloc::vec::Vec;
@@ -15,6 +17,7 @@ use alloc::vec::Vec;
 use crate::container::{self, Allowed, Fault, Found, Placement, Rule, Rules, Severity};
 use crate::format::colours::RawColours;
 use crate::format::images::RawImages;
+use crate::format::light::RawLight;
 use crate::format::material_keys::RawMaterialKeys;
 use crate::format::{ExtensionKind, Lump, v2::RawLevel};
 use crate::v2::{Flow, Report};
@@ -61,6 +64,7 @@ pub(crate) fn add_faults(level: &RawLevel<'_>, placement: &Placement, faults: &m
             ExtensionKind::Images => check::<RawImages<'_>>,
             ExtensionKind::Colours => check::<RawColours<'_>>,
             ExtensionKind::MaterialKeys => check::<RawMaterialKeys<'_>>,
+ExtensionKind::Light => check::<RawLight<'_>>,
         }(level.blob(blob), level);
         let base = placement.bytes(Lump::Bytes).start + u64::from(blob.start);
         faults.extend(own.into_iter().map(|fault| fault.within(kind, base)));
@@ -111,4 +115,4 @@ macro_rules! editable {
         }
     )+};
 }
-editable!(RawImages, RawColours, RawMaterialKeys);
+editable!(RawImages, RawColours, RawMaterialKeys, RawLight);

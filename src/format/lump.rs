@@ -35,6 +35,8 @@ pub enum ExtensionKind {
     Colours,
     /// [`absp.material_keys`](super::material_keys)
     MaterialKeys,
+    /// [`absp.light`](super::light)
+    Light,
 }
 
 /// An array of records, in a file or in a declared extension.
@@ -81,4 +83,18 @@ pub enum Lump {
     Colours,
     /// Which pairs each material has, in `absp.material_keys`.
     Keys,
+    /// The vertices of `absp.light`, with their second texture coordinates.
+    LightVertices,
+    /// The rectangles that they are in.
+    Charts,
+    /// The lightmaps.
+    Pages,
+    /// What light styles add to them.
+    Layers,
+    /// How those styles change.
+    Styles,
+    /// The grid of light for things that move, if there is one.
+    Grids,
+    /// The light at its points.
+    Probes,
 }

@@ -17,6 +17,7 @@ mod directory;
 pub mod images;
 mod index;
 mod lump;
+pub mod light;
 pub mod material_keys;
 pub(crate) mod table;
 pub(crate) mod v1;
@@ -58,7 +59,7 @@ impl Version {
 
 impl ExtensionKind {
     /// Every one that this release knows.
-    pub const ALL: &[Self] = &[Self::Images, Self::Colours, Self::MaterialKeys];
+    pub const ALL: &[Self] = &[Self::Images, Self::Colours, Self::MaterialKeys, Self::Light];
 
     /// Its name among a level's extension lumps, such as `absp.images`.
     pub const fn name(self) -> &'static str {
@@ -75,6 +76,7 @@ impl ExtensionKind {
             Self::Images => &images::TABLE,
             Self::Colours => &colours::TABLE,
             Self::MaterialKeys => &material_keys::TABLE,
+Self::Light => &light::TABLE,
         }
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Level;
 use crate::container::{self, Fault};
-use crate::extension::{Looks, MaterialKeys, VertexColours};
+use crate::extension::{Light, Looks, MaterialKeys, VertexColours};
 use crate::format::v2::RawLevel;
 
 impl Level<'_> {
@@ -48,6 +48,15 @@ impl Level<'_> {
     /// As for [`looks`](Self::looks).
     pub fn material_keys(&self) -> Result<MaterialKeys<'_>, Fault> {
         MaterialKeys::open(&self.raw)
+    }
+
+    /// The baked light, if the level has any: the extension `absp.light`. Each call validates its
+    /// records, and reads no texel.
+    ///
+    /// # Errors
+    /// As for [`looks`](Self::looks).
+    pub fn light(&self) -> Result<Option<Light<'_>>, Fault> {
+        Light::open(&self.raw)
     }
 
     /// The name and the data of each extension lump. The data starts at a multiple of 4 in the file.

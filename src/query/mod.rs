@@ -61,6 +61,8 @@ pub use character::Character;
 pub use crossing::{Crossing, CrossingKind};
 pub use frustum::Frustum;
 pub use hit::{BodyId, Hit};
+#[cfg(feature = "bake")]
+pub(crate) use prepared::visit_quads_of;
 pub use shape::Shape;
 pub use slide::Slide;
 pub use v1::{Batch, Buffers, Contents, DrawOrder, Tree};

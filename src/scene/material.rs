@@ -1,4 +1,4 @@
-use super::{entity::Pair, look::Look, place::Place};
+use super::{entity::Pair, lighting::SurfaceLighting, look::Look, place::Place};
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{self, MaterialId};
 
@@ -24,6 +24,9 @@ pub struct Material {
     pub look: Look,
     /// Its own keys and values, for the game.
     pub keys: Vec<Pair>,
+    /// How it takes light, and gives it. Materials that follow each other and differ only in this are
+    /// stored as one.
+    pub lighting: SurfaceLighting,
     /// Where it came from, for warnings.
     pub place: Place,
     /// The source's material, if this is only another way of drawing that. Version 1 stores that one.
@@ -43,9 +46,16 @@ impl Material {
             flags: MaterialFlags::default(),
             look: Look::default(),
             keys: Vec::new(),
+            lighting: SurfaceLighting::default(),
             place: Place::Unknown,
             variant_of: None,
         }
+    }
+
+    pub(crate) fn differs_only_in_lighting(&self, other: &Self) -> bool {
+        self.lighting != other.lighting
+            && self.name == other.name
+            && *self == Self { lighting: self.lighting.clone(), ..other.clone() }
     }
 
     /// Whether nothing can be seen through it.

@@ -2,6 +2,7 @@
 
 mod brush;
 mod entity;
+pub mod lighting;
 mod look;
 mod material;
 mod mesh;
@@ -44,6 +45,8 @@ pub struct Scene {
     pub world_pairs: Vec<Pair>,
     /// The other entities.
     pub entities: Vec<Entity>,
+    /// Its lamps, and how their light is worked out.
+    pub lighting: lighting::Lighting,
     /// Which axis is up.
     pub up: UpAxis,
     /// The source's own compiler takes an opening up to this wide as closed.

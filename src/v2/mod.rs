@@ -6,4 +6,4 @@ mod upgrade;
 mod validate;
 
 pub(crate) use upgrade::upgrade;
-pub(crate) use validate::{Cursor, Flow, Report, at};
+pub(crate) use validate::{At, Cursor, Flow, Report, at};

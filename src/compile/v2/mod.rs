@@ -9,6 +9,7 @@ mod cap;
 mod extensions;
 mod hierarchy;
 mod outside;
+mod phong;
 mod polygons;
 mod pool;
 mod records;
@@ -87,9 +88,12 @@ pub(super) fn compile(
         return Err(CompileError::NoGeometry(warnings));
     }
     let is_filled = enclosure == Enclosure::Sealed && !options.no_fill;
+    let polygons = models.iter().flat_map(|model| &model.mesh.polygons);
+    let scene_materials = polygons.map(|polygon| polygon.material_id()).collect();
+    models.par_iter_mut().for_each(|model| phong::smooth(&mut model.mesh, &scene.materials));
     let level = records::write(scene, models, is_filled, clusters)?;
     warnings.extend(starts_in_solid(scene, &level, summary.tolerance));
-    Ok(CompiledLevel { level, warnings, summary, enclosure })
+    Ok(CompiledLevel { level, warnings, summary, enclosure, scene_materials })
 }
 
 /// Of the models, only walls count. A game moves the others before the player comes.

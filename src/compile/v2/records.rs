@@ -69,12 +69,13 @@ impl Writer {
         scene: &'s Scene,
         models: &[CompiledModel],
     ) -> Vec<&'s Material> {
-        let (mut is_used, mut used) = (vec![false; scene.materials.len()], Vec::new());
+        let (mut is_used, mut used) = (vec![false; scene.materials.len()], Vec::<&Material>::new());
         let polygons = models.iter().flat_map(|model| &model.mesh.polygons);
         polygons.filter_map(v2::Polygon::material_id).for_each(|id| is_used[id.index()] = true);
         for (material, is_used) in scene.materials.iter().zip(is_used) {
-            self.materials.push(used.len() as i32);
-            used.extend(is_used.then_some(material));
+            let is_repeat = used.last().is_some_and(|last| material.differs_only_in_lighting(last));
+            self.materials.push(used.len() as i32 - i32::from(is_repeat));
+            used.extend((is_used && !is_repeat).then_some(material));
         }
         for material in &used {
             let &&Material { diffuse, ambient, specular, flags, .. } = material;

@@ -89,6 +89,14 @@ fn push_outlines(
     }
 }
 
+/// Visits few quads that cover a polygon of a model with these bounds.
+#[cfg(feature = "bake")]
+pub(crate) fn visit_quads_of(raw: &RawLevel<'_>, polygon: &Polygon, bounds: Bounds, mut visit: impl FnMut(crate::bvh::Quad)) {
+    let (size, mut outlines) = (largest(widen(bounds.min)).max(largest(widen(bounds.max))), Vec::new());
+    push_outlines(raw, polygon, [STRAIGHT * size, 4.0 * STRAIGHT * size], &mut outlines);
+    outlines.iter().for_each(|outline| outline.visit_quads(|quad, _| visit(quad)));
+}
+
 /// The two axes that show most of a plane, in the order in which its front runs anticlockwise.
 #[inline(always)]
 fn flat_axes(normal: Vector) -> [usize; 2] {

@@ -14,4 +14,6 @@ mod shortcut;
 mod sweep;
 
 pub(super) use build::build;
+#[cfg(feature = "bake")]
+pub(crate) use drawn::visit_quads_of;
 pub(super) use shortcut::{Faces, Shortcut};

@@ -3,6 +3,7 @@
 mod bvh;
 mod collider;
 mod collider_queries;
+mod light;
 mod masked;
 mod model;
 mod past_hits;

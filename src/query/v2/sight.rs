@@ -49,6 +49,12 @@ impl Level<'_> {
         previous.is_none()
     }
 
+    /// The clusters that may be seen from one.
+    #[cfg(feature = "bake")]
+    pub(crate) fn seen_from(&self, cluster: ClusterId) -> impl Iterator<Item = ClusterId> {
+        self.row(cluster).clusters()
+    }
+
     pub(super) fn row(&self, cluster: ClusterId) -> Row<'_> {
         let raw = self.as_raw();
         Row::new(raw.blob(raw.clusters[cluster.index()].visible))

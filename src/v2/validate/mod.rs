@@ -12,7 +12,7 @@ use core::ops::ControlFlow;
 use crate::container::{Allowed, Fault, Found, Placement, Rule, Rules, Sink};
 use crate::format::{Lump, v2::RawLevel};
 pub(crate) use ranges::Cursor;
-pub(crate) use report::{Flow, Report, at};
+pub(crate) use report::{At, Flow, Report, at};
 
 impl<'a> Rules<'a> for RawLevel<'a> {
     fn errors(&self, placement: &Placement, sink: Sink<'_>) -> ControlFlow<Fault> {

@@ -1,0 +1,158 @@
+//! Indirect light: the sky, large glowing surfaces and bounces, and the dirt that the same rays find.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::Quality;
+use super::charts::Chart;
+use super::direct::Direct;
+use super::gather::{Cells, Gathered, Gatherer, SKY, directions, smooth};
+use super::stage::Stage;
+use super::sums::Pass;
+use super::texels::{ONWARD, State, Texel};
+use super::tracer::Tracer;
+
+/// The hits of so many rays may be kept, which is 512 MB if every texel were a sample.
+const MAX_RAYS: usize = 128 << 20;
+/// Bounces stop when one adds less than this share of the light.
+const SETTLED: f64 = 1e-3;
+
+#[derive(Default)]
+pub struct Indirect {
+    /// For each chart. There are none if no ray was needed.
+    charts: Vec<OnChart>,
+    /// All the light that leaves each cell and is gathered, and the sky's. There are none if there is none.
+    pub cells: Vec<Vec3>,
+}
+
+/// For each texel.
+pub struct OnChart {
+    /// The share of light that dirt leaves.
+    pub clean: Vec<f32>,
+    pub light: Vec<Vec3>,
+}
+
+impl Indirect {
+    pub fn of_chart(&self, chart: usize) -> Option<&OnChart> {
+        self.charts.get(chart)
+    }
+}
+
+type Charts<'a> = (&'a [Chart], &'a [Vec<Texel>], &'a [Direct]);
+
+/// `advance` is told the area of each chart when its rays have been cast.
+pub fn solve(stage: &Stage<'_>, tracer: &Tracer<'_>, (charts, texels, direct): Charts<'_>, lamps_have_dirt: bool, advance: &(dyn Fn(usize) + Sync)) -> Indirect {
+    let lighting = stage.lighting;
+    let sky = Vec3::from(lighting.sky).max(Vec3::ZERO).min(Vec3::splat(1e9));
+    let has_light = stage.bounces > 0 || sky != Vec3::ZERO || stage.gathered_glow.contains(&true);
+    let has_dirt = lamps_have_dirt || lighting.dirt.is_on_minimum || lighting.dirt.is_on_bounce && has_light;
+    if !has_light && !has_dirt {
+        return Indirect::default();
+    }
+    let (cells, each) = (&Cells::new(charts), || (0..charts.len()).into_par_iter().with_max_len(8));
+    let in_cells = |light_on: &(dyn Fn(usize) -> Vec<Vec3> + Sync)| {
+        let own = each().map(|chart| cell_means(&charts[chart], &texels[chart], &light_on(chart)));
+        [vec![Vec3::ZERO; cells.firsts[0]], own.collect::<Vec<_>>().concat()].concat()
+    };
+    let times = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| *a * *b).collect::<Vec<_>>();
+    let plus = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| *a + *b).collect::<Vec<_>>();
+    let lit_by_lamps = |chart: usize, clean: &dyn Fn(usize) -> f32| {
+        let passes = direct[chart].of_style(0).into_iter().enumerate();
+        passes.map(|(index, light)| light[Pass::Clean as usize] + light[Pass::Dirty as usize] * clean(index)).collect()
+    };
+    let (mut albedos, mut own, mut estimate) = Default::default();
+    if has_light {
+        albedos = in_cells(&|chart| texels[chart].iter().map(|texel| albedo(stage, texel)).collect());
+        own = in_cells(&|chart| texels[chart].iter().map(|texel| emission(stage, texel)).collect());
+        own[SKY] = sky;
+        estimate = plus(&own, &times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|_| 1.0))));
+    }
+
+    let wanted = match stage.quality {
+        Quality::Fast => 32,
+        _ if lighting.tone.exponent == 1.0 => 256,
+        _ => 48,
+    };
+    let count = (MAX_RAYS / texels.iter().map(Vec::len).sum::<usize>().max(1)).clamp(16, wanted);
+    let directions = directions(count, has_dirt.then_some(lighting.dirt.angle));
+    let reach = if has_light { 1.01 * stage.diagonal } else { lighting.dirt.depth.min(stage.diagonal).max(0.0) };
+    let gatherer = Gatherer { stage, tracer, cells, directions, reach, estimate: &estimate };
+    let gather = |chart: usize| {
+        let gathered = gatherer.on_chart(&charts[chart], &texels[chart]);
+        let clean = gathered.spread(&charts[chart], &gathered.samples.iter().map(|sample| sample.clean).collect::<Vec<_>>());
+        advance(charts[chart].area());
+        (gathered, clean)
+    };
+    let (gathered, clean): (Vec<Gathered>, Vec<Vec<f32>>) = each().map(gather).unzip();
+    if !has_light {
+        let charts = clean.into_iter().map(|clean| OnChart { clean, light: Vec::new() }).collect();
+        return Indirect { charts, cells: Vec::new() };
+    }
+
+    let arriving = |chart: usize, cells: &[Vec3]| {
+        let light = |sample| gatherer.light(sample, cells) * if lighting.dirt.is_on_bounce { sample.clean } else { 1.0 };
+        gathered[chart].spread(&charts[chart], &gathered[chart].samples.par_iter().with_min_len(256).map(light).collect::<Vec<_>>())
+    };
+    let reflected = times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|index| clean[chart][index])));
+    // The light of lamps has bounced once when it is first gathered, and that of the sky not yet.
+    let (mut total, mut last) = (plus(&own, &reflected), own);
+    let energy = |cells: &[Vec3]| cells.iter().map(|cell| f64::from(cell.element_sum())).sum::<f64>();
+    for bounce in 1..=stage.bounces {
+        let added = match energy(&last) > 0.0 {
+            true => times(&albedos, &in_cells(&|chart| arriving(chart, &last))),
+            false => last,
+        };
+        total = plus(&total, &added);
+        last = if bounce == 1 { plus(&added, &reflected) } else { added };
+        if energy(&last) <= SETTLED * energy(&total) {
+            break;
+        }
+    }
+    let passes = if lighting.tone.exponent == 1.0 { 6 } else { 1 };
+    let light = |chart: usize| match stage.faces[charts[chart].triangles[0] as usize].lighting.ignores_lamps {
+        true => Vec::new(),
+        false => smooth(&charts[chart], &texels[chart], arriving(chart, &total), passes),
+    };
+    let charts = each().map(light).zip(clean).map(|(light, clean)| OnChart { clean, light }).collect();
+    Indirect { charts, cells: total }
+}
+
+/// The share of light that bounces off a texel.
+fn albedo(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
+    let bounce = stage.lighting.bounce;
+    if stage.bounces == 0 || !texel.is_lit() || stage.faces[texel.triangle as usize].lighting.absorbs {
+        return Vec3::ZERO;
+    }
+    let colour = stage.paint_of(texel.triangle).colour_at(|| stage.uv_at(texel.triangle, texel.point));
+    (Vec3::splat(0.5).lerp(colour, bounce.colour_share) * bounce.scale).max(Vec3::ZERO).min(Vec3::splat(100.0))
+}
+
+fn emission(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
+    let material = texel.is_lit().then(|| stage.faces[texel.triangle as usize].material).flatten();
+    let paint = material.filter(|id| stage.gathered_glow[id.index()]).map(|id| &stage.paints[id.index()]);
+    paint.map_or(Vec3::ZERO, |paint| paint.emission_at(|| stage.uv_at(texel.triangle, texel.point)).min(Vec3::splat(1e9)))
+}
+
+/// The mean in each cell of a chart. One that a wall runs through has the least, or light would
+/// bounce in from the wall's other side.
+fn cell_means(chart: &Chart, texels: &[Texel], values: &[Vec3]) -> Vec<Vec3> {
+    let mut cells = vec![(Vec3::ZERO, 0.0, Vec3::MAX, false); Cells::within(chart, chart.size - 1) + 1];
+    for (index, (texel, &value)) in texels.iter().zip(values).enumerate().filter(|(_, (texel, _))| texel.is_lit()) {
+        let here = chart.texel(index);
+        let (sum, total, least, _) = &mut cells[Cells::within(chart, here)];
+        let weight = if texel.state == State::OnSurface { 1.0 } else { 0.1 };
+        (*sum, *total, *least) = (*sum + value * weight, *total + weight, least.min(value));
+        // A ray may hit a point that is nearer this texel, and on the side of the wall that the other is.
+        for (_, step) in ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1) {
+            for cell in [here, here + step].map(|at| Cells::within(chart, at)) {
+                cells[cell].2 = cells[cell].2.min(value).min(values[chart.index(here + step)]);
+                cells[cell].3 = true;
+            }
+        }
+    }
+    let mean = |(sum, total, least, is_walled): (Vec3, f32, Vec3, bool)| match is_walled {
+        true => least,
+        false => sum / total.max(f32::MIN_POSITIVE),
+    };
+    cells.into_iter().map(mean).collect()
+}
