@@ -28,10 +28,16 @@ struct Tile {
 impl Tile {
     /// One that is the same all over needs a single texel.
     fn new((chart, map): (&Chart, &Lightmap)) -> Self {
-        let mut texels: Vec<_> = map.steady.iter().map(|&texel| Rgb9e5::from_linear(texel.into())).collect();
+        let mut texels: Vec<_> =
+            map.steady.iter().map(|&texel| Rgb9e5::from_linear(texel.into())).collect();
         let is_even = map.layers.is_empty() && texels.iter().all(|&texel| texel == texels[0]);
         texels.truncate(if is_even { 1 } else { usize::MAX });
-        Self { size: if is_even { IVec2::ONE } else { chart.size }, texels, page: 0, corner: IVec2::ZERO }
+        Self {
+            size: if is_even { IVec2::ONE } else { chart.size },
+            texels,
+            page: 0,
+            corner: IVec2::ZERO,
+        }
     }
 }
 
@@ -47,7 +53,10 @@ fn pack(tiles: &mut [Tile]) -> Vec<IVec2> {
         });
         let (own, later) = rest.split_at_mut(fitting.count().max(1));
         let area: usize = own.iter().map(|tile| tile.texels.len()).sum();
-        let widest = own.iter().map(|tile| tile.size.x as u32).fold((area + area / 4).isqrt() as u32, u32::max);
+        let widest = own
+            .iter()
+            .map(|tile| tile.size.x as u32)
+            .fold((area + area / 4).isqrt() as u32, u32::max);
         let width = (widest.next_multiple_of(ROW_STEP) as i32).min(PAGE_SIDE);
         let mut order: Vec<_> = own.iter_mut().collect();
         order.sort_by_key(|tile| (-tile.size.y, -tile.size.x));
@@ -55,7 +64,9 @@ fn pack(tiles: &mut [Tile]) -> Vec<IVec2> {
         let mut shelves = Vec::<(usize, IVec2, i32)>::new();
         pages.push(IVec2::new(width, 0));
         for tile in order {
-            let has_room = |shelf: &(usize, IVec2, i32)| shelf.1.x + tile.size.x <= width && shelf.2 >= tile.size.y;
+            let has_room = |shelf: &(usize, IVec2, i32)| {
+                shelf.1.x + tile.size.x <= width && shelf.2 >= tile.size.y
+            };
             let shelf = shelves.iter().position(has_room).unwrap_or_else(|| {
                 if pages[pages.len() - 1].y + tile.size.y > PAGE_SIDE {
                     pages.push(IVec2::new(width, 0));
@@ -71,7 +82,10 @@ fn pack(tiles: &mut [Tile]) -> Vec<IVec2> {
             let (page, _, height) = shelves[shelf];
             if 2 * tile.size.y <= height {
                 shelves[shelf].2 = tile.size.y;
-                shelves.insert(shelf + 1, (page, tile.corner + IVec2::new(0, tile.size.y), height - tile.size.y));
+                shelves.insert(
+                    shelf + 1,
+                    (page, tile.corner + IVec2::new(0, tile.size.y), height - tile.size.y),
+                );
             }
             if shelves[shelf].1.x + 2 > width {
                 shelves.remove(shelf);
@@ -82,34 +96,63 @@ fn pack(tiles: &mut [Tile]) -> Vec<IVec2> {
     pages
 }
 
-pub fn write(stage: &Stage<'_>, charts: &[Chart], chart_of: &[u32], maps: &[Lightmap], (grid, probes): (Grid, Vec<Probe>)) -> RawLight<'static> {
+pub fn write(
+    stage: &Stage<'_>,
+    charts: &[Chart],
+    chart_of: &[u32],
+    maps: &[Lightmap],
+    (grid, probes): (Grid, Vec<Probe>),
+) -> RawLight<'static> {
     let mut tiles: Vec<_> = charts.par_iter().zip(maps).map(Tile::new).collect();
     let (sizes, mut raw) = (pack(&mut tiles), RawLight::default());
     let short = |pair: IVec2| [pair.x as u16, pair.y as u16];
-    let bytes_of = |texels: &[Rgb9e5]| texels.iter().flat_map(|texel| texel.0.to_le_bytes()).collect::<Vec<_>>();
-    let mut pages: Vec<_> = sizes.iter().map(|size| vec![Rgb9e5(0); size.element_product() as usize]).collect();
+    let bytes_of = |texels: &[Rgb9e5]| {
+        texels.iter().flat_map(|texel| texel.0.to_le_bytes()).collect::<Vec<_>>()
+    };
+    let mut pages: Vec<_> =
+        sizes.iter().map(|size| vec![Rgb9e5(0); size.element_product() as usize]).collect();
     for tile in &tiles {
         for (y, row) in (tile.corner.y..).zip(tile.texels.chunks(tile.size.x as usize)) {
-            pages[tile.page][(y * sizes[tile.page].x + tile.corner.x) as usize..][..row.len()].copy_from_slice(row);
+            pages[tile.page][(y * sizes[tile.page].x + tile.corner.x) as usize..][..row.len()]
+                .copy_from_slice(row);
         }
     }
     for (size, texels) in sizes.iter().zip(pages) {
-        raw.pages.to_mut().push(Page { size: short(*size), texels: Blob::push(raw.bytes.to_mut(), &bytes_of(&texels)) });
+        raw.pages.to_mut().push(Page {
+            size: short(*size),
+            texels: Blob::push(raw.bytes.to_mut(), &bytes_of(&texels)),
+        });
     }
     for (tile, map) in tiles.iter().zip(maps) {
         let first = raw.layers.len();
         for layer in &map.layers {
-            let (corner, texels) = (short(tile.corner + layer.corner), Blob::push(raw.bytes.to_mut(), &bytes_of(&layer.texels)));
-            raw.layers.to_mut().push(Layer { style: layer.style.into(), corner, size: short(layer.size), texels });
+            let (corner, texels) = (
+                short(tile.corner + layer.corner),
+                Blob::push(raw.bytes.to_mut(), &bytes_of(&layer.texels)),
+            );
+            raw.layers.to_mut().push(Layer {
+                style: layer.style.into(),
+                corner,
+                size: short(layer.size),
+                texels,
+            });
         }
         let (page, layers) = (tile.page as u32, Span::of(first..raw.layers.len()));
-        raw.charts.to_mut().push(light::Chart { page, corner: short(tile.corner), size: short(tile.size), layers });
+        raw.charts.to_mut().push(light::Chart {
+            page,
+            corner: short(tile.corner),
+            size: short(tile.size),
+            layers,
+        });
     }
-    let used = raw.layers.iter().map(|layer| layer.style).chain(probes.iter().map(|probe| probe.style));
+    let used =
+        raw.layers.iter().map(|layer| layer.style).chain(probes.iter().map(|probe| probe.style));
     for number in used.filter(|&number| number != 0).collect::<BTreeSet<_>>() {
         let pattern = stage.lighting.patterns.get(&(number as u8)).map_or("", String::as_str);
-        let is_sound = !pattern.is_empty() && pattern.bytes().all(|letter| letter.is_ascii_lowercase());
-        let pattern = Blob::push(raw.bytes.to_mut(), if is_sound { pattern } else { "m" }.as_bytes());
+        let is_sound =
+            !pattern.is_empty() && pattern.bytes().all(|letter| letter.is_ascii_lowercase());
+        let pattern =
+            Blob::push(raw.bytes.to_mut(), if is_sound { pattern } else { "m" }.as_bytes());
         raw.styles.to_mut().push(Style { number, pattern });
     }
     let mut numbers = FxHashMap::default();
@@ -117,13 +160,20 @@ pub fn write(stage: &Stage<'_>, charts: &[Chart], chart_of: &[u32], maps: &[Ligh
         let corners = triangle.corners.map(|vertex| {
             *numbers.entry((vertex, chart)).or_insert_with(|| {
                 let uv = (chart != NO_CHART).then(|| {
-                    let (tile, position) = (&tiles[chart as usize], stage.level.vertices()[vertex as usize].position);
+                    let (tile, position) =
+                        (&tiles[chart as usize], stage.level.vertices()[vertex as usize].position);
                     // A hair inside the outermost texels, no rounding reads the chart next door.
-                    let (last, place) = ((tile.size - 1).as_vec2(), charts[chart as usize].place(position.into()));
+                    let (last, place) =
+                        ((tile.size - 1).as_vec2(), charts[chart as usize].place(position.into()));
                     let inset = (last / 2.0).min(Vec2::splat(HAIR));
-                    (tile.corner.as_vec2() + place.clamp(inset, last - inset) + 0.5) / sizes[tile.page].as_vec2()
+                    (tile.corner.as_vec2() + place.clamp(inset, last - inset) + 0.5)
+                        / sizes[tile.page].as_vec2()
                 });
-                raw.light_vertices.to_mut().push(LightVertex { vertex, chart: chart.cast_signed(), uv: uv.unwrap_or_default().into() });
+                raw.light_vertices.to_mut().push(LightVertex {
+                    vertex,
+                    chart: chart.cast_signed(),
+                    uv: uv.unwrap_or_default().into(),
+                });
                 raw.light_vertices.len() as u32 - 1
             })
         });

@@ -41,11 +41,18 @@ impl Indirect {
 type Charts<'a> = (&'a [Chart], &'a [Vec<Texel>], &'a [Direct]);
 
 /// `advance` is told the area of each chart when its rays have been cast.
-pub fn solve(stage: &Stage<'_>, tracer: &Tracer<'_>, (charts, texels, direct): Charts<'_>, lamps_have_dirt: bool, advance: &(dyn Fn(usize) + Sync)) -> Indirect {
+pub fn solve(
+    stage: &Stage<'_>,
+    tracer: &Tracer<'_>,
+    (charts, texels, direct): Charts<'_>,
+    lamps_have_dirt: bool,
+    advance: &(dyn Fn(usize) + Sync),
+) -> Indirect {
     let lighting = stage.lighting;
     let sky = Vec3::from(lighting.sky).max(Vec3::ZERO).min(Vec3::splat(1e9));
     let has_light = stage.bounces > 0 || sky != Vec3::ZERO || stage.gathered_glow.contains(&true);
-    let has_dirt = lamps_have_dirt || lighting.dirt.is_on_minimum || lighting.dirt.is_on_bounce && has_light;
+    let has_dirt =
+        lamps_have_dirt || lighting.dirt.is_on_minimum || lighting.dirt.is_on_bounce && has_light;
     if !has_light && !has_dirt {
         return Indirect::default();
     }
@@ -58,11 +65,16 @@ pub fn solve(stage: &Stage<'_>, tracer: &Tracer<'_>, (charts, texels, direct): C
     let plus = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| *a + *b).collect::<Vec<_>>();
     let lit_by_lamps = |chart: usize, clean: &dyn Fn(usize) -> f32| {
         let passes = direct[chart].of_style(0).into_iter().enumerate();
-        passes.map(|(index, light)| light[Pass::Clean as usize] + light[Pass::Dirty as usize] * clean(index)).collect()
+        passes
+            .map(|(index, light)| {
+                light[Pass::Clean as usize] + light[Pass::Dirty as usize] * clean(index)
+            })
+            .collect()
     };
     let (mut albedos, mut own, mut estimate) = Default::default();
     if has_light {
-        albedos = in_cells(&|chart| texels[chart].iter().map(|texel| albedo(stage, texel)).collect());
+        albedos =
+            in_cells(&|chart| texels[chart].iter().map(|texel| albedo(stage, texel)).collect());
         own = in_cells(&|chart| texels[chart].iter().map(|texel| emission(stage, texel)).collect());
         own[SKY] = sky;
         estimate = plus(&own, &times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|_| 1.0))));
@@ -75,11 +87,18 @@ pub fn solve(stage: &Stage<'_>, tracer: &Tracer<'_>, (charts, texels, direct): C
     };
     let count = (MAX_RAYS / texels.iter().map(Vec::len).sum::<usize>().max(1)).clamp(16, wanted);
     let directions = directions(count, has_dirt.then_some(lighting.dirt.angle));
-    let reach = if has_light { 1.01 * stage.diagonal } else { lighting.dirt.depth.min(stage.diagonal).max(0.0) };
+    let reach = if has_light {
+        1.01 * stage.diagonal
+    } else {
+        lighting.dirt.depth.min(stage.diagonal).max(0.0)
+    };
     let gatherer = Gatherer { stage, tracer, cells, directions, reach, estimate: &estimate };
     let gather = |chart: usize| {
         let gathered = gatherer.on_chart(&charts[chart], &texels[chart]);
-        let clean = gathered.spread(&charts[chart], &gathered.samples.iter().map(|sample| sample.clean).collect::<Vec<_>>());
+        let clean = gathered.spread(
+            &charts[chart],
+            &gathered.samples.iter().map(|sample| sample.clean).collect::<Vec<_>>(),
+        );
         advance(charts[chart].area());
         (gathered, clean)
     };
@@ -90,13 +109,21 @@ pub fn solve(stage: &Stage<'_>, tracer: &Tracer<'_>, (charts, texels, direct): C
     }
 
     let arriving = |chart: usize, cells: &[Vec3]| {
-        let light = |sample| gatherer.light(sample, cells) * if lighting.dirt.is_on_bounce { sample.clean } else { 1.0 };
-        gathered[chart].spread(&charts[chart], &gathered[chart].samples.par_iter().with_min_len(256).map(light).collect::<Vec<_>>())
+        let light = |sample| {
+            gatherer.light(sample, cells)
+                * if lighting.dirt.is_on_bounce { sample.clean } else { 1.0 }
+        };
+        gathered[chart].spread(
+            &charts[chart],
+            &gathered[chart].samples.par_iter().with_min_len(256).map(light).collect::<Vec<_>>(),
+        )
     };
-    let reflected = times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|index| clean[chart][index])));
+    let reflected =
+        times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|index| clean[chart][index])));
     // The light of lamps has bounced once when it is first gathered, and that of the sky not yet.
     let (mut total, mut last) = (plus(&own, &reflected), own);
-    let energy = |cells: &[Vec3]| cells.iter().map(|cell| f64::from(cell.element_sum())).sum::<f64>();
+    let energy =
+        |cells: &[Vec3]| cells.iter().map(|cell| f64::from(cell.element_sum())).sum::<f64>();
     for bounce in 1..=stage.bounces {
         let added = match energy(&last) > 0.0 {
             true => times(&albedos, &in_cells(&|chart| arriving(chart, &last))),
@@ -109,41 +136,59 @@ pub fn solve(stage: &Stage<'_>, tracer: &Tracer<'_>, (charts, texels, direct): C
         }
     }
     let passes = if lighting.tone.exponent == 1.0 { 6 } else { 1 };
-    let light = |chart: usize| match stage.faces[charts[chart].triangles[0] as usize].lighting.ignores_lamps {
+    let light = |chart: usize| match stage.faces[charts[chart].triangles[0] as usize]
+        .lighting
+        .ignores_lamps
+    {
         true => Vec::new(),
         false => smooth(&charts[chart], &texels[chart], arriving(chart, &total), passes),
     };
-    let charts = each().map(light).zip(clean).map(|(light, clean)| OnChart { clean, light }).collect();
+    let charts =
+        each().map(light).zip(clean).map(|(light, clean)| OnChart { clean, light }).collect();
     Indirect { charts, cells: total }
 }
 
 /// The share of light that bounces off a texel.
 fn albedo(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
     let bounce = stage.lighting.bounce;
-    if stage.bounces == 0 || !texel.is_lit() || stage.faces[texel.triangle as usize].lighting.absorbs {
+    if stage.bounces == 0
+        || !texel.is_lit()
+        || stage.faces[texel.triangle as usize].lighting.absorbs
+    {
         return Vec3::ZERO;
     }
-    let colour = stage.paint_of(texel.triangle).colour_at(|| stage.uv_at(texel.triangle, texel.point));
-    (Vec3::splat(0.5).lerp(colour, bounce.colour_share) * bounce.scale).max(Vec3::ZERO).min(Vec3::splat(100.0))
+    let colour =
+        stage.paint_of(texel.triangle).colour_at(|| stage.uv_at(texel.triangle, texel.point));
+    (Vec3::splat(0.5).lerp(colour, bounce.colour_share) * bounce.scale)
+        .max(Vec3::ZERO)
+        .min(Vec3::splat(100.0))
 }
 
 fn emission(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
     let material = texel.is_lit().then(|| stage.faces[texel.triangle as usize].material).flatten();
-    let paint = material.filter(|id| stage.gathered_glow[id.index()]).map(|id| &stage.paints[id.index()]);
-    paint.map_or(Vec3::ZERO, |paint| paint.emission_at(|| stage.uv_at(texel.triangle, texel.point)).min(Vec3::splat(1e9)))
+    let paint =
+        material.filter(|id| stage.gathered_glow[id.index()]).map(|id| &stage.paints[id.index()]);
+    paint.map_or(Vec3::ZERO, |paint| {
+        paint.emission_at(|| stage.uv_at(texel.triangle, texel.point)).min(Vec3::splat(1e9))
+    })
 }
 
 /// The mean in each cell of a chart. One that a wall runs through has the least, or light would
 /// bounce in from the wall's other side.
 fn cell_means(chart: &Chart, texels: &[Texel], values: &[Vec3]) -> Vec<Vec3> {
-    let mut cells = vec![(Vec3::ZERO, 0.0, Vec3::MAX, false); Cells::within(chart, chart.size - 1) + 1];
-    for (index, (texel, &value)) in texels.iter().zip(values).enumerate().filter(|(_, (texel, _))| texel.is_lit()) {
+    let mut cells =
+        vec![(Vec3::ZERO, 0.0, Vec3::MAX, false); Cells::within(chart, chart.size - 1) + 1];
+    for (index, (texel, &value)) in
+        texels.iter().zip(values).enumerate().filter(|(_, (texel, _))| texel.is_lit())
+    {
         let here = chart.texel(index);
         let (sum, total, least, _) = &mut cells[Cells::within(chart, here)];
         let weight = if texel.state == State::OnSurface { 1.0 } else { 0.1 };
         (*sum, *total, *least) = (*sum + value * weight, *total + weight, least.min(value));
         // A ray may hit a point that is nearer this texel, and on the side of the wall that the other is.
-        for (_, step) in ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1) {
+        for (_, step) in
+            ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1)
+        {
             for cell in [here, here + step].map(|at| Cells::within(chart, at)) {
                 cells[cell].2 = cells[cell].2.min(value).min(values[chart.index(here + step)]);
                 cells[cell].3 = true;

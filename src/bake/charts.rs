@@ -94,10 +94,13 @@ pub fn joints(stage: &Stage<'_>) -> Vec<Joint> {
         let next = numbers.len() as u32;
         *numbers.entry(position.map(|at| (at + 0.0).to_bits())).or_insert(next)
     };
-    let points: Vec<_> = stage.level.vertices().iter().map(|vertex| number(vertex.position)).collect();
+    let points: Vec<_> =
+        stage.level.vertices().iter().map(|vertex| number(vertex.position)).collect();
     let mut edges = Vec::new();
     for (triangle, face) in (0..).zip(&stage.faces).filter(|(_, face)| face.kind == FaceKind::Lit) {
-        let corners = stage.level.triangles()[triangle as usize].corners.map(|corner| points[corner as usize]);
+        let corners = stage.level.triangles()[triangle as usize]
+            .corners
+            .map(|corner| points[corner as usize]);
         edges.extend((0..3_u8).map(|edge| {
             let (from, to) = (corners[usize::from(edge)], corners[usize::from(edge + 1) % 3]);
             ((face.model.0, from.min(to), from.max(to)), from < to, triangle, edge)
@@ -106,8 +109,12 @@ pub fn joints(stage: &Stage<'_>) -> Vec<Joint> {
     edges.sort_unstable();
     let joint = |run: &[(_, bool, u32, u8)]| {
         let &[(_, false, first, edge), (_, true, second, other)] = run else { return None };
-        let normal = |triangle, corner: u8| Vec3::from(stage.vertices(triangle)[usize::from(corner) % 3].normal);
-        let is_smooth = [(edge, other + 1), (edge + 1, other)].iter().all(|&(a, b)| normal(first, a).dot(normal(second, b)) > SMOOTH);
+        let normal = |triangle, corner: u8| {
+            Vec3::from(stage.vertices(triangle)[usize::from(corner) % 3].normal)
+        };
+        let is_smooth = [(edge, other + 1), (edge + 1, other)]
+            .iter()
+            .all(|&(a, b)| normal(first, a).dot(normal(second, b)) > SMOOTH);
         Some(Joint { triangles: [first, second], edge: edge.into(), is_smooth })
     };
     edges.chunk_by(|a, b| a.0 == b.0).filter_map(joint).collect()
@@ -121,9 +128,13 @@ fn pieces(stage: &Stage<'_>) -> Vec<Piece> {
         across[b as usize].push((a, is_smooth));
     }
     let (mut pieces, mut piece_of) = (Vec::new(), vec![u32::MAX; stage.faces.len()]);
-    let mut order: Vec<_> = (0..stage.faces.len() as u32).filter(|&one| stage.faces[one as usize].kind == FaceKind::Lit).collect();
+    let mut order: Vec<_> = (0..stage.faces.len() as u32)
+        .filter(|&one| stage.faces[one as usize].kind == FaceKind::Lit)
+        .collect();
     // A sliver's own normal is mostly rounding, so the largest triangle of a polygon gives the plane.
-    order.sort_by_key(|&one| (stage.faces[one as usize].polygon, !stage.faces[one as usize].area.to_bits()));
+    order.sort_by_key(|&one| {
+        (stage.faces[one as usize].polygon, !stage.faces[one as usize].area.to_bits())
+    });
     for seed in order {
         if piece_of[seed as usize] != u32::MAX {
             continue;
@@ -131,8 +142,11 @@ fn pieces(stage: &Stage<'_>) -> Vec<Piece> {
         let (first, origin) = (&stage.faces[seed as usize], stage.corners(seed)[0]);
         let is_in_plane = |triangle: u32| {
             let face = &stage.faces[triangle as usize];
-            let is_level = |corner: &Vec3| first.normal.dot(*corner - origin).abs() <= 4.0 * stage.margin;
-            face.polygon == first.polygon && face.normal.dot(first.normal) > 0.0 && stage.corners(triangle).iter().all(is_level)
+            let is_level =
+                |corner: &Vec3| first.normal.dot(*corner - origin).abs() <= 4.0 * stage.margin;
+            face.polygon == first.polygon
+                && face.normal.dot(first.normal) > 0.0
+                && stage.corners(triangle).iter().all(is_level)
         };
         let (mut triangles, mut next) = (SmallVec::<[u32; 4]>::from_slice(&[seed]), 0);
         piece_of[seed as usize] = pieces.len() as u32;
@@ -165,7 +179,11 @@ pub fn unwrap(stage: &Stage<'_>, texel_size: f32) -> Unwrapped {
     let (mut is_taken, mut charts) = (vec![false; pieces.len()], Vec::new());
     for seed in order {
         if !is_taken[seed] {
-            charts.push(Growth::new(stage, &pieces[seed], texel_size).grow(&pieces, seed, &mut is_taken));
+            charts.push(Growth::new(stage, &pieces[seed], texel_size).grow(
+                &pieces,
+                seed,
+                &mut is_taken,
+            ));
         }
     }
     charts.sort_by_cached_key(|chart: &Chart| chart.triangles.iter().min().copied());
@@ -178,14 +196,18 @@ pub fn unwrap(stage: &Stage<'_>, texel_size: f32) -> Unwrapped {
 
 /// The first texel and the last that some triangles need.
 fn rectangle(stage: &Stage<'_>, triangles: &[u32], axes: [Vec3; 2]) -> [IVec2; 2] {
-    let points = triangles.iter().flat_map(|&triangle| stage.corners(triangle)).map(|corner| project(axes, corner));
-    let [low, high] = points.fold([Vec2::MAX, Vec2::MIN], |[low, high], point| [low.min(point), high.max(point)]);
+    let points = triangles
+        .iter()
+        .flat_map(|&triangle| stage.corners(triangle))
+        .map(|corner| project(axes, corner));
+    let [low, high] =
+        points.fold([Vec2::MAX, Vec2::MIN], |[low, high], point| [low.min(point), high.max(point)]);
     let low = (low + HAIR).floor().as_ivec2();
     [low, (high - HAIR).ceil().as_ivec2().max(low)]
 }
 
 fn texels_in([low, high]: [IVec2; 2]) -> i64 {
-    (high - low + 1).as_i64vec2().element_product()
+    i64::from(high.x - low.x + 1) * i64::from(high.y - low.y + 1)
 }
 
 struct Growth<'a> {
@@ -200,16 +222,21 @@ struct Growth<'a> {
 impl<'a> Growth<'a> {
     fn new(stage: &'a Stage<'a>, seed: &Piece, texel_size: f32) -> Self {
         let face = &stage.faces[seed.triangles[0] as usize];
-        let (normal, mut size) = (face.normal, stage.texel_size_of(face, texel_size).max(64.0 * stage.margin));
+        let (normal, mut size) =
+            (face.normal, stage.texel_size_of(face, texel_size).max(64.0 * stage.margin));
         let axes_along = |way: Vec3, size: f32| {
             let across = normal.cross(way).normalize_or(normal.any_orthonormal_vector());
             [across / size, normal.cross(across) / size]
         };
-        let texels = |way: &Vec3| texels_in(rectangle(stage, &seed.triangles, axes_along(*way, size)));
+        let texels =
+            |way: &Vec3| texels_in(rectangle(stage, &seed.triangles, axes_along(*way, size)));
         // Faces in one plane have the same texels, and so no seam, unless that wastes much room.
         let usual = if normal.z.abs() > 0.9 { Vec3::X } else { Vec3::Z };
         let [a, b, c] = stage.corners(seed.triangles[0]);
-        let snug = [b - a, c - b, a - c].into_iter().min_by_key(texels).filter(|way| 4 * texels(way) < 3 * texels(&usual));
+        let snug = [b - a, c - b, a - c]
+            .into_iter()
+            .min_by_key(texels)
+            .filter(|way| 4 * texels(way) < 3 * texels(&usual));
         let way = snug.unwrap_or(usual);
         let [low, high] = rectangle(stage, &seed.triangles, axes_along(way, size));
         size *= ((high - low).max_element() as f32 / MAX_SIDE).max(1.0);
@@ -236,8 +263,13 @@ impl<'a> Growth<'a> {
                 let both = [whole[0].min(own[0]), whole[1].max(own[1])];
                 let is_level = is_flat && facing > FLAT;
                 let is_tiny = piece.area * self.axes[0].length_squared() < 1.0;
-                let is_wanted = if is_level { texels_in(own) <= SMALL_PIECE.into() } else { is_smooth || is_tiny };
-                let fits = texels_in(both) <= apart + texels_in(own) && (both[1] - both[0]).max_element() < MAX_GROWN_SIDE;
+                let is_wanted = if is_level {
+                    texels_in(own) <= SMALL_PIECE.into()
+                } else {
+                    is_smooth || is_tiny
+                };
+                let fits = texels_in(both) <= apart + texels_in(own)
+                    && (both[1] - both[0]).max_element() < MAX_GROWN_SIDE;
                 if !is_wanted || !fits {
                     continue;
                 }
@@ -259,16 +291,28 @@ impl<'a> Growth<'a> {
         let (mut axes, mut low, mut size) = (self.axes, whole[0], whole[1] - whole[0] + 1);
         // Charts that lie on their sides fill a page's rows better.
         if size.y > size.x {
-            (axes, low, size) = ([axes[1], axes[0]], IVec2::new(low.y, low.x), IVec2::new(size.y, size.x));
+            (axes, low, size) =
+                ([axes[1], axes[0]], IVec2::new(low.y, low.x), IVec2::new(size.y, size.x));
         }
         Chart { triangles, axes, low, size, is_flat, is_one_piece: members.len() == 1 }
     }
 
     /// Visits each texel of some triangles, with their depth and their slope there, in texels.
-    fn visit_depths(&self, triangles: &[u32], within: [IVec2; 2], mut visit: impl FnMut(IVec2, [f32; 2])) {
+    fn visit_depths(
+        &self,
+        triangles: &[u32],
+        within: [IVec2; 2],
+        mut visit: impl FnMut(IVec2, [f32; 2]),
+    ) {
         for &triangle in triangles {
-            let (corners, facing) = (self.stage.corners(triangle), self.stage.faces[triangle as usize].normal.dot(self.normal));
-            let (flat, slope) = (corners.map(|corner| project(self.axes, corner)), (1.0 - facing * facing).max(0.0).sqrt() / facing.max(ONE_VIEW));
+            let (corners, facing) = (
+                self.stage.corners(triangle),
+                self.stage.faces[triangle as usize].normal.dot(self.normal),
+            );
+            let (flat, slope) = (
+                corners.map(|corner| project(self.axes, corner)),
+                (1.0 - facing * facing).max(0.0).sqrt() / facing.max(ONE_VIEW),
+            );
             visit_texels(flat, within, |texel| {
                 let point = blend(corners, nearest_on(flat, texel.as_vec2()).0);
                 visit(texel, [point.dot(self.normal) * self.axes[0].length(), slope]);
@@ -290,7 +334,8 @@ impl<'a> Growth<'a> {
         let mut overlaps = false;
         self.visit_depths(triangles, within, |texel, [depth, slope]| {
             // Two points that one texel lights are at most its square's diagonal apart.
-            let is_apart = |known: &[f32; 2]| (known[0] - depth).abs() > 2.9 * known[1].max(slope) + 0.05;
+            let is_apart =
+                |known: &[f32; 2]| (known[0] - depth).abs() > 2.9 * known[1].max(slope) + 0.05;
             overlaps |= self.depths.get(&texel).is_some_and(is_apart);
         });
         overlaps

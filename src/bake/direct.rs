@@ -34,22 +34,34 @@ impl Direct {
         let mut all = vec![Passes::default(); self.area];
         for (indices, sums) in &self.tiles {
             for (sum, lights) in sums.iter().filter(|(sum, _)| sum.style == style) {
-                indices.iter().zip(lights).for_each(|(&index, &light)| all[index as usize][sum.pass as usize] = light);
+                indices
+                    .iter()
+                    .zip(lights)
+                    .for_each(|(&index, &light)| all[index as usize][sum.pass as usize] = light);
             }
         }
         all
     }
 }
 
-pub fn on_chart(stage: &Stage<'_>, tracer: &Tracer<'_>, lamps: &[&Shining], chart: &Chart, texels: &[Texel]) -> Direct {
+pub fn on_chart(
+    stage: &Stage<'_>,
+    tracer: &Tracer<'_>,
+    lamps: &[&Shining],
+    chart: &Chart,
+    texels: &[Texel],
+) -> Direct {
     let face = &stage.faces[chart.triangles[0] as usize];
     let lamps = if face.lighting.ignores_lamps { &[] } else { lamps };
     // Real light is that on the surface itself. Quake's tools take it where their rays start.
     let sink = if stage.lighting.tone.exponent == 1.0 { stage.lift } else { 0.0 };
     let light = |tile| {
-        let indices: Vec<_> = Iterator::filter(tile, |&index: &usize| texels[index].is_lit()).map(|index| index as u32).collect();
+        let indices: Vec<_> = Iterator::filter(tile, |&index: &usize| texels[index].is_lit())
+            .map(|index| index as u32)
+            .collect();
         let own: Vec<_> = indices.iter().map(|&index| &texels[index as usize]).collect();
-        let points: Vec<_> = own.iter().map(|texel| [texel.point, texel.point - texel.normal * sink]).collect();
+        let points: Vec<_> =
+            own.iter().map(|texel| [texel.point, texel.point - texel.normal * sink]).collect();
         let landing = |lamp: &Shining, ray: usize, way: Vec3| {
             let cosine = own[ray].normal.dot(way);
             lamp.landing(if face.lighting.is_lit_from_behind { cosine.abs() } else { cosine })
@@ -60,7 +72,9 @@ pub fn on_chart(stage: &Stage<'_>, tracer: &Tracer<'_>, lamps: &[&Shining], char
                 sums.push((lamp.sum, vec![Vec3::ZERO; points.len()]));
                 sums.len() - 1
             });
-            lit.for_each(|(ray, _, strength)| lamp.sum.pass.add(&mut sums[known].1[ray], lamp.colour * strength));
+            lit.for_each(|(ray, _, strength)| {
+                lamp.sum.pass.add(&mut sums[known].1[ray], lamp.colour * strength)
+            });
         });
         (indices, sums)
     };
@@ -96,7 +110,9 @@ pub fn shine(
     landing: impl Fn(&Shining, usize, Vec3) -> f32,
     mut visit: impl FnMut(&Shining, Lit<'_>),
 ) {
-    let bounds = points.iter().fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at[1]), high.max(at[1])]);
+    let bounds = points
+        .iter()
+        .fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at[1]), high.max(at[1])]);
     let (mut packet, mut arrivals) = (Packet::default(), [(Vec3::ZERO, 0.0); RAYS]);
     for &lamp in lamps.iter().filter(|lamp| lamp.reaches(bounds)) {
         packet.active = 0;

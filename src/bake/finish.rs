@@ -33,7 +33,13 @@ pub struct StyleLayer {
     pub texels: Vec<Rgb9e5>,
 }
 
-pub fn lightmap(stage: &Stage<'_>, chart: &Chart, texels: &[Texel], direct: &Direct, indirect: Option<&OnChart>) -> Lightmap {
+pub fn lightmap(
+    stage: &Stage<'_>,
+    chart: &Chart,
+    texels: &[Texel],
+    direct: &Direct,
+    indirect: Option<&OnChart>,
+) -> Lightmap {
     let (face, lighting) = (&stage.faces[chart.triangles[0] as usize], stage.lighting);
     let clean = |index: usize| indirect.map_or(1.0, |indirect| indirect.clean[index]);
     let least = Vec3::from(lighting.minimum).max(face.lighting.minimum.into());
@@ -41,9 +47,16 @@ pub fn lightmap(stage: &Stage<'_>, chart: &Chart, texels: &[Texel], direct: &Dir
     let sums_of = |style: u8| {
         let passes = direct.of_style(style).into_iter().enumerate();
         let sums = passes.map(|(index, passes)| {
-            let bounced = indirect.and_then(|indirect| indirect.light.get(index)).copied().unwrap_or_default();
+            let bounced = indirect
+                .and_then(|indirect| indirect.light.get(index))
+                .copied()
+                .unwrap_or_default();
             let least = least * if lighting.dirt.is_on_minimum { clean(index) } else { 1.0 };
-            let [added, least] = if style == 0 { [bounced + Vec3::from(lighting.ambient), least] } else { [Vec3::ZERO; 2] };
+            let [added, least] = if style == 0 {
+                [bounced + Vec3::from(lighting.ambient), least]
+            } else {
+                [Vec3::ZERO; 2]
+            };
             combine(passes, clean(index), added, least)
         });
         filling.apply(without_leaks(chart, texels, sums.collect()))
@@ -53,7 +66,9 @@ pub fn lightmap(stage: &Stage<'_>, chart: &Chart, texels: &[Texel], direct: &Dir
     // Light may add up in gamma space, so a style's layer is the light with it, less that without.
     let layer = |style: u8| {
         let added = sums_of(style).into_iter().zip(sums.iter().zip(&steady));
-        let added = added.map(|(own, (&sum, &steady))| if own == Vec3::ZERO { own } else { to_linear(lighting, sum + own) - steady });
+        let added = added.map(|(own, (&sum, &steady))| {
+            if own == Vec3::ZERO { own } else { to_linear(lighting, sum + own) - steady }
+        });
         cropped(chart, style, &added.collect::<Vec<_>>())
     };
     let layers = direct.styles().into_iter().filter_map(layer).collect();
@@ -65,7 +80,9 @@ pub fn lightmap(stage: &Stage<'_>, chart: &Chart, texels: &[Texel], direct: &Dir
 fn without_leaks(chart: &Chart, texels: &[Texel], light: Vec<Vec3>) -> Vec<Vec3> {
     let mut sealed = light.clone();
     for (index, texel) in texels.iter().enumerate().filter(|(_, texel)| texel.walls != 0) {
-        for (_, step) in ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1) {
+        for (_, step) in
+            ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1)
+        {
             let other = chart.index(chart.texel(index) + step);
             for (bright, dark) in [(index, other), (other, index)] {
                 if light[bright].max_element() > LEAK * light[dark].max_element() {
@@ -85,14 +102,22 @@ impl Filling {
         let mut is_filled: Vec<_> = texels.iter().map(Texel::is_lit).collect();
         let round = |index: usize| {
             let ways = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].into_iter();
-            ways.map(move |way| chart.texel(index) + way).filter(|&other| chart.has(other)).map(|other| chart.index(other))
+            ways.map(move |way| chart.texel(index) + way)
+                .filter(|&other| chart.has(other))
+                .map(|other| chart.index(other))
         };
         let voids = (0..texels.len()).filter(|&index| !texels[index].is_lit());
-        let mut copies: Vec<_> = voids.filter_map(|index| Some([round(index).find(|&other| texels[other].is_lit())?, index])).collect();
+        let mut copies: Vec<_> = voids
+            .filter_map(|index| Some([round(index).find(|&other| texels[other].is_lit())?, index]))
+            .collect();
         copies.iter().for_each(|&[_, index]| is_filled[index] = true);
         let mut next = 0;
         while let Some(&[_, index]) = copies.get(next) {
-            copies.extend(round(index).filter(|&other| !std::mem::replace(&mut is_filled[other], true)).map(|other| [index, other]));
+            copies.extend(
+                round(index)
+                    .filter(|&other| !std::mem::replace(&mut is_filled[other], true))
+                    .map(|other| [index, other]),
+            );
             next += 1;
         }
         Self(copies)
@@ -105,9 +130,12 @@ impl Filling {
 }
 
 fn cropped(chart: &Chart, style: u8, light: &[Vec3]) -> Option<StyleLayer> {
-    let lit = (0..light.len()).filter(|&index| light[index].max_element() > FAINT).map(|index| [chart.texel(index); 2]);
+    let lit = (0..light.len())
+        .filter(|&index| light[index].max_element() > FAINT)
+        .map(|index| [chart.texel(index); 2]);
     let [low, high] = lit.reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])?;
-    let rows = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| chart.index(IVec2::new(x, y))));
+    let rows =
+        (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| chart.index(IVec2::new(x, y))));
     let texels = rows.map(|index| Rgb9e5::from_linear(light[index].into())).collect();
     Some(StyleLayer { style, corner: low, size: high - low + 1, texels })
 }

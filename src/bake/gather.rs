@@ -71,7 +71,9 @@ impl Seen {
 impl<'a> Cells<'a> {
     pub fn new(charts: &'a [Chart]) -> Self {
         let mut firsts = vec![DARK + 1];
-        charts.iter().for_each(|chart| firsts.push(firsts[firsts.len() - 1] + Self::counts(chart).element_product() as usize));
+        charts.iter().for_each(|chart| {
+            firsts.push(firsts[firsts.len() - 1] + Self::counts(chart).element_product() as usize)
+        });
         Self { charts, firsts }
     }
 
@@ -87,13 +89,21 @@ impl<'a> Cells<'a> {
 
     /// What a ray sees, and how far off. For the sky, that is infinite.
     #[inline]
-    pub fn look(&self, tracer: &Tracer<'_>, [start, way]: [Vec3; 2], [reach, near]: [f32; 2], model: ModelId) -> (Seen, f32) {
+    pub fn look(
+        &self,
+        tracer: &Tracer<'_>,
+        [start, way]: [Vec3; 2],
+        [reach, near]: [f32; 2],
+        model: ModelId,
+    ) -> (Seen, f32) {
         let hit = tracer.cast(start, way, reach, model).filter(|hit| !hit.blocker.is_sky);
         let Some(hit) = hit else { return (Seen((SKY as u32) << 8 | 255), f32::INFINITY) };
         let number = hit.blocker.chart;
         let cell = (hit.is_front && number != NO_CHART).then(|| {
             let chart = &self.charts[number as usize];
-            let texel = (chart.place(start + way * hit.distance) + 0.5).as_ivec2().clamp(IVec2::ZERO, chart.size - 1);
+            let texel = (chart.place(start + way * hit.distance) + 0.5)
+                .as_ivec2()
+                .clamp(IVec2::ZERO, chart.size - 1);
             self.firsts[number as usize] + Self::within(chart, texel)
         });
         let share = (hit.distance * hit.distance / (near * near)).min(1.0);
@@ -108,18 +118,31 @@ pub fn directions(count: usize, dirt_angle: Option<f32>) -> Vec<(Vec3, f32, f32)
     let direction = |number: usize| {
         let share = (number as f32 + 0.5) / count as f32;
         let angle = if dirt_angle.is_some() { share * FRAC_PI_2 } else { share.sqrt().asin() };
-        let ((sin, cos), turn) = (angle.sin_cos(), Vec2::from_angle(TAU * (number as f32 * 0.618_034).fract()));
+        let ((sin, cos), turn) =
+            (angle.sin_cos(), Vec2::from_angle(TAU * (number as f32 * 0.618_034).fract()));
         let is_dirt = dirt_angle.is_some_and(|most| number == 0 || angle.to_degrees() <= most);
-        ((turn * sin).extend(cos), if dirt_angle.is_some() { sin * cos } else { 1.0 }, f32::from(u8::from(is_dirt)))
+        (
+            (turn * sin).extend(cos),
+            if dirt_angle.is_some() { sin * cos } else { 1.0 },
+            f32::from(u8::from(is_dirt)),
+        )
     };
     let all: Vec<_> = (0..count).map(direction).collect();
-    let (light, dirt) = all.iter().fold((0.0, 0.0), |(light, dirt), one| (light + one.1, dirt + one.2));
-    all.into_iter().map(|(way, for_light, for_dirt)| (way, for_light / light, for_dirt / f32::max(dirt, 1.0))).collect()
+    let (light, dirt) =
+        all.iter().fold((0.0, 0.0), |(light, dirt), one| (light + one.1, dirt + one.2));
+    all.into_iter()
+        .map(|(way, for_light, for_dirt)| (way, for_light / light, for_dirt / f32::max(dirt, 1.0)))
+        .collect()
 }
 
 impl Gatherer<'_> {
     pub fn light(&self, sample: &Sample, cells: &[Vec3]) -> Vec3 {
-        sample.seen.iter().zip(&self.directions).map(|(seen, direction)| seen.light(cells) * direction.1).sum()
+        sample
+            .seen
+            .iter()
+            .zip(&self.directions)
+            .map(|(seen, direction)| seen.light(cells) * direction.1)
+            .sum()
     }
 
     fn sample(&self, texel: &Texel) -> Sample {
@@ -127,7 +150,9 @@ impl Gatherer<'_> {
         let (mut across, mut along) = texel.normal.any_orthonormal_pair();
         // The same rays from every point would make bands, and smoothing removes noise better.
         if lighting.tone.exponent == 1.0 {
-            let bits = texel.point.to_array().iter().fold(0_u32, |hash, at| (hash.rotate_left(13) ^ at.to_bits()).wrapping_mul(0x9E37_79B1));
+            let bits = texel.point.to_array().iter().fold(0_u32, |hash, at| {
+                (hash.rotate_left(13) ^ at.to_bits()).wrapping_mul(0x9E37_79B1)
+            });
             let (sin, cos) = (TAU * (bits >> 16) as f32 / 65536.0).sin_cos();
             (across, along) = (across * cos + along * sin, along * cos - across * sin);
         }
@@ -136,7 +161,12 @@ impl Gatherer<'_> {
             let way = across * local.x + along * local.y + texel.normal * local.z;
             // A smooth normal can lean so far that a ray would go into its own surface.
             let way = way - face.normal * (2.0 * way.dot(face.normal).min(0.0));
-            let (seen, distance) = self.cells.look(self.tracer, [texel.point, way], [self.reach, lighting.bounce.near], face.model);
+            let (seen, distance) = self.cells.look(
+                self.tracer,
+                [texel.point, way],
+                [self.reach, lighting.bounce.near],
+                face.model,
+            );
             openness += for_dirt * (distance / lighting.dirt.depth).min(1.0);
             seen
         };
@@ -144,9 +174,14 @@ impl Gatherer<'_> {
         if self.estimate.is_empty() {
             seen = Box::default();
         }
-        let dirt = (1.0 - openness).max(0.0).powf(lighting.dirt.gain).min(1.0) * lighting.dirt.scale;
+        let dirt =
+            (1.0 - openness).max(0.0).powf(lighting.dirt.gain).min(1.0) * lighting.dirt.scale;
         let has_dirt = self.directions[0].2 > 0.0 && !face.lighting.is_clean && dirt > 0.0;
-        let sample = Sample { clean: if has_dirt { (1.0 - dirt).max(0.0) } else { 1.0 }, seen, brightness: 0.0 };
+        let sample = Sample {
+            clean: if has_dirt { (1.0 - dirt).max(0.0) } else { 1.0 },
+            seen,
+            brightness: 0.0,
+        };
         Sample { brightness: self.light(&sample, self.estimate).max_element(), ..sample }
     }
 
@@ -154,19 +189,29 @@ impl Gatherer<'_> {
         let (mut done, mut sample_at) = (Gathered::default(), vec![None; chart.area()]);
         let counts = ((chart.size - 1 + STRIDE - 1) / STRIDE).max(IVec2::ONE);
         let line = |step: IVec2| step * (chart.size - 1) / counts;
-        let steps = (0..counts.element_product()).map(|number| IVec2::new(number % counts.x, number / counts.x));
+        let steps = (0..counts.element_product())
+            .map(|number| IVec2::new(number % counts.x, number / counts.x));
         let mut pending: Vec<_> = steps.map(|step| [line(step), line(step + 1)]).collect();
-        let corners = |[low, high]: [IVec2; 2]| [low, IVec2::new(high.x, low.y), IVec2::new(low.x, high.y), high].map(|at| chart.index(at));
+        let corners = |[low, high]: [IVec2; 2]| {
+            [low, IVec2::new(high.x, low.y), IVec2::new(low.x, high.y), high]
+                .map(|at| chart.index(at))
+        };
         while !pending.is_empty() {
             pending.retain(|&patch| inside(chart, patch).any(|index| texels[index].is_lit()));
             let mut wanted = Vec::new();
-            for index in pending.iter().flat_map(|&patch| corners(patch)).filter(|&index| texels[index].is_lit()) {
+            for index in pending
+                .iter()
+                .flat_map(|&patch| corners(patch))
+                .filter(|&index| texels[index].is_lit())
+            {
                 sample_at[index].get_or_insert_with(|| {
                     wanted.push(index);
                     (done.samples.len() + wanted.len() - 1) as u32
                 });
             }
-            done.samples.par_extend(wanted.into_par_iter().with_min_len(4).map(|index| self.sample(&texels[index])));
+            done.samples.par_extend(
+                wanted.into_par_iter().with_min_len(4).map(|index| self.sample(&texels[index])),
+            );
             for patch @ [low, high] in std::mem::take(&mut pending) {
                 let samples = corners(patch).map(|index| sample_at[index]);
                 let own = samples.iter().flatten().map(|&sample| &done.samples[sample as usize]);
@@ -182,10 +227,16 @@ impl Gatherer<'_> {
                 }
                 let halves = |low: i32, high: i32| {
                     let middle = if high - low > 1 { low.midpoint(high) } else { high };
-                    [Some([low, middle]), (middle < high).then_some([middle, high])].into_iter().flatten()
+                    [Some([low, middle]), (middle < high).then_some([middle, high])]
+                        .into_iter()
+                        .flatten()
                 };
                 for [top, bottom] in halves(low.y, high.y) {
-                    pending.extend(halves(low.x, high.x).map(|[left, right]| [IVec2::new(left, top), IVec2::new(right, bottom)]));
+                    pending.extend(
+                        halves(low.x, high.x).map(|[left, right]| {
+                            [IVec2::new(left, top), IVec2::new(right, bottom)]
+                        }),
+                    );
                 }
             }
         }
@@ -199,23 +250,39 @@ fn inside(chart: &Chart, [low, high]: [IVec2; 2]) -> impl Iterator<Item = usize>
 
 fn are_alike<'s>(samples: impl Iterator<Item = &'s Sample>) -> bool {
     let values = samples.map(|sample| Vec2::new(sample.clean, sample.brightness));
-    let [least, most] = values.fold([Vec2::MAX, Vec2::ZERO], |[least, most], one| [least.min(one), most.max(one)]);
+    let [least, most] =
+        values.fold([Vec2::MAX, Vec2::ZERO], |[least, most], one| [least.min(one), most.max(one)]);
     most.x - least.x <= DIRT_STEP && most.y - least.y <= LIGHT_STEP * most.y
 }
 
 impl Gathered {
     /// From a value for each sample to one for each texel.
-    pub fn spread<T: Copy + Default + Add<Output = T> + Mul<f32, Output = T>>(&self, chart: &Chart, values: &[T]) -> Vec<T> {
+    pub fn spread<T: Copy + Default + Add<Output = T> + Mul<f32, Output = T>>(
+        &self,
+        chart: &Chart,
+        values: &[T],
+    ) -> Vec<T> {
         let mut all = vec![T::default(); chart.area()];
         for &([low, high], samples) in &self.patches {
             let per_side = 1.0 / (high - low).max(IVec2::ONE).as_vec2();
-            for texel in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
+            for texel in
+                (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+            {
                 let Vec2 { x, y } = (texel - low).as_vec2() * per_side;
                 let weights = [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y];
                 // Where a corner has no sample, a texel must not be left with weights of 0 alone.
-                let least = if samples.contains(&None) && (high - low).max_element() > 1 { 1e-6 } else { 0.0 };
-                let known = samples.iter().zip(weights).filter_map(|(sample, weight)| Some((values[(*sample)? as usize], weight + least)));
-                let (sum, total) = known.fold((T::default(), 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
+                let least = if samples.contains(&None) && (high - low).max_element() > 1 {
+                    1e-6
+                } else {
+                    0.0
+                };
+                let known = samples.iter().zip(weights).filter_map(|(sample, weight)| {
+                    Some((values[(*sample)? as usize], weight + least))
+                });
+                let (sum, total) = known
+                    .fold((T::default(), 0.0), |(sum, total), (value, weight)| {
+                        (sum + value * weight, total + weight)
+                    });
                 if total > 0.0 {
                     all[chart.index(texel)] = sum * (1.0 / total);
                 }
@@ -230,7 +297,9 @@ pub fn smooth(chart: &Chart, texels: &[Texel], mut values: Vec<Vec3>, times: usi
     for _ in 0..times {
         let mean = |index: usize| {
             let others = neighbours(chart, texels, index, false);
-            let (sum, count) = others.fold((values[index], 1.0), |(sum, count), other| (sum + values[other], count + 1.0));
+            let (sum, count) = others.fold((values[index], 1.0), |(sum, count), other| {
+                (sum + values[other], count + 1.0)
+            });
             sum / count
         };
         values = (0..values.len()).into_par_iter().with_min_len(4096).map(mean).collect();

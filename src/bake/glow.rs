@@ -29,7 +29,9 @@ struct Patch {
 pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>) {
     let drawn = || (0..).zip(&stage.faces).filter(|(_, face)| face.kind != FaceKind::Undrawn);
     let mut areas = vec![0.0; stage.paints.len()];
-    drawn().for_each(|(_, face)| face.material.into_iter().for_each(|id| areas[id.index()] += face.area));
+    drawn().for_each(|(_, face)| {
+        face.material.into_iter().for_each(|id| areas[id.index()] += face.area)
+    });
     let is_gathered = |(paint, &area): (&super::paint::Paint, &f32)| {
         paint.glows() && !paint.is_clear && area > GATHERED * texel_size * texel_size
     };
@@ -42,7 +44,10 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
         for glow in &face.lighting.glows {
             match *glow {
                 Glow::Area { colour: own, is_tinted } => {
-                    let tint = face.material.filter(|_| is_tinted).map_or(Vec3::ONE, |id| hues[id.index()]);
+                    let tint = face
+                        .material
+                        .filter(|_| is_tinted)
+                        .map_or(Vec3::ONE, |id| hues[id.index()]);
                     colour += Vec3::from(own) * tint;
                 }
                 Glow::Lamps { .. } => match laid.iter_mut().rfind(|(known, _)| *known == glow) {
@@ -51,7 +56,9 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
                 },
             }
         }
-        let emits = face.material.is_some_and(|id| stage.paints[id.index()].glows() && !gathered[id.index()]);
+        let emits = face
+            .material
+            .is_some_and(|id| stage.paints[id.index()].glows() && !gathered[id.index()]);
         if colour != Vec3::ZERO || emits {
             panels.push((triangle, colour, emits));
         }
@@ -67,7 +74,10 @@ fn visit_points(stage: &Stage<'_>, triangle: u32, apart: f32, mut visit: impl Fn
     let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
     let count = (area / (apart * apart)).max(longest / apart).ceil().clamp(1.0, 1e6);
     for number in 0..count as u32 {
-        let (along, across) = (((number as f32 + 0.5) / count).sqrt(), (0.5 + f64::from(number) * 0.618_033_988_749_895).fract() as f32);
+        let (along, across) = (
+            ((number as f32 + 0.5) / count).sqrt(),
+            (0.5 + f64::from(number) * 0.618_033_988_749_895).fract() as f32,
+        );
         let point = if count == 1.0 { (a + b + c) / 3.0 } else { a.lerp(b.lerp(c, across), along) };
         visit(point, area / count);
     }
@@ -91,20 +101,35 @@ fn cell_of(point: Vec3, normal: Vec3, side: f32) -> [[i32; 3]; 2] {
 /// Each of the `panels` is a triangle, its even glow, and whether its emission counts too.
 fn of_panels(stage: &Stage<'_>, panels: &[(u32, Vec3, bool)], texel_size: f32) -> Vec<Shining> {
     let area: f32 = panels.iter().map(|panel| stage.faces[panel.0 as usize].area).sum();
-    let (side, mut patches) = ((area / MAX_LAMPS).sqrt().max(LEAST_SIDE * texel_size), BTreeMap::<_, Patch>::new());
+    let (side, mut patches) =
+        ((area / MAX_LAMPS).sqrt().max(LEAST_SIDE * texel_size), BTreeMap::<_, Patch>::new());
     for &(triangle, even, emits) in panels {
         let (normal, paint) = (stage.faces[triangle as usize].normal, stage.paint_of(triangle));
         visit_points(stage, triangle, side / 6.0, |point, area| {
-            let emission = if emits { paint.emission_at(|| stage.uv_at(triangle, point)) } else { Vec3::ZERO };
-            patches.entry(cell_of(point, normal, side)).or_default().add(point, area, normal, even + emission);
+            let emission =
+                if emits { paint.emission_at(|| stage.uv_at(triangle, point)) } else { Vec3::ZERO };
+            patches.entry(cell_of(point, normal, side)).or_default().add(
+                point,
+                area,
+                normal,
+                even + emission,
+            );
         });
     }
     let many = (patches.len() as f32).sqrt();
     let lamp = |Patch { area, centre, normal, colour }: Patch| {
         // It is a disc, whose light falls off with the cosine from its normal.
-        let falloff = Falloff::InverseSquare { offset: 0.0, radius: (area / PI).sqrt(), reach: f32::INFINITY };
+        let falloff = Falloff::InverseSquare {
+            offset: 0.0,
+            radius: (area / PI).sqrt(),
+            reach: f32::INFINITY,
+        };
         let position = (centre / area + normal.normalize_or_zero() * stage.lift).into();
-        let emitter = Emitter::Point { position, falloff, cone: Some(Cone::new(normal.into(), 0.0, FRAC_PI_2)) };
+        let emitter = Emitter::Point {
+            position,
+            falloff,
+            cone: Some(Cone::new(normal.into(), 0.0, FRAC_PI_2)),
+        };
         let has_dirt = stage.lighting.dirt.is_on_bounce;
         Shining::new(stage, &Lamp { has_dirt, ..Lamp::new(emitter, (colour / PI).into()) }, many)
     };
@@ -116,7 +141,8 @@ fn laid_over(stage: &Stage<'_>, glow: &Glow, triangles: &[u32]) -> Vec<Shining> 
     let Glow::Lamps { lamp, spacing, offset, follows_normal } = *glow else { return Vec::new() };
     let Emitter::Point { falloff, cone, .. } = lamp.emitter else { return Vec::new() };
     let area: f32 = triangles.iter().map(|&triangle| stage.faces[triangle as usize].area).sum();
-    let (side, mut patches) = (spacing.max((area / (16.0 * MAX_LAMPS)).sqrt()), BTreeMap::<_, Patch>::new());
+    let (side, mut patches) =
+        (spacing.max((area / (16.0 * MAX_LAMPS)).sqrt()), BTreeMap::<_, Patch>::new());
     for &triangle in triangles {
         let face = &stage.faces[triangle as usize];
         visit_points(stage, triangle, side / 16.0, |point, area| {
@@ -130,8 +156,14 @@ fn laid_over(stage: &Stage<'_>, glow: &Glow, triangles: &[u32]) -> Vec<Shining> 
         let least = patches.iter().map(|(_, patch)| patch.area).fold(0.0, f32::max) / 16.0;
         let copy = |(_, patch): &(_, Patch)| {
             let normal = patch.normal.normalize_or_zero();
-            let cone = cone.map(|cone| if follows_normal { Cone { direction: normal.into(), ..cone } } else { cone });
-            let emitter = Emitter::Point { position: (patch.centre / patch.area + normal * offset).into(), falloff, cone };
+            let cone = cone.map(|cone| {
+                if follows_normal { Cone { direction: normal.into(), ..cone } } else { cone }
+            });
+            let emitter = Emitter::Point {
+                position: (patch.centre / patch.area + normal * offset).into(),
+                falloff,
+                cone,
+            };
             Shining::new(stage, &Lamp { emitter, ..lamp }, 1.0).filter(|_| patch.area >= least)
         };
         patches.iter().filter_map(copy).collect::<Vec<_>>()

@@ -70,33 +70,52 @@ impl Shining {
             _ => Pass::Clean,
         };
         let colour = if pass == Pass::Negative { -signed } else { signed }.max(Vec3::ZERO);
-        let gates = Some(colour.max_element() / GATE * many).filter(|&gates| gates > 0.0 && signed.is_finite())?;
+        let gates = Some(colour.max_element() / GATE * many)
+            .filter(|&gates| gates > 0.0 && signed.is_finite())?;
         let source = match lamp.emitter {
             Emitter::Sun { direction } => Source::Sun(-Vec3::from(direction).try_normalize()?),
             Emitter::Point { position, falloff, cone } => {
-                let position = in_the_open(stage, Some(Vec3::from(position)).filter(|at| at.is_finite())?);
+                let position =
+                    in_the_open(stage, Some(Vec3::from(position)).filter(|at| at.is_finite())?);
                 let reach = match falloff {
                     Falloff::None => f32::INFINITY,
                     Falloff::Linear { reach } => reach,
                     Falloff::Inverse => gates,
                     Falloff::InverseSquare { offset, radius, reach } => {
-                        (offset >= 0.0 && radius.is_finite() && reach > 0.0).then(|| reach.min(gates.sqrt()))?
+                        (offset >= 0.0 && radius.is_finite() && reach > 0.0)
+                            .then(|| reach.min(gates.sqrt()))?
                     }
                 };
                 let cone = match cone {
                     None => None,
                     Some(cone) => {
-                        let [inner, outer] = [cone.inner, cone.outer].map(|angle| angle.clamp(0.0, std::f32::consts::PI).cos());
-                        let axis = Vec3::from(cone.direction).try_normalize().filter(|_| outer.is_finite())?;
+                        let [inner, outer] = [cone.inner, cone.outer]
+                            .map(|angle| angle.clamp(0.0, std::f32::consts::PI).cos());
+                        let axis = Vec3::from(cone.direction)
+                            .try_normalize()
+                            .filter(|_| outer.is_finite())?;
                         Some((axis, outer, 1.0 / (inner - outer).max(1e-6), cone.edge))
                     }
                 };
                 let cluster = stage.level.cluster_at(position.into());
-                Source::Point((reach > 0.0).then_some(Bulb { position, falloff, cone, reach, cluster })?)
+                Source::Point((reach > 0.0).then_some(Bulb {
+                    position,
+                    falloff,
+                    cone,
+                    reach,
+                    cluster,
+                })?)
             }
         };
-        let angle_scale = if lamp.angle_scale.is_nan() { 1.0 } else { lamp.angle_scale.clamp(0.0, 1.0) };
-        Some(Self { source, colour, sum: Sum { style: lamp.style, pass }, angle_scale, has_dirt: lamp.has_dirt })
+        let angle_scale =
+            if lamp.angle_scale.is_nan() { 1.0 } else { lamp.angle_scale.clamp(0.0, 1.0) };
+        Some(Self {
+            source,
+            colour,
+            sum: Sum { style: lamp.style, pass },
+            angle_scale,
+            has_dirt: lamp.has_dirt,
+        })
     }
 
     /// Whether it may light anything in a box.
@@ -152,6 +171,10 @@ fn in_the_open(stage: &Stage<'_>, position: Vec3) -> Vec3 {
     let [min, max] = [-1.0, 1.0].map(|side| (position + side * 4.0 * stage.margin).into());
     let touched = stage.level.world().drawn_triangles_in(Bounds { min, max });
     let outward: Vec3 = touched.iter().map(|one| stage.faces[one.triangle.index()].normal).sum();
-    let ways = [outward.normalize_or_zero()].into_iter().chain(Vec3::AXES.into_iter().flat_map(|axis| [-axis, axis]));
-    ways.map(|way| position + way * step).find(|&point| !stage.opaque().blocks(point.into())).unwrap_or(position)
+    let ways = [outward.normalize_or_zero()]
+        .into_iter()
+        .chain(Vec3::AXES.into_iter().flat_map(|axis| [-axis, axis]));
+    ways.map(|way| position + way * step)
+        .find(|&point| !stage.opaque().blocks(point.into()))
+        .unwrap_or(position)
 }

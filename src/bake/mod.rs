@@ -43,7 +43,6 @@ use rayon::prelude::*;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::compile::lighting::Lighting;
 use crate::compile::{CompileError, CompiledLevel, Progress, Scene, on_threads};
 use crate::format::{ExtensionKind, light::RawLight};
 use crate::query::InstructionSet;
@@ -105,30 +104,30 @@ pub struct Baked {
     pub warnings: Vec<String>,
 }
 
-/// Whether a scene has anything that gives light.
-pub fn has_light(scene: &Scene) -> bool {
-    let Lighting { lamps, sky, ambient, minimum, emission_is_light, .. } = &scene.lighting;
-    let is_lit = |colour: &[f32; 3]| colour.iter().any(|&channel| channel > 0.0);
-    lamps.iter().map(|lamp| &lamp.colour).chain([sky, ambient, minimum]).any(is_lit)
-        || scene.materials.iter().any(|material| {
-            !material.lighting.glows.is_empty()
-                || *emission_is_light && !material.look.is_full_bright && is_lit(&material.look.factors.emission)
-        })
-}
-
 /// Bakes the [lighting](Scene::lighting) of the scene that a level was compiled from, and gives the
 /// level the extension `absp.light`.
 ///
 /// # Errors
 /// When the file would pass 2 GiB, or the threads cannot be started. The level is then unchanged.
-pub fn bake(scene: &Scene, compiled: &mut CompiledLevel, options: &Options<'_>) -> Result<Baked, CompileError> {
+pub fn bake(
+    scene: &Scene,
+    compiled: &mut CompiledLevel,
+    options: &Options<'_>,
+) -> Result<Baked, CompileError> {
     let (raw, baked) = on_threads(options.threads, || Ok(light_of(scene, compiled, options)))?;
     let data = raw.to_bytes();
-    compiled.level.set_extension(ExtensionKind::Light.name(), &data).map_err(CompileError::of_fault)?;
+    compiled
+        .level
+        .set_extension(ExtensionKind::Light.name(), &data)
+        .map_err(CompileError::of_fault)?;
     Ok(Baked { bytes: data.len(), ..baked })
 }
 
-fn light_of(scene: &Scene, compiled: &CompiledLevel, options: &Options<'_>) -> (RawLight<'static>, Baked) {
+fn light_of(
+    scene: &Scene,
+    compiled: &CompiledLevel,
+    options: &Options<'_>,
+) -> (RawLight<'static>, Baked) {
     let mut stage = Stage::new(scene, compiled, options);
     stage.joints = charts::joints(&stage);
     let lamps = lamps::of_scene(&stage);
@@ -136,37 +135,72 @@ fn light_of(scene: &Scene, compiled: &CompiledLevel, options: &Options<'_>) -> (
     let (glowing, gathered_glow) = glow::lamps_of(&stage, texel_size);
     stage.gathered_glow = gathered_glow;
     let (stage, lamps) = (&stage, [lamps, glowing].concat());
-    let (tracer, sight) = rayon::join(|| Tracer::new(stage, &chart_of, options.instructions), || sight::Sight::new(stage));
+    let (tracer, sight) = rayon::join(
+        || Tracer::new(stage, &chart_of, options.instructions),
+        || sight::Sight::new(stage),
+    );
 
-    let (texels, done) = (charts.iter().map(|chart| chart.area()).sum::<usize>(), AtomicUsize::new(0));
+    let (texels, done) =
+        (charts.iter().map(|chart| chart.area()).sum::<usize>(), AtomicUsize::new(0));
     let advance = |area: usize| {
         let share = (done.fetch_add(area, Ordering::Relaxed) + area) as f32 / (2 * texels) as f32;
         options.progress.iter().for_each(|progress| progress.report(0.9 * share));
     };
     let light = |(number, chart): (usize, &charts::Chart)| {
         let texels = texels::place(stage, &tracer, chart, number as u32);
-        let direct = direct::on_chart(stage, &tracer, &sight.lamps_for(chart, &lamps), chart, &texels);
+        let direct =
+            direct::on_chart(stage, &tracer, &sight.lamps_for(chart, &lamps), chart, &texels);
         advance(chart.area());
         (texels, direct)
     };
-    let (placed, direct): (Vec<_>, Vec<_>) = charts.par_iter().with_max_len(8).enumerate().map(light).unzip();
+    let (placed, direct): (Vec<_>, Vec<_>) =
+        charts.par_iter().with_max_len(8).enumerate().map(light).unzip();
     let has_dirt = lamps.iter().any(|lamp| lamp.has_dirt);
     let indirect = bounce::solve(stage, &tracer, (&charts, &placed, &direct), has_dirt, &advance);
 
-    let finish = |number: usize| finish::lightmap(stage, &charts[number], &placed[number], &direct[number], indirect.of_chart(number));
+    let finish = |number: usize| {
+        finish::lightmap(
+            stage,
+            &charts[number],
+            &placed[number],
+            &direct[number],
+            indirect.of_chart(number),
+        )
+    };
     let mut maps: Vec<_> = (0..charts.len()).into_par_iter().map(finish).collect();
     finish::fill_buried(&mut maps);
     let (grid, ()) = rayon::join(
-        || probes::bake(stage, &tracer, (&lamps, &sight), (&charts, &indirect), (texel_size, texels)),
+        || {
+            probes::bake(
+                stage,
+                &tracer,
+                (&lamps, &sight),
+                (&charts, &indirect),
+                (texel_size, texels),
+            )
+        },
         || seams::stitch(stage, &charts, &chart_of, &mut maps),
     );
-    let brightness = |map: &finish::Lightmap| map.steady.iter().map(|texel| f64::from(texel.max_element())).sum::<f64>();
+    let brightness = |map: &finish::Lightmap| {
+        map.steady.iter().map(|texel| f64::from(texel.max_element())).sum::<f64>()
+    };
     let mean_light = (maps.iter().map(brightness).sum::<f64>() / texels.max(1) as f64) as f32;
     let raw = atlas::write(stage, &charts, &chart_of, &maps, grid);
     options.progress.iter().for_each(|progress| progress.report(1.0));
     let wanted_texel_size = Some(stage.texel_size).filter(|&wanted| wanted != texel_size);
     let warnings = stage.paints.iter().flat_map(|paint| paint.warnings.clone()).collect();
-    (raw, Baked { lamps: lamps.len(), texel_size, wanted_texel_size, texels, mean_light, bytes: 0, warnings })
+    (
+        raw,
+        Baked {
+            lamps: lamps.len(),
+            texel_size,
+            wanted_texel_size,
+            texels,
+            mean_light,
+            bytes: 0,
+            warnings,
+        },
+    )
 }
 
 /// With the finest texels, from those that are wanted, whose memory fits. Also returns their size.

@@ -43,15 +43,37 @@ fn open_points(stage: &Stage<'_>, mut spacing: f32, most: usize) -> Points {
         }
         // Levels are built on round numbers, and a point in the plane of a wall has no side.
         let origin = low.midpoint(high) - (counts - 1.0) * spacing / 2.0 + spacing * 0.037;
-        let (counts, grid) = (counts.as_uvec3(), Grid { origin: origin.into(), spacing, counts: counts.as_uvec3().into() });
-        let unravel = |number: u32, counts: UVec3| UVec3::new(number % counts.x, number / counts.x % counts.y, number / counts.x / counts.y);
-        let brick = |number: u32| {
-            let steps = (0..64).map(|within| unravel(number, (counts + 3) / 4) * 4 + unravel(within, UVec3::splat(4)));
-            let points = steps.filter(|step| step.cmplt(counts).all());
-            let points = points.map(|step| (step.x + counts.x * (step.y + counts.y * step.z), origin + step.as_vec3() * spacing));
-            Some(points.filter(|point| !stage.is_buried(point.1, ModelId::WORLD)).collect::<Vec<_>>()).filter(|open| !open.is_empty())
+        let (counts, grid) = (
+            counts.as_uvec3(),
+            Grid { origin: origin.into(), spacing, counts: counts.as_uvec3().into() },
+        );
+        let unravel = |number: u32, counts: UVec3| {
+            UVec3::new(
+                number % counts.x,
+                number / counts.x % counts.y,
+                number / counts.x / counts.y,
+            )
         };
-        let bricks: Vec<_> = (0..((counts + 3) / 4).element_product()).into_par_iter().filter_map(brick).collect();
+        let brick = |number: u32| {
+            let steps = (0..64).map(|within| {
+                unravel(number, (counts + 3) / 4) * 4 + unravel(within, UVec3::splat(4))
+            });
+            let points = steps.filter(|step| step.cmplt(counts).all());
+            let points = points.map(|step| {
+                (
+                    step.x + counts.x * (step.y + counts.y * step.z),
+                    origin + step.as_vec3() * spacing,
+                )
+            });
+            Some(
+                points
+                    .filter(|point| !stage.is_buried(point.1, ModelId::WORLD))
+                    .collect::<Vec<_>>(),
+            )
+            .filter(|open| !open.is_empty())
+        };
+        let bricks: Vec<_> =
+            (0..((counts + 3) / 4).element_product()).into_par_iter().filter_map(brick).collect();
         match bricks.iter().map(Vec::len).sum::<usize>() {
             count if count <= most => return Points { grid, bricks },
             count => spacing *= (count as f32 / most as f32).cbrt() * 1.02,
@@ -66,41 +88,77 @@ pub fn bake(
     (charts, indirect): (&[Chart], &Indirect),
     (texel_size, texels): (f32, usize),
 ) -> (Grid, Vec<Probe>) {
-    let Points { grid, bricks } = open_points(stage, LEAST_SPACING * texel_size, (texels / TEXELS_FOR_EACH).max(FEW));
+    let Points { grid, bricks } =
+        open_points(stage, LEAST_SPACING * texel_size, (texels / TEXELS_FOR_EACH).max(FEW));
     let (lighting, cells) = (stage.lighting, Cells::new(charts));
     let sphere = sphere(if lighting.tone.exponent == 1.0 { 128 } else { 24 });
     let gathered = |point: Vec3| {
         let mut cube = [Vec3::from(lighting.ambient); 6];
         for (way, weights) in sphere.iter().filter(|_| !indirect.cells.is_empty()) {
-            let (seen, _) = cells.look(tracer, [point, *way], [1.01 * stage.diagonal, lighting.bounce.near], ModelId::WORLD);
-            cube.iter_mut().zip(weights).for_each(|(side, weight)| *side += seen.light(&indirect.cells) * *weight);
+            let (seen, _) = cells.look(
+                tracer,
+                [point, *way],
+                [1.01 * stage.diagonal, lighting.bounce.near],
+                ModelId::WORLD,
+            );
+            cube.iter_mut()
+                .zip(weights)
+                .for_each(|(side, weight)| *side += seen.light(&indirect.cells) * *weight);
         }
         cube
     };
     let of_brick = |brick: &Vec<(u32, Vec3)>| {
         let points: Vec<_> = brick.iter().map(|point| [point.1; 2]).collect();
         let clusters = points.iter().map(|point| stage.level.cluster_at(point[0].into())).collect();
-        let near = sight.lamps_in(clusters, [points[0][0] - 4.0 * grid.spacing, points[0][0] + 4.0 * grid.spacing], lamps);
+        let near = sight.lamps_in(
+            clusters,
+            [points[0][0] - 4.0 * grid.spacing, points[0][0] + 4.0 * grid.spacing],
+            lamps,
+        );
         let dark = || vec![[Passes::default(); 6]; points.len()];
         let mut styles = BTreeMap::from([(0, dark())]);
-        shine(stage, tracer, &near, (&points, ModelId::WORLD), |_, _, _| 1.0, |lamp, lit| {
-            let cubes = styles.entry(lamp.sum.style).or_insert_with(dark);
-            for (ray, way, strength) in lit {
-                for (side, normal) in cubes[ray].iter_mut().zip(WAYS) {
-                    lamp.sum.pass.add(&mut side[lamp.sum.pass as usize], lamp.colour * strength * lamp.landing(way.dot(normal)));
+        shine(
+            stage,
+            tracer,
+            &near,
+            (&points, ModelId::WORLD),
+            |_, _, _| 1.0,
+            |lamp, lit| {
+                let cubes = styles.entry(lamp.sum.style).or_insert_with(dark);
+                for (ray, way, strength) in lit {
+                    for (side, normal) in cubes[ray].iter_mut().zip(WAYS) {
+                        lamp.sum.pass.add(
+                            &mut side[lamp.sum.pass as usize],
+                            lamp.colour * strength * lamp.landing(way.dot(normal)),
+                        );
+                    }
                 }
-            }
-        });
+            },
+        );
         let mut probes = Vec::new();
         for (ray, &(point, position)) in brick.iter().enumerate() {
             let (added, least) = (gathered(position), lighting.minimum.into());
-            let sums: [_; 6] = std::array::from_fn(|side| combine(styles[&0][ray][side], 1.0, added[side], least));
+            let sums: [_; 6] =
+                std::array::from_fn(|side| combine(styles[&0][ray][side], 1.0, added[side], least));
             let steady = sums.map(|sum| to_linear(lighting, sum));
             for (&style, cubes) in &styles {
-                let with = |side: usize| to_linear(lighting, sums[side] + combine(cubes[ray][side], 1.0, Vec3::ZERO, Vec3::ZERO));
-                let light = if style == 0 { steady } else { std::array::from_fn(|side| with(side) - steady[side]) };
+                let with = |side: usize| {
+                    to_linear(
+                        lighting,
+                        sums[side] + combine(cubes[ray][side], 1.0, Vec3::ZERO, Vec3::ZERO),
+                    )
+                };
+                let light = if style == 0 {
+                    steady
+                } else {
+                    std::array::from_fn(|side| with(side) - steady[side])
+                };
                 if style == 0 || light.iter().any(|side| side.max_element() > FAINT) {
-                    probes.push(Probe { point, style: style.into(), light: light.map(|side| Rgb9e5::from_linear(side.into()).0) });
+                    probes.push(Probe {
+                        point,
+                        style: style.into(),
+                        light: light.map(|side| Rgb9e5::from_linear(side.into()).0),
+                    });
                 }
             }
         }
@@ -119,5 +177,7 @@ fn sphere(half: usize) -> Vec<(Vec3, [f32; 6])> {
     });
     let ways: Vec<_> = upper.flat_map(|way| [way, -way]).collect();
     let totals = WAYS.map(|side| ways.iter().map(|way| way.dot(side).max(0.0)).sum::<f32>());
-    ways.into_iter().map(|way| (way, std::array::from_fn(|side| way.dot(WAYS[side]).max(0.0) / totals[side]))).collect()
+    ways.into_iter()
+        .map(|way| (way, std::array::from_fn(|side| way.dot(WAYS[side]).max(0.0) / totals[side])))
+        .collect()
 }

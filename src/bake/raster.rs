@@ -39,7 +39,8 @@ pub fn nearest_on(corners: [Vec2; 3], point: Vec2) -> (Vec3, f32) {
     let mut nearest = (Vec3::X, f32::INFINITY);
     for (from, to) in [(0, 1), (1, 2), (2, 0)] {
         let edge = spokes[to] - spokes[from];
-        let along = (-spokes[from].dot(edge) / edge.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let along = (-spokes[from].dot(edge) / edge.length_squared().max(f32::MIN_POSITIVE))
+            .clamp(0.0, 1.0);
         let distance = (spokes[from] + edge * along).length_squared();
         if distance < nearest.1 {
             nearest = (Vec3::AXES[from] * (1.0 - along) + Vec3::AXES[to] * along, distance);

@@ -69,32 +69,78 @@ pub struct Joint {
 
 impl<'a> Stage<'a> {
     pub fn new(scene: &'a Scene, compiled: &'a CompiledLevel, options: &Options<'_>) -> Self {
-        static USUAL: std::sync::LazyLock<SurfaceLighting> = std::sync::LazyLock::new(SurfaceLighting::default);
+        static USUAL: std::sync::LazyLock<SurfaceLighting> =
+            std::sync::LazyLock::new(SurfaceLighting::default);
         let (level, lighting) = (&compiled.level, &scene.lighting);
-        let undrawn = Face { kind: FaceKind::Undrawn, polygon: 0, model: ModelId::WORLD, material: None, lighting: &USUAL, normal: Vec3::Z, area: 0.0 };
+        let undrawn = Face {
+            kind: FaceKind::Undrawn,
+            polygon: 0,
+            model: ModelId::WORLD,
+            material: None,
+            lighting: &USUAL,
+            normal: Vec3::Z,
+            area: 0.0,
+        };
         let mut faces = vec![undrawn; level.triangles().len()];
         for (model, record) in (0..).map(ModelId).zip(level.models()) {
-            for index in record.polygons.range().filter(|&index| level.polygons()[index].is_drawn()) {
-                let (polygon, own) = (&level.polygons()[index], compiled.scene_materials.get(index).copied().flatten());
-                let lighting = own.and_then(|id| scene.materials.get(id.index())).map_or(&*USUAL, |one| &one.lighting);
+            for index in record.polygons.range().filter(|&index| level.polygons()[index].is_drawn())
+            {
+                let (polygon, own) = (
+                    &level.polygons()[index],
+                    compiled.scene_materials.get(index).copied().flatten(),
+                );
+                let lighting = own
+                    .and_then(|id| scene.materials.get(id.index()))
+                    .map_or(&*USUAL, |one| &one.lighting);
                 let material = polygon.material_id();
-                let is_sky = material.and_then(|id| level.material(id)).is_some_and(|one| one.flags.is_sky());
+                let is_sky = material
+                    .and_then(|id| level.material(id))
+                    .is_some_and(|one| one.flags.is_sky());
                 let kind = if is_sky { FaceKind::Sky } else { FaceKind::Lit };
                 for triangle in polygon.triangles.range() {
-                    let [a, b, c] = level.as_raw().positions(&level.triangles()[triangle]).map(crate::vector::dvec3);
+                    let [a, b, c] = level
+                        .as_raw()
+                        .positions(&level.triangles()[triangle])
+                        .map(crate::vector::dvec3);
                     let across = (b - a).cross(c - a);
-                    let (normal, area) = (across.normalize_or(glam::DVec3::Z).as_vec3(), (across.length() / 2.0) as f32);
-                    faces[triangle] = Face { kind, polygon: index as u32, model, material, lighting, normal, area };
+                    let (normal, area) = (
+                        across.normalize_or(glam::DVec3::Z).as_vec3(),
+                        (across.length() / 2.0) as f32,
+                    );
+                    faces[triangle] = Face {
+                        kind,
+                        polygon: index as u32,
+                        model,
+                        material,
+                        lighting,
+                        normal,
+                        area,
+                    };
                 }
             }
         }
-        let bounds = level.models().iter().map(|model| model.bounds).reduce(Bounds::union).unwrap_or_default();
+        let bounds = level
+            .models()
+            .iter()
+            .map(|model| model.bounds)
+            .reduce(Bounds::union)
+            .unwrap_or_default();
         let [low, high] = [bounds.min, bounds.max].map(Vec3::from);
         let margin = 8.0 * f32::EPSILON * low.abs().max(high.abs()).max_element().max(1e-20);
         let lit = || faces.iter().filter(|face| face.kind == FaceKind::Lit);
-        let suiting = || ((lit().map(|face| f64::from(face.area)).sum::<f64>() / USUAL_TEXELS).log2() / 2.0).round().exp2() as f32;
-        let fine = lighting.texel_size.filter(|size| size.is_normal() && *size > 0.0).unwrap_or_else(suiting).max(64.0 * margin);
-        let area = lit().map(|face| f64::from(face.area) / f64::from(face.texel_scale(fine)).powi(2)).sum();
+        let suiting = || {
+            ((lit().map(|face| f64::from(face.area)).sum::<f64>() / USUAL_TEXELS).log2() / 2.0)
+                .round()
+                .exp2() as f32
+        };
+        let fine = lighting
+            .texel_size
+            .filter(|size| size.is_normal() && *size > 0.0)
+            .unwrap_or_else(suiting)
+            .max(64.0 * margin);
+        let area = lit()
+            .map(|face| f64::from(face.area) / f64::from(face.texel_scale(fine)).powi(2))
+            .sum();
         let is_fast = options.quality == Quality::Fast;
         let bounces = if is_fast { 0 } else { lighting.bounce.count };
         Self {
@@ -135,13 +181,18 @@ impl<'a> Stage<'a> {
     }
 
     pub fn paint_of(&self, triangle: u32) -> &Paint {
-        self.faces[triangle as usize].material.map_or(&Paint::PLAIN, |id| &self.paints[id.index()])
+        static PLAIN: Paint = Paint::PLAIN;
+        self.faces[triangle as usize].material.map_or(&PLAIN, |id| &self.paints[id.index()])
     }
 
     /// The texture coordinates at a point that is in or near a triangle's plane.
     pub fn uv_at(&self, triangle: u32, point: Vec3) -> Vec2 {
-        let ([a, b, c], normal) = (self.corners(triangle).map(|corner| corner - point), self.faces[triangle as usize].normal);
-        let weights = Vec3::new(normal.dot(b.cross(c)), normal.dot(c.cross(a)), normal.dot(a.cross(b)));
+        let ([a, b, c], normal) = (
+            self.corners(triangle).map(|corner| corner - point),
+            self.faces[triangle as usize].normal,
+        );
+        let weights =
+            Vec3::new(normal.dot(b.cross(c)), normal.dot(c.cross(a)), normal.dot(a.cross(b)));
         let [a, b, c] = self.vertices(triangle).map(|vertex| Vec2::from(vertex.uv));
         (a * weights.x + b * weights.y + c * weights.z) / weights.element_sum()
     }
@@ -153,13 +204,20 @@ impl<'a> Stage<'a> {
 
     /// Whether a point is in those, or in the solid of a model.
     pub fn is_buried(&self, point: Vec3, model: ModelId) -> bool {
-        let own = || self.level.collider(model).is_some_and(|own| own.with_mask(ContentFlags::SOLID).blocks(point.into()));
+        let own = || {
+            self.level
+                .collider(model)
+                .is_some_and(|own| own.with_mask(ContentFlags::SOLID).blocks(point.into()))
+        };
         self.opaque().blocks(point.into()) || model != ModelId::WORLD && own()
     }
 }
 
 impl Face<'_> {
     fn texel_scale(&self, usual: f32) -> f32 {
-        self.lighting.texel_size.filter(|size| *size > 0.0).map_or(1.0, |size| (size / usual).clamp(1.0 / 64.0, 64.0))
+        self.lighting
+            .texel_size
+            .filter(|size| *size > 0.0)
+            .map_or(1.0, |size| (size / usual).clamp(1.0 / 64.0, 64.0))
     }
 }

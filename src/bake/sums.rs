@@ -33,12 +33,20 @@ impl Pass {
 
 /// `clean` is the share of light that dirt leaves. `added` and `least` are for the steady light.
 #[inline]
-pub fn combine([plain, dirty, floor, negative]: Passes, clean: f32, added: Vec3, least: Vec3) -> Vec3 {
+pub fn combine(
+    [plain, dirty, floor, negative]: Passes,
+    clean: f32,
+    added: Vec3,
+    least: Vec3,
+) -> Vec3 {
     ((plain + dirty * clean + added).max(floor).max(least) - negative).max(Vec3::ZERO)
 }
 
 #[inline]
-pub fn to_linear(&Lighting { tone: Tone { ceiling, exponent, gain }, .. }: &Lighting, sum: Vec3) -> Vec3 {
+pub fn to_linear(
+    &Lighting { tone: Tone { ceiling, exponent, gain }, .. }: &Lighting,
+    sum: Vec3,
+) -> Vec3 {
     let sum = sum.min(Vec3::MAX);
     let dimmed = sum * (ceiling / sum.max_element()).min(1.0);
     let light = match exponent {

@@ -13,7 +13,8 @@ use super::tracer::Tracer;
 use crate::bvh::{Packet, RAYS};
 
 /// The neighbours that a texel keeps a flag for. The other four keep theirs for it.
-pub const ONWARD: [IVec2; 4] = [IVec2::new(1, 0), IVec2::new(0, 1), IVec2::new(1, 1), IVec2::new(-1, 1)];
+pub const ONWARD: [IVec2; 4] =
+    [IVec2::new(1, 0), IVec2::new(0, 1), IVec2::new(1, 1), IVec2::new(-1, 1)];
 
 #[derive(Clone, Copy, Default)]
 pub struct Texel {
@@ -44,14 +45,17 @@ impl Texel {
 }
 
 /// Rectangles of up to 64 texels that cover a chart, each as the indices of its texels.
-pub fn tiles(chart: &Chart) -> impl IndexedParallelIterator<Item = impl Iterator<Item = usize> + Clone> {
+pub fn tiles(
+    chart: &Chart,
+) -> impl IndexedParallelIterator<Item = impl Iterator<Item = usize> + Clone> {
     let rows = chart.size.y.min(8);
     let side = IVec2::new(RAYS as i32 / rows, rows);
     let counts = (chart.size + side - 1) / side;
     (0..counts.element_product()).into_par_iter().with_min_len(4).map(move |tile| {
         let low = IVec2::new(tile % counts.x, tile / counts.x) * side;
         let high = (low + side).min(chart.size);
-        (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| chart.index(IVec2::new(x, y))))
+        (low.y..high.y)
+            .flat_map(move |y| (low.x..high.x).map(move |x| chart.index(IVec2::new(x, y))))
     })
 }
 
@@ -68,70 +72,124 @@ pub fn place(stage: &Stage<'_>, tracer: &Tracer<'_>, chart: &Chart, number: u32)
             }
         });
     }
-    let settle = |(index, &(triangle, weights, distance)): (usize, &(u32, Vec3, f32))| match distance.is_finite() {
-        true => settle(stage, tracer, chart, chart.texel(index), triangle, weights, distance == 0.0),
-        false => Texel::default(),
-    };
+    let settle =
+        |(index, &(triangle, weights, distance)): (usize, &(u32, Vec3, f32))| match distance
+            .is_finite()
+        {
+            true => {
+                settle(stage, tracer, chart, chart.texel(index), triangle, weights, distance == 0.0)
+            }
+            false => Texel::default(),
+        };
     let mut texels: Vec<_> = nearest.par_iter().with_min_len(256).enumerate().map(settle).collect();
-    let walled: Vec<_> = tiles(chart).flat_map_iter(|tile| walls_in(stage, tracer, (chart, number), &texels, tile)).collect();
+    let walled: Vec<_> = tiles(chart)
+        .flat_map_iter(|tile| walls_in(stage, tracer, (chart, number), &texels, tile))
+        .collect();
     walled.into_iter().for_each(|(index, way)| texels[index].walls |= 1 << way);
     texels
 }
 
-fn settle(stage: &Stage<'_>, tracer: &Tracer<'_>, chart: &Chart, texel: IVec2, triangle: u32, weights: Vec3, is_inside: bool) -> Texel {
+fn settle(
+    stage: &Stage<'_>,
+    tracer: &Tracer<'_>,
+    chart: &Chart,
+    texel: IVec2,
+    triangle: u32,
+    weights: Vec3,
+    is_inside: bool,
+) -> Texel {
     let (face, corners) = (&stage.faces[triangle as usize], stage.corners(triangle));
-    let smooth = blend(stage.vertices(triangle).map(|vertex| vertex.normal.into()), weights).normalize_or_zero();
+    let smooth = blend(stage.vertices(triangle).map(|vertex| vertex.normal.into()), weights)
+        .normalize_or_zero();
     let normal = if smooth.dot(face.normal) > 0.1 { smooth } else { face.normal };
     let (on_surface, lift) = (blend(corners, weights), face.normal * stage.lift);
     let lit = |point: Vec3, state| Texel { point, normal, triangle, state, walls: 0 };
     let is_open = |point: Vec3| !stage.is_buried(point, face.model);
     // On an edge it would be in the plane of the wall that stands there, so it goes in a little.
     let to_middle = (corners[0] + corners[1] + corners[2]) / 3.0 - on_surface;
-    let inward = |distance: f32| on_surface + to_middle * (distance / to_middle.length()).min(1.0) + lift;
-    let lengths = Vec3::new(corners[1].distance(corners[2]), corners[2].distance(corners[0]), corners[0].distance(corners[1]));
+    let inward =
+        |distance: f32| on_surface + to_middle * (distance / to_middle.length()).min(1.0) + lift;
+    let lengths = Vec3::new(
+        corners[1].distance(corners[2]),
+        corners[2].distance(corners[0]),
+        corners[0].distance(corners[1]),
+    );
     let clearance = (weights * 2.0 * face.area / lengths).min_element();
     if clearance > stage.lift && is_open(on_surface + lift) {
         return lit(on_surface + lift, State::OnSurface);
     }
     let state = if is_inside { State::OnSurface } else { State::Beside };
-    let tries = [2.0 * stage.lift, 0.25 * chart.texel_size(), 0.5 * chart.texel_size(), chart.texel_size()];
-    let Some(inset) = tries.into_iter().map(inward).find(|&point| is_open(point)) else { return Texel::default() };
+    let tries =
+        [2.0 * stage.lift, 0.25 * chart.texel_size(), 0.5 * chart.texel_size(), chart.texel_size()];
+    let Some(inset) = tries.into_iter().map(inward).find(|&point| is_open(point)) else {
+        return Texel::default();
+    };
     // Where the surface goes on in its plane, the texel stays put, and so has the light of its twin there.
     let own = on_surface + lift + chart.step(texel.as_vec2() - chart.place(on_surface));
     let (way, length) = (own - inset).normalize_and_length();
-    let is_reached = || length > 0.0 && is_open(own) && tracer.cast(inset, way, length + stage.lift, face.model).is_none();
+    let is_reached = || {
+        length > 0.0
+            && is_open(own)
+            && tracer.cast(inset, way, length + stage.lift, face.model).is_none()
+    };
     lit(if (chart.is_flat || is_inside) && is_reached() { own } else { inset }, state)
 }
 
 /// Each texel of a tile that a wall parts from a neighbour, with which of `ONWARD` that is.
-fn walls_in(stage: &Stage<'_>, tracer: &Tracer<'_>, (chart, number): (&Chart, u32), texels: &[Texel], tile: impl Iterator<Item = usize> + Clone) -> Vec<(usize, usize)> {
-    let (model, mut walled, mut packet) = (stage.faces[chart.triangles[0] as usize].model, Vec::new(), Packet::default());
+fn walls_in(
+    stage: &Stage<'_>,
+    tracer: &Tracer<'_>,
+    (chart, number): (&Chart, u32),
+    texels: &[Texel],
+    tile: impl Iterator<Item = usize> + Clone,
+) -> Vec<(usize, usize)> {
+    let (model, mut walled, mut packet) =
+        (stage.faces[chart.triangles[0] as usize].model, Vec::new(), Packet::default());
     // Round a single piece, the texels beside it are on its own side of any wall already.
-    let counts = |texel: &Texel| texel.state == State::OnSurface || texel.is_lit() && !chart.is_one_piece;
+    let counts =
+        |texel: &Texel| texel.state == State::OnSurface || texel.is_lit() && !chart.is_one_piece;
     for (way, step) in ONWARD.into_iter().enumerate() {
         packet.active = 0;
         for (ray, index) in tile.clone().enumerate().filter(|&(_, index)| counts(&texels[index])) {
-            let next = Some(chart.texel(index) + step).filter(|&next| chart.has(next)).map(|next| &texels[chart.index(next)]);
+            let next = Some(chart.texel(index) + step)
+                .filter(|&next| chart.has(next))
+                .map(|next| &texels[chart.index(next)]);
             if let Some(next) = next.filter(|next| counts(next)) {
-                packet.set(ray, texels[index].point.into(), (next.point - texels[index].point).into());
+                packet.set(
+                    ray,
+                    texels[index].point.into(),
+                    (next.point - texels[index].point).into(),
+                );
             }
         }
         let before = packet.active;
         tracer.keep_unwalled(&mut packet, model, number);
         let blocked = before & !packet.active;
         if blocked != 0 {
-            walled.extend(tile.clone().enumerate().filter(|(ray, _)| blocked >> ray & 1 == 1).map(|(_, index)| (index, way)));
+            walled.extend(
+                tile.clone()
+                    .enumerate()
+                    .filter(|(ray, _)| blocked >> ray & 1 == 1)
+                    .map(|(_, index)| (index, way)),
+            );
         }
     }
     walled
 }
 
 /// The lit texels round one that no wall parts it from, or with `are_walled` those that one does.
-pub fn neighbours(chart: &Chart, texels: &[Texel], index: usize, are_walled: bool) -> impl Iterator<Item = usize> {
+pub fn neighbours(
+    chart: &Chart,
+    texels: &[Texel],
+    index: usize,
+    are_walled: bool,
+) -> impl Iterator<Item = usize> {
     let here = chart.texel(index);
     (0..8).filter_map(move |way| {
         let other = here + ONWARD[way % 4] * if way < 4 { 1 } else { -1 };
-        let other = chart.has(other).then(|| chart.index(other)).filter(|&other| texels[other].is_lit())?;
-        ((texels[if way < 4 { index } else { other }].walls >> (way % 4) & 1 == 1) == are_walled).then_some(other)
+        let other =
+            chart.has(other).then(|| chart.index(other)).filter(|&other| texels[other].is_lit())?;
+        ((texels[if way < 4 { index } else { other }].walls >> (way % 4) & 1 == 1) == are_walled)
+            .then_some(other)
     })
 }

@@ -72,13 +72,22 @@ impl<'a> Tracer<'a> {
             if mask == 0 || paint.is_clear && mask != SKY {
                 continue;
             }
-            if !paint.has_holes() && chart_of[triangles.clone()].iter().all(|&other| other == chart) {
-                visit_quads_of(stage.level.as_raw(), polygon, stage.bounds, |quad| push(quad, mask, chart, None, face.model));
+            if !paint.has_holes() && chart_of[triangles.clone()].iter().all(|&other| other == chart)
+            {
+                visit_quads_of(stage.level.as_raw(), polygon, stage.bounds, |quad| {
+                    push(quad, mask, chart, None, face.model)
+                });
                 continue;
             }
             for triangle in triangles.map(|index| index as u32) {
                 let [a, b, c] = stage.corners(triangle).map(Into::into);
-                push([a, b, c, c], mask, chart_of[triangle as usize], paint.has_holes().then_some(triangle), face.model);
+                push(
+                    [a, b, c, c],
+                    mask,
+                    chart_of[triangle as usize],
+                    paint.has_holes().then_some(triangle),
+                    face.model,
+                );
             }
         }
         for [a, b, c] in undrawn_solid(stage) {
@@ -94,29 +103,53 @@ impl<'a> Tracer<'a> {
     }
 
     fn is_hole(&self, blocker: &Blocker, point: Vec3) -> bool {
-        blocker.cut_out.is_some_and(|triangle| self.stage.paint_of(triangle).is_hole(self.stage.uv_at(triangle, point)))
+        blocker.cut_out.is_some_and(|triangle| {
+            self.stage.paint_of(triangle).is_hole(self.stage.uv_at(triangle, point))
+        })
     }
 
     /// Takes out the segments that are in shadow. They start at a model.
     pub fn shade(&self, packet: &mut Packet, model: ModelId) {
-        let facet_of = |&index: &u32| self.blocker_for(index, model).map(|one| (&one.facet, one.cut_out.is_some()));
-        let is_hole = |&index: &u32, point: [f32; 3]| self.is_hole(&self.blockers[index as usize], point.into());
-        self.bvh.trace_packet(packet, (mask_for(model), self.stage.margin, Reach::Blocked), facet_of, is_hole);
+        let facet_of = |&index: &u32| {
+            self.blocker_for(index, model).map(|one| (&one.facet, one.cut_out.is_some()))
+        };
+        let is_hole = |&index: &u32, point: [f32; 3]| {
+            self.is_hole(&self.blockers[index as usize], point.into())
+        };
+        self.bvh.trace_packet(
+            packet,
+            (mask_for(model), self.stage.margin, Reach::Blocked),
+            facet_of,
+            is_hole,
+        );
     }
 
     /// Takes out those that meet a wall: what casts a whole shadow, and is not the chart that they are on.
     pub fn keep_unwalled(&self, packet: &mut Packet, model: ModelId, chart: u32) {
         let facet_of = |&index: &u32| {
-            let wall = self.blocker_for(index, model).filter(|one| one.cut_out.is_none() && one.chart != chart);
+            let wall = self
+                .blocker_for(index, model)
+                .filter(|one| one.cut_out.is_none() && one.chart != chart);
             wall.map(|one| (&one.facet, false))
         };
-        self.bvh.trace_packet(packet, (mask_for(model), self.stage.margin, Reach::Blocked), facet_of, |_, _| false);
+        self.bvh.trace_packet(
+            packet,
+            (mask_for(model), self.stage.margin, Reach::Blocked),
+            facet_of,
+            |_, _| false,
+        );
     }
 
     /// Ends each segment at the first face of sky. If a sun needs one, those with none are taken out.
     pub fn end_at_sky(&self, packet: &mut Packet) {
-        let (before, facet_of) = (packet.active, |&index: &u32| Some((&self.blockers[index as usize].facet, false)));
-        self.bvh.trace_packet(packet, (SKY, self.stage.margin, Reach::Nearest), facet_of, |_, _| false);
+        let (before, facet_of) =
+            (packet.active, |&index: &u32| Some((&self.blockers[index as usize].facet, false)));
+        self.bvh.trace_packet(
+            packet,
+            (SKY, self.stage.margin, Reach::Nearest),
+            facet_of,
+            |_, _| false,
+        );
         if !self.stage.lighting.suns_need_sky {
             packet.active = before;
         }
@@ -124,9 +157,22 @@ impl<'a> Tracer<'a> {
 
     /// The first thing within `reach` along a unit direction, which may be the sky.
     #[inline]
-    pub fn cast(&self, start: Vec3, direction: Vec3, reach: f32, model: ModelId) -> Option<RayHit<'_>> {
+    pub fn cast(
+        &self,
+        start: Vec3,
+        direction: Vec3,
+        reach: f32,
+        model: ModelId,
+    ) -> Option<RayHit<'_>> {
         let (origin, motion, margin) = (start.into(), direction.into(), 2.0 * self.stage.margin);
-        let probe = Probe { origin, motion, until: reach, margin, mask: mask_for(model) | SKY, ..Probe::default() };
+        let probe = Probe {
+            origin,
+            motion,
+            until: reach,
+            margin,
+            mask: mask_for(model) | SKY,
+            ..Probe::default()
+        };
         let (mut nearest, mut until) = (None, reach);
         self.bvh.along_ray(
             &probe,
@@ -136,8 +182,13 @@ impl<'a> Tracer<'a> {
                     let closing = -direction.dot(blocker.facet.normal().into());
                     let distance = blocker.facet.height(origin) / closing;
                     let point = start + direction * distance;
-                    if distance > 0.0 && distance < until && (is_through || blocker.facet.holds(point.into())) && !self.is_hole(blocker, point) {
-                        (nearest, until) = (Some(RayHit { distance, blocker, is_front: closing > 0.0 }), distance);
+                    if distance > 0.0
+                        && distance < until
+                        && (is_through || blocker.facet.holds(point.into()))
+                        && !self.is_hole(blocker, point)
+                    {
+                        (nearest, until) =
+                            (Some(RayHit { distance, blocker, is_front: closing > 0.0 }), distance);
                     }
                 }
                 Onward::Continue(until)
@@ -150,10 +201,16 @@ impl<'a> Tracer<'a> {
 /// The surface of the world's solid where nothing is drawn on it, if that casts shadows.
 fn undrawn_solid(stage: &Stage<'_>) -> Vec<[[f32; 3]; 3]> {
     let solid = stage.level.world().with_mask(ContentFlags::SOLID);
-    let mut triangles = stage.lighting.solid_casts_shadows.then(|| solid.blocking_triangles().ok()).flatten().unwrap_or_default();
+    let mut triangles = stage
+        .lighting
+        .solid_casts_shadows
+        .then(|| solid.blocking_triangles().ok())
+        .flatten()
+        .unwrap_or_default();
     triangles.retain(|corners| {
         let [a, b, c] = corners.map(Vec3::from);
-        let (centre, outward) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize_or_zero() * stage.lift);
+        let (centre, outward) =
+            ((a + b + c) / 3.0, (b - a).cross(c - a).normalize_or_zero() * stage.lift);
         let hit = stage.opaque().cast_ray((centre + outward).into(), (centre - outward).into());
         hit.is_some_and(|hit| !hit.start_solid && hit.polygon.is_none())
     });

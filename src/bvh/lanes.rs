@@ -72,7 +72,6 @@ impl Slabs {
         }
         slabs
     }
-
 }
 
 impl BoxTest for Slabs {

@@ -47,7 +47,8 @@ impl Facet {
         let corners @ [a, b, c, d] = quad.map(widen);
         let plane = |normal: Vector, point: Vector, margin: f32| {
             let [x, y, z] = normal.map(|part| part / dot(normal, normal).sqrt());
-            let plane = [x, y, z, f64::from(margin) - dot([x, y, z], point)].map(|part| part as f32);
+            let plane =
+                [x, y, z, f64::from(margin) - dot([x, y, z], point)].map(|part| part as f32);
             plane.iter().all(|part| part.is_finite()).then_some(plane)
         };
         let normal = cross(sub(c, a), sub(d, b));
@@ -103,7 +104,9 @@ impl Packet {
 
     #[inline(always)]
     fn point(&self, ray: usize, time: f32) -> [f32; 3] {
-        let at = |axis: usize| self.starts[axis].as_flattened()[ray] + self.motions[axis].as_flattened()[ray] * time;
+        let at = |axis: usize| {
+            self.starts[axis].as_flattened()[ray] + self.motions[axis].as_flattened()[ray] * time
+        };
         [at(0), at(1), at(2)]
     }
 }
@@ -117,16 +120,25 @@ impl Shaft {
     fn new<S: Simd>(simd: S, packet: &Packet, margin: f32) -> Self {
         let mut sides = [[(0.0, 0.0); 2]; 3];
         for (axis, sides) in sides.iter_mut().enumerate() {
-            let [mut lows, mut highs] = [f32::MAX, f32::MIN].map(|far| [f32x8::splat(simd, far); 2]);
+            let [mut lows, mut highs] =
+                [f32::MAX, f32::MIN].map(|far| [f32x8::splat(simd, far); 2]);
             for group in 0..RAYS / WIDTH {
-                let is_there = fearless_simd::mask32x8::from_bitmask(simd, packet.active >> (WIDTH * group) & 0xFF);
+                let is_there = fearless_simd::mask32x8::from_bitmask(
+                    simd,
+                    packet.active >> (WIDTH * group) & 0xFF,
+                );
                 let start = load(simd, &packet.starts[axis][group]);
-                for (end, at) in [start, start + load(simd, &packet.motions[axis][group])].into_iter().enumerate() {
+                for (end, at) in [start, start + load(simd, &packet.motions[axis][group])]
+                    .into_iter()
+                    .enumerate()
+                {
                     lows[end] = is_there.select(lows[end].min(at), lows[end]);
                     highs[end] = is_there.select(highs[end].max(at), highs[end]);
                 }
             }
-            let side = |from: f32, to: f32| (from, 1.0 / (to - from).abs().max(LEAST_SPEED).copysign(to - from));
+            let side = |from: f32, to: f32| {
+                (from, 1.0 / (to - from).abs().max(LEAST_SPEED).copysign(to - from))
+            };
             *sides = [
                 side(highs[0].reduce_max() + margin, highs[1].reduce_max() + margin),
                 side(lows[0].reduce_min() - margin, lows[1].reduce_min() - margin),
@@ -204,7 +216,11 @@ impl<T> Bvh<T> {
         if reach == Reach::Nearest {
             packet.active = stopped;
             for motions in &mut packet.motions {
-                motions.as_flattened_mut().iter_mut().zip(ends.as_flattened()).for_each(|(part, end)| *part *= end);
+                motions
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(ends.as_flattened())
+                    .for_each(|(part, end)| *part *= end);
             }
         }
     }
@@ -212,18 +228,27 @@ impl<T> Bvh<T> {
 
 /// Of the `live` segments of a group, those that go through a facet before their `ends`, and when.
 #[inline(always)]
-fn pierce<S: Simd>(simd: S, packet: &Packet, group: usize, live: u64, ends: &Lanes, facet: &Facet) -> Option<(u64, Lanes)> {
+fn pierce<S: Simd>(
+    simd: S,
+    packet: &Packet,
+    group: usize,
+    live: u64,
+    ends: &Lanes,
+    facet: &Facet,
+) -> Option<(u64, Lanes)> {
     if live == 0 {
         return None;
     }
-    let (start, motion) = (group_of(simd, &packet.starts, group), group_of(simd, &packet.motions, group));
+    let (start, motion) =
+        (group_of(simd, &packet.starts, group), group_of(simd, &packet.motions, group));
     let time = (along(&facet.plane, start) + facet.plane[3]) / -along(&facet.plane, motion);
     // A segment that lies in the plane has a NaN, which fails every comparison.
     let mut hits = time.simd_gt(0.0) & time.simd_lt(load(simd, ends));
     if hits.to_bitmask() & live == 0 {
         return None;
     }
-    let point = [start[0] + motion[0] * time, start[1] + motion[1] * time, start[2] + motion[2] * time];
+    let point =
+        [start[0] + motion[0] * time, start[1] + motion[1] * time, start[2] + motion[2] * time];
     for edge in &facet.edges {
         hits &= along(edge, point).simd_ge(-edge[3]);
     }

@@ -230,13 +230,18 @@ const OF_MATERIAL_KEYS: &[(Rule, Option<&str>)] = &[
 ];
 
 const OF_LIGHT: &[(Rule, Option<&str>)] = &[
-    (Rule::RecordCount, Some("There are as many triangles as the level has, and at most one grid.")),
+    (
+        Rule::RecordCount,
+        Some("There are as many triangles as the level has, and at most one grid."),
+    ),
     (Rule::RangeBounds, None),
     (Rule::RangeOrder, None),
     (Rule::BlobAlignment, None),
     (
         Rule::IndexRange,
-        Some("Each corner of a triangle is the index of a light vertex, and each light vertex has that of a vertex of the level."),
+        Some(
+            "Each corner of a triangle is the index of a light vertex, and each light vertex has that of a vertex of the level.",
+        ),
     ),
     (Rule::LightIndex, None),
     (Rule::LightRange, None),
@@ -271,7 +276,7 @@ impl Rule {
             ExtensionKind::Images => OF_IMAGES,
             ExtensionKind::Colours => OF_COLOURS,
             ExtensionKind::MaterialKeys => OF_MATERIAL_KEYS,
-ExtensionKind::Light => OF_LIGHT,
+            ExtensionKind::Light => OF_LIGHT,
         };
         OF_EXTENSIONS.iter().chain(own).copied().map(worded)
     }

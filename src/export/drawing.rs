@@ -6,8 +6,8 @@ use std::{borrow::Cow, ops::Range};
 use crate::UpAxis;
 use crate::format::colours::Colour;
 use crate::format::v2::MaterialFlags;
-use crate::format::{Bounds, MaterialId, PolygonId, Vertex};
-use crate::level::LookRef;
+use crate::format::{Bounds, MaterialId, PolygonId, TriangleId, Vertex};
+use crate::level::{Light, LookRef};
 use crate::query::Hit;
 use crate::vector::dvec3;
 
@@ -27,6 +27,16 @@ pub trait Drawing {
     /// What gives the colours at the corners of a polygon's nth triangle. None if all are white.
     fn colours(&self) -> Option<impl Fn(PolygonId, usize) -> [Colour; 3]> {
         None::<fn(PolygonId, usize) -> [Colour; 3]>
+    }
+
+    /// Its baked light. One that is refused counts as absent.
+    fn light(&self) -> Option<Light<'_>> {
+        None
+    }
+
+    /// Where a polygon's triangles start in that.
+    fn first_triangle(&self, _: PolygonId) -> TriangleId {
+        TriangleId(0)
     }
 
     fn corners(&self, polygon: PolygonId) -> impl Iterator<Item = [f32; 3]> + Clone {
@@ -87,6 +97,8 @@ pub struct Object {
     pub polygons: Range<usize>,
     /// In the level's axes. The polygons are stored where they stand, and not from here.
     pub origin: [f32; 3],
+    /// As `KHR_lights_punctual` has it.
+    pub lamp: Option<serde_json::Value>,
     /// What else glTF says of its node.
     pub node: serde_json::Map<String, serde_json::Value>,
 }

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::drawing::{Appearance, Drawing, Object, Subject};
 use super::v2::colours_of_triangles;
-use crate::format::{Bounds, MaterialId, ModelId, PolygonId, Vertex, colours::Colour};
+use crate::format::{Bounds, MaterialId, ModelId, PolygonId, TriangleId, Vertex, colours::Colour};
+use crate::level::Light;
 use crate::query::Hit;
 use crate::vector::dvec3;
 use crate::{Level, UpAxis};
@@ -15,11 +16,13 @@ pub struct FlatFaces<'l> {
     level: &'l Level<'l>,
     /// In the order of their polygons, each with its triangles.
     faces: Vec<(PolygonId, Range<usize>)>,
+    is_lit: bool,
 }
 
 impl<'l> FlatFaces<'l> {
-    /// Triangles in one plane need not share a mapping, so if it `is_textured` each is a face.
-    pub fn of(level: &'l Level<'l>, is_textured: bool) -> Self {
+    /// Triangles in one plane need not share a mapping, so if it `is_textured` or `is_lit` each is a face.
+    pub fn of(level: &'l Level<'l>, is_textured: bool, is_lit: bool) -> Self {
+        let is_textured = is_textured || is_lit;
         let (mut faces, slack) = (
             Vec::<(_, Range<usize>)>::new(),
             level.bounds().map_or(0.0, |bounds| bounds.tolerance() / 16.0),
@@ -42,7 +45,7 @@ impl<'l> FlatFaces<'l> {
                 }
             }
         }
-        Self { level, faces }
+        Self { level, faces, is_lit }
     }
 
     pub fn polygon_of(&self, face: PolygonId) -> PolygonId {
@@ -77,6 +80,14 @@ impl Drawing for FlatFaces<'_> {
 
     fn bounds(&self) -> Option<Bounds> {
         self.level.bounds()
+    }
+
+    fn light(&self) -> Option<Light<'_>> {
+        Drawing::light(self.level).filter(|_| self.is_lit)
+    }
+
+    fn first_triangle(&self, face: PolygonId) -> TriangleId {
+        TriangleId(self.faces[face.index()].1.start as u32)
     }
 
     fn colours(&self) -> Option<impl Fn(PolygonId, usize) -> [Colour; 3]> {

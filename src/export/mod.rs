@@ -21,6 +21,7 @@ mod drawing;
 mod flat_faces;
 mod glb;
 mod image_paths;
+mod lamps;
 mod mtl;
 mod nodes;
 mod obj;
@@ -36,7 +37,7 @@ mod v2;
 mod write;
 
 pub use image_paths::image_paths;
-pub use options::{Input, Options};
+pub use options::{Input, Options, Shading};
 pub use picture::{Picture, RenderError, View};
 pub use signature::FileKind;
 pub use write::{write_glb, write_mtl, write_obj};

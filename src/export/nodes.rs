@@ -1,10 +1,11 @@
 //! A level's entities and models, as the nodes of a scene.
 
 use glam::{Quat, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value, json};
 
 use super::drawing::{Object, with_y_up};
+use super::lamps;
 use crate::format::ModelId;
 use crate::level::{EntityRef, Facing};
 use crate::{Level, UpAxis};
@@ -21,6 +22,10 @@ pub fn objects(level: &Level<'_>, up: UpAxis) -> Vec<Object> {
     owners.extend(unowned.map(|(model, _)| (None, Some(ModelId(model)))));
     owners.sort_by_key(|owner| owner.1 != Some(ModelId::WORLD));
 
+    let named = level.entities().filter_map(|entity| {
+        Some((entity.value("targetname")?, Vec3::from(entity.vector("origin")?)))
+    });
+    let targets: FxHashMap<_, _> = named.collect();
     let mut taken = FxHashSet::default();
     let object = |(number, (entity, model))| {
         let mut name = name(entity, model);
@@ -30,7 +35,10 @@ pub fn objects(level: &Level<'_>, up: UpAxis) -> Vec<Object> {
         let mut object = Object { name: Some(name), ..Object::default() };
         match (model, entity) {
             (Some(model), _) => place_model(&mut object, level, model, up),
-            (None, Some(entity)) => place_point(&mut object, entity, up),
+            (None, Some(entity)) => {
+                place_point(&mut object, entity, up);
+                add_lamp(&mut object, lamps::of(entity, |name| targets.get(name).copied()), up);
+            }
             (None, None) => {}
         }
         let extras: Map<_, _> = entity
@@ -76,6 +84,17 @@ fn place_point(object: &mut Object, entity: EntityRef<'_>, up: UpAxis) {
     if let Some(Facing { forward, right, up: top }) = Facing::of(entity, up) {
         let [x, y, ahead] = [right, top, forward].map(|axis| Vec3::from(with_y_up(axis, up)));
         let rotation = Quat::from_rotation_axes(x, y, -ahead).normalize();
+        object.node.insert("rotation".into(), json!(rotation.to_array().map(|part| part + 0.0)));
+    }
+}
+
+/// A lamp shines along its node's -Z.
+fn add_lamp(object: &mut Object, lamp: Option<(Value, Option<Vec3>)>, up: UpAxis) {
+    let Some((lamp, way)) = lamp else { return };
+    object.lamp = Some(lamp);
+    if let Some(way) = way {
+        let rotation =
+            Quat::from_rotation_arc(Vec3::NEG_Z, with_y_up(way.into(), up).into()).normalize();
         object.node.insert("rotation".into(), json!(rotation.to_array().map(|part| part + 0.0)));
     }
 }

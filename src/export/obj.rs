@@ -24,7 +24,7 @@ pub fn write(level: &impl Drawing, up: UpAxis, library: &str, out: impl Write) -
     let mut has_material = false;
     let objects = level.objects(up);
     let of_objects = objects.iter().flat_map(|object| {
-        primitives(level, object, up)
+        primitives(level, None, object, up)
             .into_iter()
             .enumerate()
             .map(|(index, primitive)| (object.name.as_ref().filter(|_| index == 0), primitive))

@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 
+use crate::level::{Light, StyleValues};
 use crate::textures::{ImageSearch, Images};
 use crate::{Level, Map, UpAxis};
 
@@ -43,9 +44,31 @@ pub struct Options {
     pub image_folder: Option<String>,
     /// An [overview](super::View::Overview) keeps the roofs on.
     pub no_cutaway: bool,
+    /// What a picture does with a level's baked light.
+    pub light: Shading,
+    /// The value of each light style, in a picture and in the lightmaps of a `.glb`. By default they
+    /// are as at the time 0.
+    pub styles: Option<StyleValues>,
+}
+
+/// What a picture does with a level's baked light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shading {
+    /// It lights the surfaces, as in a game.
+    #[default]
+    Lit,
+    /// Every surface is mid grey, so that the light shows alone. A light of 1 is the byte 128.
+    LightOnly,
+    /// It is left out.
+    Plain,
 }
 
 impl Options {
+    pub(super) fn styles(&self, light: &Light<'_>) -> StyleValues {
+        self.styles.clone().unwrap_or_else(|| light.styles_at(0.0))
+    }
+
     pub(super) fn images(&self, input: Input<'_>) -> Cow<'_, Images> {
         match input {
             // With no path to read, the search cannot fail.

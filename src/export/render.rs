@@ -2,7 +2,7 @@
 
 use super::drawing::Drawing;
 use super::flat_faces::FlatFaces;
-use super::options::{Input, Options};
+use super::options::{Input, Options, Shading};
 use super::picture::{Picture, RenderError, View, is_textured};
 use crate::query::{Tree, VisibleSet};
 use crate::{Level, UpAxis};
@@ -56,7 +56,11 @@ impl Picture {
             return Self::floor_plan(level, height, options, up, size);
         }
         let images = &options.images(level.into());
-        let faces = FlatFaces::of(level, is_textured(level, images));
+        let faces = FlatFaces::of(
+            level,
+            is_textured(level, images),
+            options.light != Shading::Plain && Drawing::light(level).is_some(),
+        );
         let is_seen: Option<Vec<_>> = options.pvs.map(|eye| {
             let is_seen = seen_from(eye, level);
             faces.polygons().map(|face| is_seen[faces.polygon_of(face).index()]).collect()

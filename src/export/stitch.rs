@@ -21,6 +21,8 @@ pub struct Triangle {
     /// White where there are T-junctions, as version 1 has no colours.
     pub colours: [Colour; 3],
     pub material: Option<MaterialId>,
+    /// Its page of lightmaps, and its corners there. Version 1 has none either.
+    pub lightmap: Option<(usize, [[f32; 2]; 3])>,
 }
 
 struct Stitcher {

@@ -2,8 +2,8 @@
 
 use super::drawing::{Appearance, Drawing, Object};
 use super::nodes;
-use crate::format::{Bounds, MaterialId, PolygonId, Vertex, colours::Colour};
-use crate::level::MaterialRef;
+use crate::format::{Bounds, MaterialId, PolygonId, TriangleId, Vertex, colours::Colour};
+use crate::level::{Light, MaterialRef};
 use crate::{Level, UpAxis};
 
 impl Drawing for Level<'_> {
@@ -44,6 +44,14 @@ impl Drawing for Level<'_> {
 
     fn bounds(&self) -> Option<Bounds> {
         self.bounds()
+    }
+
+    fn light(&self) -> Option<Light<'_>> {
+        self.light().ok().flatten()
+    }
+
+    fn first_triangle(&self, polygon: PolygonId) -> TriangleId {
+        TriangleId(self.polygons()[polygon.index()].triangles.start)
     }
 
     fn colours(&self) -> Option<impl Fn(PolygonId, usize) -> [Colour; 3]> {

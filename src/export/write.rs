@@ -6,7 +6,8 @@ use super::options::{Input, Options};
 use super::{glb, image_paths, mtl, obj};
 
 /// Writes the drawn polygons as binary glTF: a mesh for each model that has any, with a primitive
-/// for each material, and the images. Each entity is a named node, with its keys as `extras`.
+/// for each material, the images and the lightmaps. Each entity is a named node, with its keys as
+/// `extras`, and with its lamp if it is a light.
 ///
 /// # Errors
 /// The writer's error, an image that can no longer be read, or a model past the 4 GiB of a `.glb`.
@@ -17,8 +18,10 @@ pub fn write_glb<'a>(
 ) -> io::Result<()> {
     let input = input.into();
     match input {
-        Input::Map(map) => glb::write(map, options.up(input), &options.images(input), out),
-        Input::Level(level) => glb::write(level, options.up(input), &options.images(input), out),
+        Input::Map(map) => glb::write(map, options, options.up(input), &options.images(input), out),
+        Input::Level(level) => {
+            glb::write(level, options, options.up(input), &options.images(input), out)
+        }
     }
 }
 

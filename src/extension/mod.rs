@@ -64,7 +64,7 @@ pub(crate) fn add_faults(level: &RawLevel<'_>, placement: &Placement, faults: &m
             ExtensionKind::Images => check::<RawImages<'_>>,
             ExtensionKind::Colours => check::<RawColours<'_>>,
             ExtensionKind::MaterialKeys => check::<RawMaterialKeys<'_>>,
-ExtensionKind::Light => check::<RawLight<'_>>,
+            ExtensionKind::Light => check::<RawLight<'_>>,
         }(level.blob(blob), level);
         let base = placement.bytes(Lump::Bytes).start + u64::from(blob.start);
         faults.extend(own.into_iter().map(|fault| fault.within(kind, base)));

@@ -16,8 +16,8 @@ mod content_flags;
 mod directory;
 pub mod images;
 mod index;
-mod lump;
 pub mod light;
+mod lump;
 pub mod material_keys;
 pub(crate) mod table;
 pub(crate) mod v1;
@@ -76,7 +76,7 @@ impl ExtensionKind {
             Self::Images => &images::TABLE,
             Self::Colours => &colours::TABLE,
             Self::MaterialKeys => &material_keys::TABLE,
-Self::Light => &light::TABLE,
+            Self::Light => &light::TABLE,
         }
     }
 }

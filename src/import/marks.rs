@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::class::Class;
 use super::images::ImageLoader;
-use super::materials::{Materials, SourceMaterial};
+use super::materials::{LightingId, Materials, SourceMaterial};
 use super::names::{has_suffix, lower_case, matches_pattern};
 use super::side_files::SideFiles;
 use super::surface::{Surface, TextureKind};
@@ -14,6 +14,7 @@ use super::{ImportError, Imported, Omission, Options};
 use crate::encoding::decode;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId};
+use crate::scene::lighting::SurfaceLighting;
 use crate::scene::{Body, Mesh, Place, Triangle, Warning};
 
 /// Those of Godot, and `nocol`, which Godot has no need of.
@@ -79,6 +80,7 @@ pub struct Marks<'a> {
     pub images: ImageLoader,
     pub omissions: BTreeSet<Omission>,
     of_materials: Vec<Option<Mark>>,
+    of_liquids: LightingId,
     /// For each rule of `treat`.
     is_matched: Vec<bool>,
     bearers: Vec<Bearer>,
@@ -87,10 +89,12 @@ pub struct Marks<'a> {
 impl<'a> Marks<'a> {
     pub fn new(options: &'a Options, side_files: &'a SideFiles<'a>, images: ImageLoader) -> Self {
         let is_matched = vec![false; options.treat.len()];
+        let mut materials = Materials::default();
         Self {
             options,
             side_files,
-            materials: Materials::default(),
+            of_liquids: materials.add_lighting(SurfaceLighting::default().of_liquid()),
+            materials,
             images,
             omissions: BTreeSet::new(),
             of_materials: Vec::new(),
@@ -244,7 +248,8 @@ impl<'a> Marks<'a> {
         match makeup.contents {
             _ if !makeup.is_drawn => material,
             liquid if liquid.intersects(ContentFlags::LIQUID) => {
-                Some(self.materials.variant(material, |flags| flags.and_two_sided(true)))
+                let id = self.materials.variant(material, |flags| flags.and_two_sided(true));
+                Some(self.materials.with_lighting(id, self.of_liquids))
             }
             sky if sky.intersects(ContentFlags::SKY) => {
                 Some(self.materials.variant(material, |flags| flags.and_sky(true)))
@@ -273,7 +278,8 @@ impl<'a> Marks<'a> {
         imported.marked = self.special();
         let unmatched = self.options.treat.iter().zip(self.is_matched).filter(|pair| !pair.1);
         imported.unmatched_patterns = unmatched.map(|(rule, _)| rule.0.clone()).collect();
-        (imported.scene.materials, imported.omissions) = (self.materials.list, self.omissions);
+        imported.omissions = self.omissions;
+        self.materials.hand_over(&mut imported.scene);
         self.images.finish(&[], imported)
     }
 }

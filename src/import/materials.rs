@@ -5,14 +5,23 @@ use rustc_hash::FxHashMap;
 use super::images::{ImageLoader, Maps};
 use crate::format::MaterialId;
 use crate::format::v2::{MaterialFlags, Opacity};
-use crate::scene::{Look, Material, Pair, Place};
+use crate::scene::lighting::SurfaceLighting;
+use crate::scene::{Look, Material, Pair, Place, Scene};
 
 /// Each material that is added stays its own record.
 #[derive(Default)]
 pub struct Materials {
     pub list: Vec<Material>,
     variants: FxHashMap<(Option<MaterialId>, MaterialFlags), MaterialId>,
+    lightings: Vec<SurfaceLighting>,
+    /// By how they are printed, as floats have no hash.
+    lighting_ids: FxHashMap<String, LightingId>,
+    /// The copy of a material for each way in which it is lit, but the default.
+    lit: FxHashMap<(MaterialId, LightingId), MaterialId>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LightingId(usize);
 
 #[derive(Default)]
 pub struct SourceMaterial<'a> {
@@ -92,6 +101,42 @@ impl Materials {
             self.list.push(Material { flags, variant_of, ..original });
             MaterialId(self.list.len() as u32 - 1)
         })
+    }
+
+    pub fn add_lighting(&mut self, lighting: SurfaceLighting) -> LightingId {
+        *self.lighting_ids.entry(format!("{lighting:?}")).or_insert_with(|| {
+            self.lightings.push(lighting);
+            LightingId(self.lightings.len() - 1)
+        })
+    }
+
+    /// The same material, lit in another way.
+    pub fn with_lighting(&mut self, of: MaterialId, id: LightingId) -> MaterialId {
+        let (original, lighting) = (&self.list[of.index()], &self.lightings[id.0]);
+        if original.lighting == *lighting {
+            return of;
+        }
+        *self.lit.entry((of, id)).or_insert_with(|| {
+            let original = self.list[of.index()].clone();
+            let variant_of = original.variant_of.or(Some(of));
+            self.list.push(Material { lighting: lighting.clone(), variant_of, ..original });
+            MaterialId(self.list.len() as u32 - 1)
+        })
+    }
+
+    /// Gives a scene its materials. Each copy that is only lit differently goes straight after its
+    /// original, so that they are stored as one.
+    pub fn hand_over(self, scene: &mut Scene) {
+        let mut originals: Vec<_> = (0..self.list.len()).collect();
+        self.lit.iter().for_each(|((of, _), copy)| originals[copy.index()] = of.index());
+        let mut list: Vec<_> = self.list.into_iter().enumerate().collect();
+        list.sort_by_key(|&(old, _)| originals[old]);
+        let mut ids = vec![MaterialId(0); list.len()];
+        (0..).zip(&list).for_each(|(new, &(old, _))| ids[old] = MaterialId(new));
+        scene.materials = list.into_iter().map(|(_, material)| material).collect();
+        if !self.lit.is_empty() {
+            scene.material_ids_mut().for_each(|id| *id = ids[id.index()]);
+        }
     }
 
     /// A copy of a material, with other keys.

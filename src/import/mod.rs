@@ -15,6 +15,7 @@
 mod class;
 mod gltf;
 mod images;
+mod light;
 mod map;
 mod marks;
 mod materials;
@@ -29,15 +30,17 @@ mod text;
 mod tiling;
 mod transform;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use light::LightSummary;
 pub use map::{Dialect, Game};
 pub use omission::Omission;
 pub use surface::TextureKind;
 
-use crate::scene::{Entity, MAX_TRIANGLES, Place, Scene, Warning};
+use crate::scene::{Entity, MAX_TRIANGLES, Pair, Place, Scene, Warning};
 use crate::textures::{ImageError, ImageSearch, catalog::Catalog};
 use crate::{ContentFlags, UpAxis, Version, files, keys};
 
@@ -136,6 +139,9 @@ pub struct Options {
     pub palette: Option<PathBuf>,
     /// Which images are read whole.
     pub images: StoredImages,
+    /// Keys and values for the world, in place of any that the source has with the same key. The
+    /// settings of its light are such keys.
+    pub world_pairs: Vec<Pair>,
 }
 
 /// A source that has been read.
@@ -151,6 +157,8 @@ pub struct Imported {
     pub format: Format,
     /// More about a `.map`.
     pub map: Option<MapSummary>,
+    /// More about its light.
+    pub light: LightSummary,
     /// In a source of meshes, what [`MapSummary::special_textures`] is in a `.map`: the names of the
     /// nodes, objects and materials whose marks are other than solid and drawn. An entity's class
     /// comes before a mark, as it does before a texture.
@@ -262,6 +270,7 @@ fn read(
         warnings: Vec::new(),
         format,
         map: None,
+        light: LightSummary::default(),
         marked: BTreeMap::new(),
         unmatched_patterns: Vec::new(),
         unmatched_classes: options.include_classes.clone(),
@@ -275,7 +284,14 @@ fn read(
         let images = ImageLoader::new(options.images, &search, catalog, search.folder.clone())?;
         let mut marks = Marks::new(options, &side_files, images);
         imported.scene = read(bytes, &mut marks, &mut imported.warnings)?;
-        marks.finish(imported)
+        marks.finish(imported)?;
+        let summary = RefCell::default();
+        imported.scene.set_world_pairs(&options.world_pairs);
+        light::read(&mut imported.scene, None, &summary);
+        // Its emission alone would leave it darker than its maker saw it.
+        imported.scene.lighting.emission_is_light = !imported.omissions.contains(&Omission::Lamps);
+        imported.light = summary.into_inner();
+        Ok(())
     };
     match format {
         Format::Map => map::read(bytes, options, &search, &mut imported),

@@ -14,8 +14,10 @@ pub enum Omission {
     Rigs,
     /// Cameras, apart from their nodes.
     Cameras,
-    /// The colour and the power of lamps.
+    /// The lamps of a 3DS or of Doom 3, which are not read.
     Lamps,
+    /// In version 1, the light that version 2 bakes.
+    Light,
     /// Images that are inside the source, in version 1 or when none is to be stored.
     EmbeddedImages,
     /// In version 1, images other than the base colour's, such as normal maps.
@@ -48,7 +50,7 @@ pub enum Omission {
     OtherScenes,
     /// The files that entities such as `misc_model` and `misc_external_map` name.
     Props,
-    /// `_phong`.
+    /// In version 1, `_phong`.
     SmoothShading,
     /// The keys of groups and detail, whose brushes are merged into the world.
     GroupKeys,
@@ -61,6 +63,7 @@ impl fmt::Display for Omission {
             Self::Rigs => "skins and morph targets",
             Self::Cameras => "cameras",
             Self::Lamps => "the colour and power of lamps",
+            Self::Light => "light",
             Self::EmbeddedImages => "embedded images",
             Self::OtherMaps => "images other than the base colour",
             Self::UnusedMaps => "further images, such as occlusion",
@@ -104,6 +107,7 @@ impl Omission {
                 Self::SurfaceProperties,
                 any(&|it| it.keys.iter().any(|pair| !pair.0.eq_ignore_ascii_case(b"treat"))),
             ),
+            (Self::Light, scene.lighting.has_lamps()),
             (Self::VertexColours, colours.any(|&colour| colour != Colour::WHITE)),
         ])
     }
@@ -111,11 +115,19 @@ impl Omission {
     /// Whether version 2 stores it, by default.
     pub fn is_in_version_2(self) -> bool {
         use Omission::{
-            EmbeddedImages, Emission, OtherMaps, Shading, SurfaceProperties, VertexColours,
+            EmbeddedImages, Emission, Light, OtherMaps, Shading, SmoothShading, SurfaceProperties,
+            VertexColours,
         };
         matches!(
             self,
-            EmbeddedImages | OtherMaps | Emission | Shading | SurfaceProperties | VertexColours
+            EmbeddedImages
+                | OtherMaps
+                | Emission
+                | Light
+                | Shading
+                | SmoothShading
+                | SurfaceProperties
+                | VertexColours
         )
     }
 

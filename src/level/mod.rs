@@ -10,7 +10,10 @@ mod material;
 #[cfg(feature = "prepare")]
 pub(crate) mod prepared;
 
-pub use crate::extension::{AmbientCube, ImageRef, Light, LookRef, Looks, MaterialKeys, PageRef, Rectangle, StyleValues, TextureRef, VertexColours};
+pub use crate::extension::{
+    AmbientCube, ImageRef, Light, LookRef, Looks, MaterialKeys, PageRef, Rectangle, StyleValues,
+    TextureRef, VertexColours,
+};
 pub use draw_call::DrawCall;
 pub use entity::EntityRef;
 #[cfg(feature = "query")]

@@ -66,6 +66,15 @@ impl Entity {
         self.model.get_or_insert_with(|| Model { origin, ..Model::default() })
     }
 
+    /// Changes the value that counts, or adds one.
+    #[cfg(feature = "import")]
+    pub(crate) fn set(&mut self, key: &str, value: String) {
+        match self.pairs.iter_mut().rfind(|pair| pair.0.eq_ignore_ascii_case(key.as_bytes())) {
+            Some(pair) => pair.1 = value.into(),
+            None => self.pairs.push((key.into(), value.into())),
+        }
+    }
+
     /// Its `classname`, in lower case.
     pub(crate) fn class(&self) -> String {
         crate::encoding::decode(self.value("classname").unwrap_or_default()).trim().to_lowercase()

@@ -70,6 +70,43 @@ impl Scene {
         self.meshes.iter().chain(models.flat_map(|model| &model.meshes))
     }
 
+    /// Every place that names a material.
+    #[cfg(feature = "import")]
+    pub(crate) fn material_ids_mut(&mut self) -> impl Iterator<Item = &mut MaterialId> {
+        let models = self.entities.iter_mut().flat_map(|entity| &mut entity.model);
+        let parts = models
+            .map(|model| (&mut model.brushes, &mut model.meshes))
+            .chain([(&mut self.brushes, &mut self.meshes)]);
+        let of_faces = parts.flat_map(|(brushes, meshes)| {
+            let texturings = brushes
+                .iter_mut()
+                .flat_map(|brush| &mut brush.sides)
+                .flat_map(|side| &mut side.texturing);
+            let triangles = meshes.iter_mut().flat_map(|mesh| &mut mesh.triangles);
+            texturings.map(|one| &mut one.material).chain(triangles.map(|one| &mut one.material))
+        });
+        of_faces.chain(self.materials.iter_mut().map(|material| &mut material.variant_of)).flatten()
+    }
+
+    /// Each takes the place of any that the world has with its key.
+    #[cfg(feature = "import")]
+    pub(crate) fn set_world_pairs(&mut self, pairs: &[Pair]) {
+        for pair in pairs {
+            self.world_pairs.retain(|own| !own.0.eq_ignore_ascii_case(&pair.0));
+            self.world_pairs.push(pair.clone());
+        }
+    }
+
+    /// Whether it has anything that gives light.
+    pub fn has_light(&self) -> bool {
+        self.lighting.has_lamps()
+            || self.materials.iter().any(|material| {
+                let emits = self.lighting.emission_is_light && !material.look.is_full_bright;
+                !material.lighting.glows.is_empty()
+                    || emits && material.look.factors.emission != [0.0; 3]
+            })
+    }
+
     /// Each entity at which a player appears, with its number and its origin.
     pub(crate) fn player_starts(&self) -> impl Iterator<Item = (usize, [f32; 3])> {
         let starts = self.entities.iter().enumerate().filter(|entity| entity.1.is_player_start());

@@ -18,6 +18,32 @@ pub struct Shader {
     pub is_two_sided: bool,
     /// Whether its first stage tests alpha, or blends.
     pub opacity: Opacity,
+    pub light: ShaderLight,
+}
+
+/// The light that a shader gives.
+#[derive(Default)]
+pub struct ShaderLight {
+    pub surface: f32,
+    pub sky: f32,
+    pub colour: Option<[f32; 3]>,
+    /// Each is red, green and blue, its brightness, and in degrees its yaw, its height and its spread.
+    pub suns: Vec<[f32; 7]>,
+}
+
+impl ShaderLight {
+    /// Takes the numbers that follow a directive.
+    fn read(&mut self, directive: &str, numbers: &[f32]) {
+        match (directive, numbers) {
+            ("surfacelight", &[level, ..]) => self.surface = level,
+            ("skylight", &[level, ..]) => self.sky = level,
+            ("lightrgb", &[r, g, b, ..]) => self.colour = Some([r, g, b]),
+            ("sun" | "sunext", &[r, g, b, level, yaw, pitch, ref rest @ ..]) => {
+                self.suns.push([r, g, b, level, yaw, pitch, rest.first().copied().unwrap_or(0.0)]);
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Shader {
@@ -73,6 +99,14 @@ pub fn parse(script: &[u8], shaders: &mut FxHashMap<String, Shader>) -> Option<S
             ("skyparms", 1) => shader.add_parameter(Some("sky".into())),
             ("qer_editorimage", 1) => shader.editor_image = argument().and_then(image_name),
             ("q3map_lightimage", 1) => shader.light_image = argument().and_then(image_name),
+            (_, 1) if word.starts_with("q3map_") => {
+                let number =
+                    |word: &str| word.parse().ok().filter(|number: &f32| number.is_finite());
+                let numbers = std::iter::from_fn(|| {
+                    words.next_if(|word| number(word).is_some()).and_then(number)
+                });
+                shader.light.read(&word["q3map_".len()..], &numbers.collect::<Vec<_>>());
+            }
             ("cull", 1) => {
                 shader.is_two_sided =
                     matches!(argument().as_deref(), Some("none" | "disable" | "twosided"));

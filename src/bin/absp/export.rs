@@ -8,7 +8,7 @@ use crate::files::{self, Stored};
 use crate::images;
 use crate::output::{Force, Kind, Output};
 
-/// Write a level as a .glb with its images and entities, or as an .obj with its .mtl and its images
+/// Write a level as a .glb with its images, light and entities, or as an .obj with its .mtl and its images
 #[derive(clap::Args)]
 #[command(after_help = "Models are written with Y up. With --up y, coordinates stay as they are.
 
@@ -65,7 +65,10 @@ pub fn run(Args { file: input, output, force, up, images }: &Args) -> Result<(),
     let bytes = files::read(input)?;
     let (stored, mut options) = (files::load(input, &bytes)?, options(*up));
     if let Stored::V2(level) = &stored {
-        images::warn_of_refused(input, [level.vertex_colours().err(), level.material_keys().err()]);
+        images::warn_of_refused(
+            input,
+            [level.vertex_colours().err(), level.material_keys().err(), level.light().err()],
+        );
     }
     if is_glb {
         options.images = match &stored {

@@ -23,7 +23,8 @@ struct Facet {
 pub fn smooth(mesh: &mut IndexedMesh, materials: &[Material]) {
     let mut smooth = Vec::new();
     for polygon in &mesh.polygons {
-        let degrees = polygon.material_id().map_or(0.0, |id| materials[id.index()].lighting.smooth_angle);
+        let degrees =
+            polygon.material_id().map_or(0.0, |id| materials[id.index()].lighting.smooth_angle);
         let triangles = polygon.triangles.range().filter(|_| degrees > 0.0);
         smooth.extend(triangles.map(|triangle| (triangle, degrees.min(180.0).to_radians().cos())));
     }
@@ -33,14 +34,23 @@ pub fn smooth(mesh: &mut IndexedMesh, materials: &[Material]) {
     let place = |vertex: &Vertex| vertex.position.map(|at| (at + 0.0).to_bits());
     let mut facets = FxHashMap::<_, SmallVec<[Facet; 4]>>::default();
     for &(triangle, least_cosine) in &smooth {
-        let corners = mesh.triangles[triangle].corners.map(|corner| &mesh.vertices[corner as usize]);
+        let corners =
+            mesh.triangles[triangle].corners.map(|corner| &mesh.vertices[corner as usize]);
         for (slot, vertex) in corners.into_iter().enumerate() {
-            let spoke = |step: usize| Vec3::from(corners[(slot + step) % 3].position) - Vec3::from(vertex.position);
+            let spoke = |step: usize| {
+                Vec3::from(corners[(slot + step) % 3].position) - Vec3::from(vertex.position)
+            };
             let weight = spoke(1).cross(spoke(2)).length().atan2(spoke(1).dot(spoke(2)));
-            let (normal, known) = (Vec3::from(vertex.normal), facets.entry(place(vertex)).or_default());
-            match known.iter().position(|facet| (facet.normal, facet.least_cosine) == (normal, least_cosine)) {
+            let (normal, known) =
+                (Vec3::from(vertex.normal), facets.entry(place(vertex)).or_default());
+            match known
+                .iter()
+                .position(|facet| (facet.normal, facet.least_cosine) == (normal, least_cosine))
+            {
                 Some(index) => known[index].weight += weight,
-                None if known.len() < MAX_NORMALS => known.push(Facet { normal, weight, least_cosine }),
+                None if known.len() < MAX_NORMALS => {
+                    known.push(Facet { normal, weight, least_cosine })
+                }
                 None => {}
             }
         }
@@ -55,8 +65,12 @@ pub fn smooth(mesh: &mut IndexedMesh, materials: &[Material]) {
             let (number, vertex) = (*corner as usize, flat[*corner as usize]);
             let own = Vec3::from(vertex.normal);
             let normal = limit.map_or(vertex.normal, |limit| {
-                let near = facets[&place(&vertex)].iter().filter(|facet| facet.normal.dot(own) >= limit.max(facet.least_cosine));
-                (near.map(|facet| facet.normal * facet.weight).sum::<Vec3>().normalize_or(own) + 0.0).into()
+                let near = facets[&place(&vertex)]
+                    .iter()
+                    .filter(|facet| facet.normal.dot(own) >= limit.max(facet.least_cosine));
+                (near.map(|facet| facet.normal * facet.weight).sum::<Vec3>().normalize_or(own)
+                    + 0.0)
+                    .into()
             });
             *corner = *numbers.entry((number, normal.map(f32::to_bits))).or_insert_with(|| {
                 if !std::mem::replace(&mut is_taken[number], true) {

@@ -19,6 +19,7 @@ use crate::{encoding::decode, srgb};
 const MAX_IMAGE_BYTES_IN_MEMORY: usize = 64 << 20;
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
 const NEAREST_MIPMAP_LINEAR: u32 = 9986;
 const REPEAT: u32 = 10497;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -131,21 +132,40 @@ impl<'a> Materials<'a> {
         }))
     }
 
+    /// Returns its texture's number.
+    pub fn add_lightmap(&mut self, name: &str, rgb: &[u8], size: [u32; 2]) -> io::Result<usize> {
+        self.textures.push(json!({"source": self.images.len(), "sampler": self.samplers.len()}));
+        // Mipmaps would blend charts that lie side by side.
+        self.samplers.push(json!({"wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE, "magFilter": LINEAR, "minFilter": LINEAR}));
+        self.add_file(name, |out| {
+            write_png(rgb, size, png::ColorType::Rgb, out).map(|()| "image/png")
+        })?;
+        Ok(self.textures.len() - 1)
+    }
+
     fn add_image(&mut self, image: &Image, name: &[u8]) -> io::Result<usize> {
         let next = self.images.len();
         let number = *self.image_numbers.entry(image).or_insert(next);
         if number == next {
-            let before = self.spool.stream_position()?;
-            let kind = write_image(image, &mut self.spool)?;
-            let (start, length) =
-                (self.geometry_length + before, self.spool.stream_position()? - before);
-            self.spool.write_all(&[0; 3][..(length.next_multiple_of(4) - length) as usize])?;
-            self.images.push(
-                json!({"name": decode(name), "mimeType": kind, "bufferView": self.views.len()}),
-            );
-            self.views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": length}));
+            self.add_file(&decode(name), |out| write_image(image, out))?;
         }
         Ok(number)
+    }
+
+    /// `write` returns the MIME type.
+    fn add_file(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut SpooledTempFile) -> io::Result<&'static str>,
+    ) -> io::Result<()> {
+        let before = self.spool.stream_position()?;
+        let kind = write(&mut self.spool)?;
+        let (start, length) =
+            (self.geometry_length + before, self.spool.stream_position()? - before);
+        self.spool.write_all(&[0; 3][..(length.next_multiple_of(4) - length) as usize])?;
+        self.images.push(json!({"name": name, "mimeType": kind, "bufferView": self.views.len()}));
+        self.views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": length}));
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Binary glTF.
 
+mod lightmaps;
 mod materials;
 
 use binrw::{BinWrite, io::NoSeek};
@@ -8,14 +9,17 @@ use serde_json::{Value, json};
 use std::io::{self, Cursor, Read, Seek, Write};
 use std::mem::offset_of;
 
+use super::Options;
 use super::drawing::{Drawing, with_y_up};
 use super::primitives::{Primitive, primitives};
 use super::signature::GENERATOR;
 use crate::UpAxis;
 use crate::format::{MaterialId, Vertex};
 use crate::textures::Images;
+use lightmaps::Uses;
 use materials::Materials;
 
+const LAMPS: &str = "KHR_lights_punctual";
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -36,13 +40,25 @@ struct ChunkHeader {
     kind: [u8; 4],
 }
 
-pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write) -> io::Result<()> {
+pub fn write(
+    level: &impl Drawing,
+    options: &Options,
+    up: UpAxis,
+    images: &Images,
+    out: impl Write,
+) -> io::Result<()> {
     let (mut buffer, mut nodes, mut meshes) = (Buffer::default(), Vec::new(), Vec::new());
+    let (light, appearances, mut lamps) = (level.light(), level.materials(), Vec::new());
+    let mut uses = Uses::new(appearances.len());
     for object in level.objects(up) {
-        let mut primitives = primitives(level, &object, up);
+        let mut primitives = primitives(level, light.as_ref(), &object, up);
         let mut node = Value::Object(object.node);
         if let Some(name) = &object.name {
             node["name"] = name.as_str().into();
+        }
+        if let Some(lamp) = object.lamp {
+            node["extensions"][LAMPS]["light"] = lamps.len().into();
+            lamps.push(lamp);
         }
         let origin = Vec3::from(with_y_up(object.origin, up));
         let from_origin = |vertex: &Vertex| Vec3::from(vertex.position) - origin;
@@ -54,7 +70,7 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
         }
         // glTF allows no empty array: not of a mesh's primitives, nor of a scene's nodes.
         if !primitives.is_empty() {
-            let primitives = primitives.iter().map(|primitive| buffer.add(primitive));
+            let primitives = primitives.iter().map(|primitive| buffer.add(primitive, &mut uses));
             let mut mesh = json!({"primitives": primitives.collect::<io::Result<Vec<_>>>()?});
             object.name.into_iter().for_each(|name| mesh["name"] = name.into());
             node["mesh"] = meshes.len().into();
@@ -64,12 +80,19 @@ pub fn write(level: &impl Drawing, up: UpAxis, images: &Images, out: impl Write)
     }
     let Buffer { binary, mut views, accessors } = buffer;
     let mut writer = Materials::new(images, binary.position(), &mut views);
-    let materials =
-        level.materials().into_iter().zip(0..).map(|(it, id)| writer.add(&it, MaterialId(id)));
-    let materials = materials.collect::<io::Result<_>>()?;
+    let materials = appearances.iter().zip(0..).map(|(it, id)| writer.add(it, MaterialId(id)));
+    let materials = materials.collect::<io::Result<Vec<_>>>()?;
+    let pages = light
+        .map(|light| lightmaps::add_pages(&light, &options.styles(&light), &mut writer))
+        .transpose()?;
+    let materials = uses.apply(&materials, &pages.unwrap_or_default());
+    writer.extensions.extend((!lamps.is_empty()).then_some(LAMPS));
     let Materials { images, textures, samplers, extensions, mut spool, .. } = writer;
     let scene = json!({"nodes": Vec::from_iter(0..nodes.len())});
     let mut root = json!({"asset": {"version": "2.0", "generator": GENERATOR}, "scene": 0, "scenes": [scene], "nodes": nodes});
+    if !lamps.is_empty() {
+        root["extensions"][LAMPS]["lights"] = lamps.into();
+    }
     let length = binary.position() + spool.stream_position()?;
     let buffers = Vec::from_iter((length > 0).then(|| json!({"byteLength": length})));
     let arrays = [
@@ -104,7 +127,8 @@ impl Buffer {
     /// Returns the primitive's JSON.
     fn add(
         &mut self,
-        Primitive { material, vertices, colours, indices }: &Primitive,
+        Primitive { material, vertices, colours, page, second_uvs, indices }: &Primitive,
+        uses: &mut Uses,
     ) -> io::Result<Value> {
         let Self { binary, views, accessors } = self;
         let start = binary.position();
@@ -136,8 +160,15 @@ impl Buffer {
             accessors.push(json!({"bufferView": views.len(), "componentType": UNSIGNED_SHORT, "normalized": true, "count": colours.len(), "type": "VEC4"}));
             views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": binary.position() - start, "target": ARRAY_BUFFER}));
         }
-        if let Some(material) = material {
-            primitive["material"] = material.0.into();
+        if !second_uvs.is_empty() {
+            let start = binary.position();
+            second_uvs.write_le(binary).map_err(io::Error::other)?;
+            primitive["attributes"]["TEXCOORD_1"] = accessors.len().into();
+            accessors.push(json!({"bufferView": views.len(), "componentType": FLOAT, "count": second_uvs.len(), "type": "VEC2"}));
+            views.push(json!({"buffer": 0, "byteOffset": start, "byteLength": binary.position() - start, "target": ARRAY_BUFFER}));
+        }
+        if let Some(number) = uses.number(*material, *page) {
+            primitive["material"] = number.into();
         }
         Ok(primitive)
     }

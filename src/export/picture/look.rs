@@ -83,18 +83,26 @@ impl Look {
             .collect()
     }
 
-    /// A `lit` colour with the emission. What passes white keeps its hue.
+    pub fn glows(&self) -> bool {
+        self.emission != Vec3::ZERO
+    }
+
+    /// A `lit` colour with the emission, both linear. A glow that passes white keeps its hue.
     pub fn with_emission(&self, lit: Vec3, spot: impl FnOnce() -> Spot) -> Vec3 {
-        if self.emission == Vec3::ZERO {
+        if !self.glows() {
             return lit;
         }
-        let linear = |colour: Vec3| colour.map(|channel| srgb::to_linear(channel.into()) as f32);
         let emission = self.emission
-            * self.glow.as_ref().map_or(Vec3::ONE, |glow| linear(glow.sample(spot()).truncate()));
-        let lit = linear(lit.min(Vec3::ONE));
+            * self.glow.as_ref().map_or(Vec3::ONE, |glow| decoded(glow.sample(spot()).truncate()));
+        let lit = lit.min(Vec3::ONE);
         let shown = if self.is_full_bright { lit.max(emission) } else { lit + emission };
-        encoded(shown / shown.max_element().max(1.0))
+        shown / shown.max_element().max(1.0)
     }
+}
+
+/// From sRGB to linear.
+pub fn decoded(colour: Vec3) -> Vec3 {
+    colour.map(|channel| srgb::to_linear(channel.into()) as f32)
 }
 
 /// From linear to sRGB.

@@ -103,7 +103,7 @@ impl Picture {
                 (frame(level, is_framed, &path, up, samples), inside)
             }
         };
-        let shader = Shader::new(level, &camera, images, up);
+        let shader = Shader::new(level, &camera, (images, options), up);
         let paint = |sets: &[Option<&[bool]>]| {
             paint_layers(subject, &shader, samples, |id| {
                 sets.iter().flatten().all(|set| set[id.index()])

@@ -4,13 +4,15 @@ use glam::{DMat3, DVec2, DVec3, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::camera::{Camera, compass};
-use super::look::{Look, Spot, encoded};
+use super::look::{Look, Spot, decoded, encoded};
 use super::raster::Canvas;
 use crate::UpAxis;
 use crate::export::drawing::Drawing;
+use crate::export::{Options, Shading};
 use crate::format::colours::Colour;
 use crate::format::v2::Opacity;
-use crate::format::{MaterialId, PolygonId};
+use crate::format::{MaterialId, PolygonId, TriangleId};
+use crate::level::{Light, StyleValues};
 use crate::textures::Images;
 use crate::vector::dvec3;
 
@@ -21,8 +23,9 @@ const LIGHT: [f64; 3] = [0.22, -0.48, 0.85];
 /// How dark a line is drawn where faces meet at more than this cosine, or one passes another.
 const OUTLINE: f32 = 0.55;
 const CREASE: f64 = 0.8;
-/// A level has no light maps, and its images are made to be lit brighter than they are.
+/// With no baked light, images need this, as they are made to be lit brighter than they are.
 const OVERBRIGHT: f32 = 1.25;
+const MID_GREY: Vec3 = Vec3::splat(128.0 / 255.0);
 /// The sky is a flattened dome, on which its image repeats this often from the zenith to the horizon.
 const SKY_FLATNESS: f64 = 3.0;
 const SKY_REPEATS: f64 = 3.0;
@@ -41,6 +44,14 @@ struct Paint {
     weights: DMat3,
 }
 
+/// A level's light, with each face's triangle and what takes a ray to the weights of its corners.
+struct Baked<'a> {
+    light: Light<'a>,
+    values: StyleValues,
+    triangles: Vec<(TriangleId, DMat3)>,
+    is_alone: bool,
+}
+
 /// Whether a picture shows surfaces as they look, in place of flat colours with outlines.
 pub fn is_textured(level: &impl Drawing, images: &Images) -> bool {
     !images.is_empty() || level.colours().is_some()
@@ -55,11 +66,17 @@ pub struct Shader<'a> {
     /// divided by the third. Empty unless it [is textured](is_textured).
     mappings: Vec<DMat3>,
     paints: FxHashMap<PolygonId, Paint>,
+    baked: Option<Baked<'a>>,
 }
 
 impl<'a> Shader<'a> {
-    /// If it [is textured](is_textured), each polygon must be one triangle.
-    pub fn new(level: &impl Drawing, camera: &'a Camera, images: &Images, up: UpAxis) -> Self {
+    /// If it [is textured](is_textured) or lit, each polygon must be one triangle.
+    pub fn new(
+        level: &'a impl Drawing,
+        camera: &'a Camera,
+        (images, options): (&Images, &Options),
+        up: UpAxis,
+    ) -> Self {
         let light =
             compass(up).into_iter().zip(LIGHT).map(|(axis, weight)| axis * weight).sum::<DVec3>();
         let face = |id: PolygonId| {
@@ -95,7 +112,13 @@ impl<'a> Shader<'a> {
                     .for_each(|material| is_painted[material.index()] = true);
             }
         }
-        let is_textured = is_textured(level, images);
+        let baked = level.light().map(|light| Baked {
+            values: options.styles(&light),
+            light,
+            triangles: level.polygons().map(|id| (level.first_triangle(id), weights(id))).collect(),
+            is_alone: options.light == Shading::LightOnly,
+        });
+        let is_textured = is_textured(level, images) || baked.is_some();
         Self {
             camera,
             up,
@@ -103,6 +126,7 @@ impl<'a> Shader<'a> {
             looks: Look::of_all(level, camera, images, &is_painted),
             mappings: level.polygons().filter(|_| is_textured).map(mapping).collect(),
             paints,
+            baked,
         }
     }
 
@@ -153,8 +177,18 @@ impl<'a> Shader<'a> {
     fn surface(&self, id: PolygonId, x: usize, y: usize) -> Vec4 {
         let (at, light) = (centre(x, y), self.faces[id.index()].light);
         let paint = self.paint(id, at);
+        let baked = self.baked_light(id, at);
+        let lit = |colour: Vec3, light: f32| match baked {
+            Some(baked) => decoded(colour) * baked,
+            None => decoded((colour * light).min(Vec3::ONE)),
+        };
+        if baked.is_some() && self.baked.as_ref().is_some_and(|baked| baked.is_alone) {
+            return encoded(lit(MID_GREY, light))
+                .extend(self.look(id).map_or(1.0, |look| look.colour.w));
+        }
         let Some(look) = self.look(id) else {
-            return (paint.map_or(NO_MATERIAL, Vec4::truncate) * light).extend(1.0);
+            let colour = paint.map_or(NO_MATERIAL, Vec4::truncate);
+            return baked.map_or(colour * light, |_| encoded(lit(colour, light))).extend(1.0);
         };
         let (colour, light) = match &look.base {
             Some(base) if look.flags.is_sky() => {
@@ -166,7 +200,22 @@ impl<'a> Shader<'a> {
             None => (look.colour, light),
         };
         let colour = colour * paint.unwrap_or(Vec4::ONE);
-        look.with_emission(colour.truncate() * light, || self.spot(id, at)).extend(colour.w)
+        if baked.is_none() && !look.glows() {
+            return (colour.truncate() * light).extend(colour.w);
+        }
+        encoded(look.with_emission(lit(colour.truncate(), light), || self.spot(id, at)))
+            .extend(colour.w)
+    }
+
+    fn baked_light(&self, id: PolygonId, at: DVec2) -> Option<Vec3> {
+        let Baked { light, values, triangles, .. } = self.baked.as_ref()?;
+        let (triangle, weights) = triangles[id.index()];
+        let weights = weights * self.camera.ray(at);
+        Some(
+            light
+                .on_triangle(triangle, (weights / weights.element_sum()).as_vec3().into(), values)?
+                .into(),
+        )
     }
 
     fn spot(&self, id: PolygonId, at: DVec2) -> Spot {

@@ -38,8 +38,16 @@ impl Light<'_> {
     /// assert_eq!(uploads, 1);
     /// # Ok::<(), absp::Fault>(())
     /// ```
-    pub fn mix(&self, page: usize, before: &StyleValues, now: &StyleValues, texels: &mut [u8], mut changed: impl FnMut(Rectangle)) {
-        let Some(steady) = self.pages().nth(page).filter(|page| page.texels.len() == texels.len()) else {
+    pub fn mix(
+        &self,
+        page: usize,
+        before: &StyleValues,
+        now: &StyleValues,
+        texels: &mut [u8],
+        mut changed: impl FnMut(Rectangle),
+    ) {
+        let Some(steady) = self.pages().nth(page).filter(|page| page.texels.len() == texels.len())
+        else {
             return;
         };
         for chart in self.raw.charts.iter().filter(|chart| chart.page as usize == page) {
@@ -56,9 +64,12 @@ impl Light<'_> {
                     add(&mut texels[row], own, now[layer.style as u8]);
                 }
             }
-            let corner = [0, 1].map(|axis| layers.iter().fold(u16::MAX, |least, one| least.min(one.corner[axis])));
+            let corner = [0, 1]
+                .map(|axis| layers.iter().fold(u16::MAX, |least, one| least.min(one.corner[axis])));
             let size = [0, 1].map(|axis| {
-                layers.iter().fold(0, |most, one| most.max(one.corner[axis] + one.size[axis] - corner[axis]))
+                layers
+                    .iter()
+                    .fold(0, |most, one| most.max(one.corner[axis] + one.size[axis] - corner[axis]))
             });
             changed(Rectangle { corner: corner.map(u32::from), size: size.map(u32::from) });
         }
@@ -68,7 +79,9 @@ impl Light<'_> {
 /// The bytes that each row of a layer covers, in a page of this width.
 fn rows(layer: &Layer, width: u32) -> impl Iterator<Item = Range<usize>> {
     let ([x, y], [across, down]) = (layer.corner.map(usize::from), layer.size.map(usize::from));
-    (y..y + down).map(move |row| 4 * (row * width as usize + x)).map(move |start| start..start + 4 * across)
+    (y..y + down)
+        .map(move |row| 4 * (row * width as usize + x))
+        .map(move |start| start..start + 4 * across)
 }
 
 fn add(row: &mut [u8], layer: &[u8], value: f32) {

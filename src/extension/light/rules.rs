@@ -1,7 +1,7 @@
 use crate::container::{Allowed, Found, Location, Placement, Rule, Rules, Sink, report_unused};
 use crate::extension::{Declared, check_count};
-use crate::format::light::{Page, RawLight};
 use crate::format::light::{Chart, Grid, Layer, LightVertex, Probe, Style};
+use crate::format::light::{Page, RawLight};
 use crate::format::v2::{Blob, RawLevel, Triangle};
 use crate::format::{ExtensionKind, Lump};
 use crate::v2::{At, Cursor, Flow, Report, at};
@@ -13,12 +13,22 @@ impl<'a> Rules<'a> for RawLight<'a> {
         self.check_vertices(report)?;
         self.check_charts(report)?;
         for (number, &Page { size, texels }) in self.pages.iter().enumerate() {
-            inside([[0; 2], size], [[0; 2], [Page::MAX_SIDE; 2]], at!(Pages[number], Page.size), report)?;
+            inside(
+                [[0; 2], size],
+                [[0; 2], [Page::MAX_SIDE; 2]],
+                at!(Pages[number], Page.size),
+                report,
+            )?;
             check_texels(size, texels, at!(Pages[number], Page.texels), bytes, report)?;
         }
         for (number, &Layer { style, size, texels, .. }) in self.layers.iter().enumerate() {
             report.index(Rule::StyleNumber, at!(Layers[number], Layer.style), style, 1, 256)?;
-            inside([[0; 2], size], [[0; 2], [u16::MAX; 2]], at!(Layers[number], Layer.size), report)?;
+            inside(
+                [[0; 2], size],
+                [[0; 2], [u16::MAX; 2]],
+                at!(Layers[number], Layer.size),
+                report,
+            )?;
             check_texels(size, texels, at!(Layers[number], Layer.texels), bytes, report)?;
         }
         self.check_styles(bytes, report)?;
@@ -26,8 +36,15 @@ impl<'a> Rules<'a> for RawLight<'a> {
     }
 
     fn warnings(&self, placement: &Placement, sink: Sink<'_>) -> Flow {
-        let mut corners = self.triangles.iter().flat_map(|one| one.corners.map(|corner| corner as usize));
-        report_unused(Lump::LightVertices, self.light_vertices.len(), &mut corners, placement, sink)?;
+        let mut corners =
+            self.triangles.iter().flat_map(|one| one.corners.map(|corner| corner as usize));
+        report_unused(
+            Lump::LightVertices,
+            self.light_vertices.len(),
+            &mut corners,
+            placement,
+            sink,
+        )?;
         let mut charts = self.light_vertices.iter().filter_map(|one| one.chart.try_into().ok());
         report_unused(Lump::Charts, self.charts.len(), &mut charts, placement, sink)?;
         let mut pages = self.charts.iter().map(|chart| chart.page as usize);
@@ -47,14 +64,26 @@ impl<'a> Declared<'a> for RawLight<'a> {
             report.index(Rule::IndexRange, at, one.vertex, 0, level.vertices.len())?;
         }
         for (number, (ours, theirs)) in self.triangles.iter().zip(&*level.triangles).enumerate() {
-            let [Some(a), Some(b), Some(c)] = ours.corners.map(|corner| self.light_vertices.get(corner as usize)) else {
+            let [Some(a), Some(b), Some(c)] =
+                ours.corners.map(|corner| self.light_vertices.get(corner as usize))
+            else {
                 continue;
             };
-            let is_odd = |&(slot, one): &(usize, &LightVertex)| one.vertex != theirs.corners[slot] || one.chart != a.chart;
+            let is_odd = |&(slot, one): &(usize, &LightVertex)| {
+                one.vertex != theirs.corners[slot] || one.chart != a.chart
+            };
             if let Some((slot, _)) = [a, b, c].into_iter().enumerate().find(is_odd) {
-                let at = |placement: &Placement| at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot);
-                let allowed = "a light vertex of the level's own corner, in the first corner's chart";
-                report.integer(Rule::CornerMatch, at, ours.corners[slot].into(), Allowed::Condition(allowed))?;
+                let at = |placement: &Placement| {
+                    at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot)
+                };
+                let allowed =
+                    "a light vertex of the level's own corner, in the first corner's chart";
+                report.integer(
+                    Rule::CornerMatch,
+                    at,
+                    ours.corners[slot].into(),
+                    Allowed::Condition(allowed),
+                )?;
             }
         }
         Flow::Continue(())
@@ -66,14 +95,18 @@ impl RawLight<'_> {
         for (number, one) in self.light_vertices.iter().enumerate() {
             let at = at!(LightVertices[number], LightVertex.chart);
             report.index(Rule::LightIndex, at, one.chart, -1, self.charts.len())?;
-            for (axis, &value) in one.uv.iter().enumerate().filter(|(_, at)| !(0.0..=1.0).contains(*at)) {
+            for (axis, &value) in
+                one.uv.iter().enumerate().filter(|(_, at)| !(0.0..=1.0).contains(*at))
+            {
                 let at = at!(LightVertices[number], LightVertex.uv)(report.placement);
                 out_of_range(at.element::<f32>(axis), value, "0 to 1", report)?;
             }
         }
         for (number, triangle) in self.triangles.iter().enumerate() {
             for (slot, &corner) in triangle.corners.iter().enumerate() {
-                let at = |placement: &Placement| at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot);
+                let at = |placement: &Placement| {
+                    at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot)
+                };
                 report.index(Rule::IndexRange, at, corner, 0, self.light_vertices.len())?;
             }
         }
@@ -83,7 +116,13 @@ impl RawLight<'_> {
     fn check_charts(&self, report: &mut Report<'_>) -> Flow {
         let (mut spans, mut next) = (Cursor::over(&self.layers), 0);
         for (number, &Chart { page, corner, size, layers }) in self.charts.iter().enumerate() {
-            report.index(Rule::LightIndex, at!(Charts[number], Chart.page), page, 0, self.pages.len())?;
+            report.index(
+                Rule::LightIndex,
+                at!(Charts[number], Chart.page),
+                page,
+                0,
+                self.pages.len(),
+            )?;
             let room = self.pages.get(page as usize).map_or([u16::MAX; 2], |page| page.size);
             inside([corner, size], [[0; 2], room], at!(Charts[number], Chart.size), report)?;
             spans.span(at!(Charts[number], Chart.layers), layers, report)?;
@@ -92,7 +131,12 @@ impl RawLight<'_> {
             next = next.max(own.end);
             for number in own {
                 let layer = &self.layers[number];
-                inside([layer.corner, layer.size], [corner, size], at!(Layers[number], Layer.corner), report)?;
+                inside(
+                    [layer.corner, layer.size],
+                    [corner, size],
+                    at!(Layers[number], Layer.corner),
+                    report,
+                )?;
             }
         }
         Flow::Continue(())
@@ -101,11 +145,19 @@ impl RawLight<'_> {
     fn check_styles(&self, bytes: &mut Cursor, report: &mut Report<'_>) -> Flow {
         let (mut least, mut unread) = (1, 0);
         for (index, &Style { number, pattern }) in self.styles.iter().enumerate() {
-            report.index(Rule::StyleNumber, at!(Styles[index], Style.number), number, least, 256)?;
+            report.index(
+                Rule::StyleNumber,
+                at!(Styles[index], Style.number),
+                number,
+                least,
+                256,
+            )?;
             least = i64::from(number.min(255)) + 1;
             let at = at!(Styles[index], Style.pattern);
             bytes.blob(at, pattern, report)?;
-            let Some(letters) = self.bytes.get(pattern.range()).filter(|_| pattern.range().start >= unread) else {
+            let Some(letters) =
+                self.bytes.get(pattern.range()).filter(|_| pattern.range().start >= unread)
+            else {
                 continue;
             };
             unread = pattern.range().end;
@@ -119,10 +171,13 @@ impl RawLight<'_> {
 
     fn check_grid(&self, report: &mut Report<'_>) -> Flow {
         if self.grids.len() > 1 {
-            let (at, found) = (report.placement.length_of(Lump::Grids), Found::Records(self.grids.len()));
+            let (at, found) =
+                (report.placement.length_of(Lump::Grids), Found::Records(self.grids.len()));
             report.fault(Rule::RecordCount, at, found, Allowed::range(0, 1))?;
         }
-        let points_of = |grid: &Grid| grid.counts.iter().fold(1_i64, |all, &count| all.saturating_mul(count.into()));
+        let points_of = |grid: &Grid| {
+            grid.counts.iter().fold(1_i64, |all, &count| all.saturating_mul(count.into()))
+        };
         for (number, grid) in self.grids.iter().enumerate() {
             for (axis, &value) in grid.origin.iter().enumerate().filter(|(_, at)| !at.is_finite()) {
                 let at = at!(Grids[number], Grid.origin)(report.placement).element::<f32>(axis);
@@ -134,7 +189,12 @@ impl RawLight<'_> {
             }
             if !(1..=u32::MAX.into()).contains(&points_of(grid)) {
                 let allowed = Allowed::Condition("counts whose product is 1 to 4294967295");
-                report.integer(Rule::LightRange, at!(Grids[number], Grid.counts), points_of(grid), allowed)?;
+                report.integer(
+                    Rule::LightRange,
+                    at!(Grids[number], Grid.counts),
+                    points_of(grid),
+                    allowed,
+                )?;
             }
         }
         let (last, mut before) = (self.grids.first().map_or(0, points_of) - 1, None::<&Probe>);
@@ -142,12 +202,23 @@ impl RawLight<'_> {
             let (point, style) = (i64::from(probe.point), i64::from(probe.style));
             let least = before.map_or(0, |before| before.point.into());
             if !(least..=last).contains(&point) {
-                report.integer(Rule::ProbeOrder, at!(Probes[number], Probe.point), point, Allowed::range(least, last))?;
+                report.integer(
+                    Rule::ProbeOrder,
+                    at!(Probes[number], Probe.point),
+                    point,
+                    Allowed::range(least, last),
+                )?;
             }
             let at_same_point = before.replace(probe).filter(|before| before.point == probe.point);
-            let [least, most] = at_same_point.map_or([0, 0], |before| [i64::from(before.style) + 1, 255]);
+            let [least, most] =
+                at_same_point.map_or([0, 0], |before| [i64::from(before.style) + 1, 255]);
             if !(least..=most).contains(&style) {
-                report.integer(Rule::ProbeOrder, at!(Probes[number], Probe.style), style, Allowed::range(least, most))?;
+                report.integer(
+                    Rule::ProbeOrder,
+                    at!(Probes[number], Probe.style),
+                    style,
+                    Allowed::range(least, most),
+                )?;
             }
         }
         Flow::Continue(())
@@ -159,18 +230,48 @@ fn out_of_range(at: Location, value: f32, allowed: &'static str, report: &mut Re
 }
 
 /// Each rectangle is a corner and a size.
-fn inside([corner, size]: [[u16; 2]; 2], [start, room]: [[u16; 2]; 2], at: impl At, report: &mut Report<'_>) -> Flow {
-    let end = |corner: [u16; 2], size: [u16; 2], axis: usize| u32::from(corner[axis]) + u32::from(size[axis]);
-    let is_out = |&axis: &usize| size[axis] == 0 || corner[axis] < start[axis] || end(corner, size, axis) > end(start, room, axis);
+fn inside(
+    [corner, size]: [[u16; 2]; 2],
+    [start, room]: [[u16; 2]; 2],
+    at: impl At,
+    report: &mut Report<'_>,
+) -> Flow {
+    let end = |corner: [u16; 2], size: [u16; 2], axis: usize| {
+        u32::from(corner[axis]) + u32::from(size[axis])
+    };
+    let is_out = |&axis: &usize| {
+        size[axis] == 0
+            || corner[axis] < start[axis]
+            || end(corner, size, axis) > end(start, room, axis)
+    };
     let Some(axis) = (0..2).find(is_out) else { return Flow::Continue(()) };
-    let (at, allowed) = (at(report.placement).element::<u16>(axis), "a rectangle that is not empty, and is inside what holds it");
-    report.fault(Rule::Rectangle, at, Found::Integer(size[axis].into()), Allowed::Condition(allowed))
+    let (at, allowed) = (
+        at(report.placement).element::<u16>(axis),
+        "a rectangle that is not empty, and is inside what holds it",
+    );
+    report.fault(
+        Rule::Rectangle,
+        at,
+        Found::Integer(size[axis].into()),
+        Allowed::Condition(allowed),
+    )
 }
 
-fn check_texels([width, height]: [u16; 2], texels: Blob, at: impl At + Copy, bytes: &mut Cursor, report: &mut Report<'_>) -> Flow {
+fn check_texels(
+    [width, height]: [u16; 2],
+    texels: Blob,
+    at: impl At + Copy,
+    bytes: &mut Cursor,
+    report: &mut Report<'_>,
+) -> Flow {
     bytes.blob(at, texels, report)?;
     match 4 * i64::from(width) * i64::from(height) {
-        length if length == texels.length.into() => Flow::Continue(()),
-        length => report.integer(Rule::TexelCount, at, texels.length.into(), Allowed::range(length, length)),
+        length if length == i64::from(texels.length) => Flow::Continue(()),
+        length => report.integer(
+            Rule::TexelCount,
+            at,
+            texels.length.into(),
+            Allowed::range(length, length),
+        ),
     }
 }

@@ -47,7 +47,8 @@ impl<'l> Light<'l> {
     pub fn styles_at(&self, seconds: f64) -> StyleValues {
         let (mut values, step) = (StyleValues::default(), (seconds * 10.0) as u64);
         for (style, pattern) in self.styles() {
-            values[style] = f32::from(pattern[(step % pattern.len() as u64) as usize] - b'a') / 12.0;
+            values[style] =
+                f32::from(pattern[(step % pattern.len() as u64) as usize] - b'a') / 12.0;
         }
         values
     }

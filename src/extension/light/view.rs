@@ -68,41 +68,64 @@ impl<'l> Light<'l> {
     }
 
     /// Splits the range of a [`DrawCall`](crate::level::DrawCall) where the page changes.
-    pub fn by_page(&self, indices: Range<u32>) -> impl Iterator<Item = (Option<usize>, Range<u32>)> {
+    pub fn by_page(
+        &self,
+        indices: Range<u32>,
+    ) -> impl Iterator<Item = (Option<usize>, Range<u32>)> {
         let mut rest = indices.start / 3..(indices.end / 3).min(self.raw.triangles.len() as u32);
         core::iter::from_fn(move || {
             let (first, page) = (rest.start, self.page_of(TriangleId(rest.clone().next()?)));
-            rest.start = rest.clone().find(|&next| self.page_of(TriangleId(next)) != page).unwrap_or(rest.end);
+            rest.start = rest
+                .clone()
+                .find(|&next| self.page_of(TriangleId(next)) != page)
+                .unwrap_or(rest.end);
             Some((page, 3 * first..3 * rest.start))
         })
     }
 
     /// The light at the point of a triangle that has these barycentric `weights`, filtered as a GPU
     /// would. None if it has no lightmap.
-    pub fn on_triangle(&self, triangle: TriangleId, weights: [f32; 3], values: &StyleValues) -> Option<[f32; 3]> {
-        let (chart, corners) = (self.chart_of(triangle)?, self.raw.triangles[triangle.index()].corners);
+    pub fn on_triangle(
+        &self,
+        triangle: TriangleId,
+        weights: [f32; 3],
+        values: &StyleValues,
+    ) -> Option<[f32; 3]> {
+        let (chart, corners) =
+            (self.chart_of(triangle)?, self.raw.triangles[triangle.index()].corners);
         let page = self.page(chart.page as usize);
         let [columns, rows] = [0, 1].map(|axis| {
             let along = |corner: usize| self.raw.light_vertices[corners[corner] as usize].uv[axis];
             let uv: f32 = (0..3).map(|corner| weights[corner] * along(corner)).sum();
             let [first, count] = [chart.corner[axis], chart.size[axis]];
-            let at = (uv * page.size[axis] as f32 - 0.5).max(first.into()).min((first + count - 1).into());
+            let at = (uv * page.size[axis] as f32 - 0.5)
+                .max(first.into())
+                .min((first + count - 1).into());
             let past = at - f32::from(at as u16);
             [(at as u16, 1.0 - past), ((at as u16 + 1).min(first + count - 1), past)]
         });
         let mut light = [0.0; 3];
         let mut add = |texels: &[u8], corner: [u16; 2], [width, height]: [u32; 2], value: f32| {
-            for ((x, across), (y, down)) in rows.into_iter().flat_map(|row| columns.map(|column| (column, row))) {
+            for ((x, across), (y, down)) in
+                rows.into_iter().flat_map(|row| columns.map(|column| (column, row)))
+            {
                 let [x, y] = [x.wrapping_sub(corner[0]), y.wrapping_sub(corner[1])].map(u32::from);
                 if x < width && y < height {
                     let texel = texel_at(texels, (y * width + x) as usize);
-                    (0..3).for_each(|channel| light[channel] += value * across * down * texel[channel]);
+                    (0..3).for_each(|channel| {
+                        light[channel] += value * across * down * texel[channel]
+                    });
                 }
             }
         };
         add(page.texels, [0; 2], page.size, values[0]);
         for layer in self.layers_of(chart) {
-            add(&self.bytes[layer.texels.range()], layer.corner, layer.size.map(u32::from), values[layer.style as u8]);
+            add(
+                &self.bytes[layer.texels.range()],
+                layer.corner,
+                layer.size.map(u32::from),
+                values[layer.style as u8],
+            );
         }
         Some(light)
     }

@@ -54,7 +54,7 @@ fn members<'de, D: serde::Deserializer<'de>>(
 }
 
 /// As a `.map` would have it, so that the helpers for numbers and vectors read it.
-fn text_of(value: &Value) -> String {
+pub fn text_of(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Bool(flag) => u8::from(*flag).to_string(),

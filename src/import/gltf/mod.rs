@@ -3,6 +3,7 @@
 mod accessor;
 mod container;
 mod extras;
+mod lamps;
 mod materials;
 mod nodes;
 mod omissions;

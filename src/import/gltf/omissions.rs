@@ -1,7 +1,7 @@
 //! What a glTF has that a level does not keep.
 
 use super::extras::Extras;
-use super::schema::{HasItems, Material, Root};
+use super::schema::{Material, Root};
 use crate::import::Omission;
 
 pub fn of(root: &Root) -> impl Iterator<Item = Omission> {
@@ -16,10 +16,6 @@ pub fn of(root: &Root) -> impl Iterator<Item = Omission> {
         (Omission::Animation, root.animations.0),
         (Omission::Rigs, !root.skins.is_empty() || primitives().any(|it| !it.targets.is_empty())),
         (Omission::Cameras, root.cameras.0),
-        (
-            Omission::Lamps,
-            HasItems::from(root.extensions["KHR_lights_punctual"]["lights"].clone()).0,
-        ),
         (Omission::UnusedMaps, any_material(|it| it.occlusion_texture.is_some())),
         (Omission::OtherShading, any_material(Material::has_other_shading)),
         (Omission::MeshProperties, root.meshes.iter().any(|mesh| has_properties(&mesh.extras))),

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::extras::Extras;
+use super::lamps;
 use super::nodes::Placement;
 use super::schema::{Mesh, Node, Root};
 use crate::format::TOLERANCE;
@@ -78,7 +79,7 @@ pub fn assign(
             Some(node) if !role.is_left_out => {
                 add_entity(
                     node,
-                    placement,
+                    (placement, root),
                     has_mesh,
                     &mut role,
                     &marks.options.include_classes,
@@ -95,7 +96,7 @@ pub fn assign(
 
 fn add_entity(
     node: &Node,
-    placement: &Placement<'_>,
+    (placement, root): (&Placement<'_>, &Root),
     has_mesh: bool,
     role: &mut Role,
     included: &[String],
@@ -116,7 +117,10 @@ fn add_entity(
         let doubts = doubts_about_empty(node, placement, Class::of(&class, None));
         scene.v2_warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
     }
-    let pairs = keys(node.name.as_bytes(), placement, &node.extras);
+    let lamp = lamps::keys(placement, root).map_err(|warning| scene.v2_warnings.push(warning));
+    let pairs = [keys(node.name.as_bytes(), placement), lamp.unwrap_or_default()].concat();
+    // The extras come last, so that they count over the node's own.
+    let pairs = pairs.into_iter().chain(pairs_of(&node.extras)).collect();
     scene.entities.push(Entity { pairs, place, ..Entity::default() });
     if let Some(merged) = role.merged.filter(|_| node.mesh.is_some()) {
         scene.entities[merged].is_merged_into_world = true;
@@ -166,8 +170,7 @@ pub fn add_to_world(extras: &Extras, scene: &mut Scene) {
     scene.world_pairs.extend(pairs);
 }
 
-/// The extras come last, so that they count over the node's own.
-fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
+fn keys(name: &[u8], placement: &Placement<'_>) -> Vec<Pair> {
     let ((scale, rotation), origin) = (placement.scale_and_rotation(), placement.world.translation);
     let words = |numbers: &[f64]| {
         numbers
@@ -183,9 +186,10 @@ fn keys(name: &[u8], placement: &Placement<'_>, extras: &Extras) -> Vec<Pair> {
         ("rotation", words(&rotation.to_array())),
         ("scale", words(&scale.to_array())),
     ];
-    let own =
-        own.into_iter().filter(|pair| !pair.1.is_empty()).map(|(key, value)| (key.into(), value));
-    own.chain(pairs_of(extras)).collect()
+    own.into_iter()
+        .filter(|pair| !pair.1.is_empty())
+        .map(|(key, value)| (key.into(), value))
+        .collect()
 }
 
 fn pairs_of(extras: &Extras) -> impl Iterator<Item = Pair> {

@@ -94,6 +94,8 @@ pub struct NodeExtensions {
     pub instancing: Option<Instancing>,
     #[serde(default, rename = "KHR_node_visibility")]
     pub visibility: serde_json::Value,
+    #[serde(default, rename = "KHR_lights_punctual")]
+    pub lamp: serde_json::Value,
 }
 
 #[derive(Deserialize)]

@@ -12,10 +12,12 @@ use crate::compile::bounds_of_brush;
 use crate::format::ContentFlags;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::import::class::Class;
+use crate::import::materials::LightingId;
 use crate::import::surface::{Surface, TextureKind};
 use crate::import::transform::placed;
 use crate::import::{ImportError, Options, TriangleBudget};
 use crate::keys;
+use crate::scene::lighting::SurfaceLighting;
 use crate::scene::{Barrier, Body, Brush, Mesh, Model, Place, Side, Substance, Warning};
 
 pub struct Builder<'a> {
@@ -41,6 +43,8 @@ struct Owner {
     name: Option<Arc<str>>,
     /// Whether faces are drawn from inside too, if `_mirrorinside` says.
     is_mirrored: Option<bool>,
+    /// That of its liquids, and of its other faces.
+    lighting: [LightingId; 2],
 }
 
 impl<'a> Builder<'a> {
@@ -65,6 +69,7 @@ impl<'a> Builder<'a> {
         &mut self,
         entity: &Entity<'_>,
         class: Class,
+        lighting: [SurfaceLighting; 2],
         model: &mut Model,
     ) -> Result<Option<[f32; 3]>, ImportError> {
         let (frame, mut origin) = (frame_of(entity), None);
@@ -72,6 +77,7 @@ impl<'a> Builder<'a> {
             class,
             name: Some(entity.class().into()).filter(|_| class != Class::World),
             is_mirrored: entity.value("_mirrorinside").map(keys::is_on),
+            lighting: lighting.map(|one| self.textures.materials.add_lighting(one)),
         };
         for brush in &entity.brushes {
             let frame = frame.filter(|_| brush.is_relative);
@@ -210,9 +216,14 @@ impl<'a> Builder<'a> {
                 self.warn(face.line, brush, frame, "the face has no plane, as its points are in line or not finite; it is left out");
                 continue;
             };
-            let texturing = makeup
-                .flags(surface, owner)
-                .map(|flags| self.textures.texturing(face, normal, flags, self.warnings));
+            let texturing = makeup.flags(surface, owner).map(|flags| {
+                self.textures.texturing(
+                    face,
+                    normal,
+                    (flags, makeup.lighting(surface, owner)),
+                    self.warnings,
+                )
+            });
             let side = Side::new(face.normal.into(), face.distance, texturing);
             let side = frame.map_or(side, |frame| moved(side, &frame));
             sides.push(Side { is_hint: is_hint(surface), ..side });
@@ -260,9 +271,14 @@ impl<'a> Builder<'a> {
         };
         let place = Place::Line(patch.line);
         self.budget.spend(plan.triangles(), &place)?;
-        let material = makeup
-            .flags(&surface, owner)
-            .map(|flags| self.textures.material(patch.name, None, flags, patch.line));
+        let material = makeup.flags(&surface, owner).map(|flags| {
+            self.textures.material(
+                patch.name,
+                None,
+                (flags, makeup.lighting(&surface, owner)),
+                patch.line,
+            )
+        });
         let body = if makeup.contents.is_empty() { Body::Passable } else { Body::Sheet };
         Ok(Some(Mesh {
             body,
@@ -282,13 +298,21 @@ pub fn outline(brush: &syntax::Brush, frame: Option<DAffine3>) -> Brush {
 }
 
 impl Makeup {
+    fn lighting(self, face: &Surface, owner: &Owner) -> LightingId {
+        owner.lighting[usize::from(!self.seems(face).intersects(ContentFlags::LIQUID))]
+    }
+
+    /// An illusion of a liquid has no contents, and looks like one all the same.
+    fn seems(self, face: &Surface) -> ContentFlags {
+        if self.contents.is_empty() { face.contents } else { self.contents }
+    }
+
     /// How one of its faces is drawn; none if it is not.
     fn flags(self, face: &Surface, owner: &Owner) -> Option<MaterialFlags> {
         if !face.is_drawn || matches!(owner.class, Class::Volume(_)) {
             return None;
         }
-        // An illusion of a liquid has no contents, and looks like one all the same.
-        let contents = if self.contents.is_empty() { face.contents } else { self.contents };
+        let contents = self.seems(face);
         let (opacity, is_two_sided) = match contents & ContentFlags::LIQUID {
             // The PVS lacks what is behind it, so that must not show through.
             _ if owner.class == Class::VisBlocker && face.opacity != Opacity::CutOut => {

@@ -13,14 +13,17 @@ mod region;
 mod syntax;
 mod textures;
 
+use std::cell::RefCell;
+
 pub use game::Game;
 pub use syntax::Dialect;
 
 use super::class::{Class, is_part_of_world};
 use super::images::ImageLoader;
 use super::names::{lower_case, matches_pattern};
-use super::{ImportError, Imported, MapSummary, Options, text};
+use super::{ImportError, Imported, MapSummary, Options, light, text};
 use crate::keys;
+use crate::scene::lighting::SurfaceLighting;
 use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
 use crate::textures::{ImageSearch, catalog::Catalog};
 use geometry::Builder;
@@ -37,6 +40,9 @@ pub(super) fn read(
 ) -> Result<(), ImportError> {
     let (text, warnings) = (text::normalise(bytes), &mut imported.warnings);
     let mut document = parser::parse(&text, warnings)?;
+    for world in document.entities.iter_mut().filter(|entity| entity.class() == "worldspawn") {
+        world.pairs.extend(options.world_pairs.iter().map(|(key, value)| (&key[..], &value[..])));
+    }
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
     let world = document.entities.iter().find(|entity| entity.class() == "worldspawn");
     let catalog = Catalog::gather(search, |key| world?.value(key))?;
@@ -60,14 +66,28 @@ pub(super) fn read(
 
     let images = ImageLoader::new(options.images, search, catalog, None)?;
     let textures = Textures::new(&document.names, &names, game, images, options);
+    let (light, of_world) = (
+        RefCell::default(),
+        document.entities.iter().find(|entity| entity.class() == "worldspawn"),
+    );
+    let of_world = of_world.map_or(&[][..], |world| &world.pairs);
     let mut builder = Builder::new(textures, game, options, warnings);
+    let lighting_of = |source: &syntax::Entity<'_>, may_move: bool| {
+        light::of_brush_entity(
+            [&source.pairs, of_world],
+            (source.class(), Place::Line(source.line)),
+            may_move,
+            game,
+            &light,
+        )
+    };
     for (source, _) in document.entities.iter().zip(&omitted).filter(|entity| !entity.1) {
-        imported.omissions.extend(omissions::of(source));
+        imported.omissions.extend(omissions::of(source, game, options.version));
     }
     let omitted = add_entities(
         document.entities.iter().zip(omitted),
         options,
-        &mut builder,
+        (&mut builder, &lighting_of),
         &mut imported.scene,
     )?;
 
@@ -86,7 +106,10 @@ pub(super) fn read(
         special_textures: textures.special(),
         unsized_textures: textures.missing,
     });
-    (imported.scene.materials, imported.side_files) = (textures.materials.list, textures.read);
+    textures.materials.hand_over(&mut imported.scene);
+    imported.scene.set_world_pairs(&options.world_pairs);
+    light::read(&mut imported.scene, Some((game, &textures.images.catalog)), &light);
+    (imported.light, imported.side_files) = (light.into_inner(), textures.read);
     textures.images.finish(&reported, imported)
 }
 
@@ -94,7 +117,10 @@ pub(super) fn read(
 fn add_entities<'a>(
     sources: impl Iterator<Item = (&'a syntax::Entity<'a>, bool)>,
     options: &Options,
-    builder: &mut Builder<'_>,
+    (builder, lighting_of): (
+        &mut Builder<'_>,
+        &dyn Fn(&syntax::Entity<'_>, bool) -> [SurfaceLighting; 2],
+    ),
     scene: &mut Scene,
 ) -> Result<usize, ImportError> {
     let (mut world, mut ranks, mut omitted) = (Model::default(), Vec::new(), 0);
@@ -110,11 +136,16 @@ fn add_entities<'a>(
         if is_omitted || source.value("_omitbrushes").is_some_and(keys::is_on) {
             omitted += primitives;
         } else if is_part_of_world(&name) || is_included {
-            origin = builder.add(source, class, &mut world)?;
+            origin = builder.add(source, class, lighting_of(source, false), &mut world)?;
             ranks.resize(world.brushes.len(), chop_order(source));
         } else if primitives > 0 {
             let earlier = builder.warnings.len();
-            origin = builder.add(source, class, model.insert(Model::default()))?;
+            origin = builder.add(
+                source,
+                class,
+                lighting_of(source, true),
+                model.insert(Model::default()),
+            )?;
             scene.v2_warnings.extend(builder.warnings.drain(earlier..));
         }
         if !is_omitted && !is_part_of_world(&name) {
@@ -147,15 +178,11 @@ fn pairs_of(entity: &syntax::Entity<'_>) -> impl Iterator<Item = Pair> {
 }
 
 /// `origin` is the centre of its origin brush, if it has one.
-fn entity(mut pairs: Vec<Pair>, model: Option<Model>, origin: Option<[f32; 3]>) -> Entity {
+fn entity(pairs: Vec<Pair>, model: Option<Model>, origin: Option<[f32; 3]>) -> Entity {
+    let mut entity = Entity { pairs, ..Entity::default() };
     if let Some([x, y, z]) = origin {
-        let value = format!("{x} {y} {z}").into_bytes();
-        match pairs.iter_mut().rfind(|pair| pair.0.eq_ignore_ascii_case(b"origin")) {
-            Some(pair) => pair.1 = value,
-            None => pairs.push(("origin".into(), value)),
-        }
+        entity.set("origin", format!("{x} {y} {z}"));
     }
-    let entity = Entity { pairs, ..Entity::default() };
     let origin = entity.value("origin").and_then(keys::numbers).unwrap_or_default();
     Entity { model: model.map(|model| Model { origin, ..model }), ..entity }
 }

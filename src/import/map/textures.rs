@@ -14,7 +14,7 @@ use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId};
 use crate::import::Options;
 use crate::import::images::{ImageLoader, Loaded, size_of};
-use crate::import::materials::{Materials, SourceMaterial, channel};
+use crate::import::materials::{LightingId, Materials, SourceMaterial, channel};
 use crate::import::names::matches_pattern;
 use crate::import::surface::{Surface, TextureKind};
 use crate::scene::{self, Look, Place, Texturing, Warning};
@@ -149,7 +149,7 @@ impl<'a> Textures<'a> {
         &mut self,
         face: &Face,
         normal: DVec3,
-        flags: MaterialFlags,
+        drawing: (MaterialFlags, LightingId),
         warnings: &mut Vec<Warning>,
     ) -> Texturing {
         let size =
@@ -160,7 +160,7 @@ impl<'a> Textures<'a> {
                 warnings.push(Warning::new(Place::Line(face.line), message));
                 default
             });
-        Texturing::new(Some(self.material(face.name, face.flags, flags, face.line)), projection)
+        Texturing::new(Some(self.material(face.name, face.flags, drawing, face.line)), projection)
     }
 
     /// `written` are the flags of the face in the source.
@@ -168,7 +168,7 @@ impl<'a> Textures<'a> {
         &mut self,
         name: NameId,
         written: Option<Flags>,
-        flags: MaterialFlags,
+        (flags, lighting): (MaterialFlags, LightingId),
         line: usize,
     ) -> MaterialId {
         let mut id =
@@ -185,7 +185,7 @@ impl<'a> Textures<'a> {
         if flags.opacity() == Opacity::Blended {
             self.materials.list[id.index()].diffuse[3] = channel(BLENDED_ALPHA);
         }
-        id
+        self.materials.with_lighting(id, lighting)
     }
 
     fn add_material(&mut self, name: NameId, line: usize) -> MaterialId {

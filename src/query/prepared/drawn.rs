@@ -91,8 +91,14 @@ fn push_outlines(
 
 /// Visits few quads that cover a polygon of a model with these bounds.
 #[cfg(feature = "bake")]
-pub(crate) fn visit_quads_of(raw: &RawLevel<'_>, polygon: &Polygon, bounds: Bounds, mut visit: impl FnMut(crate::bvh::Quad)) {
-    let (size, mut outlines) = (largest(widen(bounds.min)).max(largest(widen(bounds.max))), Vec::new());
+pub(crate) fn visit_quads_of(
+    raw: &RawLevel<'_>,
+    polygon: &Polygon,
+    bounds: Bounds,
+    mut visit: impl FnMut(crate::bvh::Quad),
+) {
+    let (size, mut outlines) =
+        (largest(widen(bounds.min)).max(largest(widen(bounds.max))), Vec::new());
     push_outlines(raw, polygon, [STRAIGHT * size, 4.0 * STRAIGHT * size], &mut outlines);
     outlines.iter().for_each(|outline| outline.visit_quads(|quad, _| visit(quad)));
 }

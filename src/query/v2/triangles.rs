@@ -9,8 +9,9 @@ use crate::format::{Bounds, MaterialId, PolygonId, TOLERANCE, TriangleId};
 use crate::level::EntityRef;
 use crate::query::boundary::{TooIntricate, visit_boundary};
 use crate::query::hit::{BodyId, Hit};
-use crate::query::math::{advance, largest, narrow, unit};
+use crate::query::math::{advance, all_finite, largest, narrow, unit};
 use crate::query::path::Path;
+use crate::query::shape::Hull;
 use crate::query::sweep::Facet;
 use crate::query::tolerance::CELL_SHRINK;
 use crate::query::view::View;
@@ -71,15 +72,33 @@ impl<'l> Collider<'l> {
             (dot(gap, gap), index, weights)
         });
         let (_, index, weights) = nearest.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(self.surface(hit.body, index, weights))
+    }
+
+    /// What an eye at `start` sees first on the way to `end`, whatever the mask, and at what fraction
+    /// of the way. It sees through a face from behind, unless that is two-sided.
+    pub fn first_drawn(self, start: [f32; 3], end: [f32; 3]) -> Option<(f32, SurfacePoint)> {
+        let ends = Some([start, end]).filter(|ends| all_finite(ends))?.map(widen);
+        let fixed = self.fixed().and_then(|view| first_drawn(view, BodyId::Fixed, ends));
+        let placed = self.placed_near(Hull::POINT.moving(start, end));
+        let all = fixed
+            .into_iter()
+            .chain(placed.filter_map(|(body, view)| first_drawn(&view, body, ends)));
+        let (fraction, body, index, weights) = all.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((fraction as f32, self.surface(body, index, weights)))
+    }
+
+    fn surface(self, body: BodyId, index: usize, weights: Vector) -> SurfacePoint {
+        let (raw, frame) = (self.fixed.raw, self.placement_of(body).map(|one| one.frame()));
         let vertices = raw.triangles[index].corners.map(|corner| &raw.vertices[corner as usize]);
         let [u, v, _] = narrow(blend(vertices.map(|at| widen([at.uv[0], at.uv[1], 0.0])), weights));
         let normal = unit(blend(vertices.map(|vertex| widen(vertex.normal)), weights));
-        Some(SurfacePoint {
+        SurfacePoint {
             triangle: TriangleId(index as u32),
             weights: narrow(weights),
             uv: [u, v],
             normal: narrow(frame.map_or(normal, |frame| frame.direction(normal))),
-        })
+        }
     }
 
     /// The entity whose model was hit: in a compiled level, `worldspawn` for the world. An actor
@@ -159,6 +178,43 @@ fn within(Bounds { min, max }: Bounds, model: Bounds) -> Option<Path> {
             (low.midpoint(high), (high - low) / 2.0 + CELL_SHRINK * margin / TOLERANCE);
     }
     Some(region)
+}
+
+/// The fraction, the body, the triangle and the weights of its corners.
+fn first_drawn(
+    view: &impl Model,
+    body: BodyId,
+    ends: [Vector; 2],
+) -> Option<(f64, BodyId, usize, Vector)> {
+    let (raw, model) = (view.stored().raw, view.stored().model);
+    let ends @ [start, end] =
+        ends.map(|at| view.frame().map_or(at, |frame| frame.stored_point(at)));
+    let (mut path, motion, mut first) = (Path::of_ray(ends, 0.0, 1.0), sub(end, start), None);
+    for root in [model.faces, model.sheets].into_iter().filter(|&root| root >= 0) {
+        bvh::along(&raw.bvh, root, &mut path, |path, id| {
+            let polygon = &raw.polygons[id.index()];
+            let is_two_sided = polygon
+                .material_id()
+                .is_some_and(|id| raw.materials[id.index()].flags.is_two_sided());
+            for index in polygon.triangles.range().filter(|_| polygon.is_drawn()) {
+                let [a, b, c] =
+                    raw.positions(&raw.triangles[index]).map(|at| sub(widen(at), start));
+                // Two triangles get opposite volumes for their shared edge, so no ray slips between.
+                let volumes =
+                    [(b, c), (c, a), (a, b)].map(|(from, to)| dot(motion, cross(from, to)));
+                let total = dot(volumes, [1.0; 3]);
+                let (weights, fraction) =
+                    (volumes.map(|volume| volume / total), dot(a, cross(b, c)) / total);
+                if (total < 0.0 || is_two_sided)
+                    && weights.iter().all(|&weight| weight >= 0.0)
+                    && (0.0..=path.until).contains(&fraction)
+                {
+                    (first, path.until) = (Some((fraction, body, index, weights)), fraction);
+                }
+            }
+        });
+    }
+    first
 }
 
 fn push_drawn(view: &impl Model, body: BodyId, region: Path, found: &mut Vec<DrawnTriangle>) {

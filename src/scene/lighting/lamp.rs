@@ -88,7 +88,8 @@ pub enum ConeEdge {
 
 impl Falloff {
     /// That of a real bulb.
-    pub const PHYSICAL: Self = Self::InverseSquare { offset: 0.0, radius: 0.0, reach: f32::INFINITY };
+    pub const PHYSICAL: Self =
+        Self::InverseSquare { offset: 0.0, radius: 0.0, reach: f32::INFINITY };
 }
 
 impl Cone {

@@ -86,6 +86,18 @@ pub struct Tone {
     pub gain: f32,
 }
 
+impl Lighting {
+    /// Whether it has any light of its own, without that of surfaces.
+    pub fn has_lamps(&self) -> bool {
+        let colours = self.lamps.iter().map(|lamp| &lamp.colour).chain([
+            &self.sky,
+            &self.ambient,
+            &self.minimum,
+        ]);
+        colours.flatten().any(|&channel| channel > 0.0)
+    }
+}
+
 impl Default for Lighting {
     fn default() -> Self {
         Self {
@@ -94,7 +106,14 @@ impl Default for Lighting {
             ambient: [0.0; 3],
             minimum: [0.0; 3],
             bounce: Bounce { count: 32, scale: 1.0, colour_share: 1.0, near: 0.0 },
-            dirt: Dirt { depth: 128.0, angle: 88.0, gain: 1.0, scale: 1.0, is_on_bounce: false, is_on_minimum: false },
+            dirt: Dirt {
+                depth: 128.0,
+                angle: 88.0,
+                gain: 1.0,
+                scale: 1.0,
+                is_on_bounce: false,
+                is_on_minimum: false,
+            },
             tone: Tone { ceiling: f32::INFINITY, exponent: 1.0, gain: 1.0 },
             emission_is_light: true,
             suns_need_sky: false,

@@ -25,6 +25,20 @@ pub struct SurfaceLighting {
     pub glows: Vec<Glow>,
 }
 
+impl SurfaceLighting {
+    /// The same for the surface of a liquid, which light goes through.
+    #[must_use]
+    pub fn of_liquid(self) -> Self {
+        Self {
+            shadow: Shadow::None,
+            is_lit_from_behind: true,
+            is_clean: true,
+            smooth_angle: 0.0,
+            ..self
+        }
+    }
+}
+
 /// What a face casts shadows on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

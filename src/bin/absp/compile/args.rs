@@ -1,6 +1,6 @@
 //! The options of `compile`.
 
-use absp::compile::{self, Enclosure, Vis};
+use absp::compile::{self, Enclosure, Pair, Vis};
 use absp::import::{self, Game, Imported, StoredImages};
 use absp::{ContentFlags, Version};
 use clap::ValueEnum;
@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::Built;
+use super::light::{self, LightName};
 use super::treatment::{self, Treatment};
 use crate::export::Up;
 use crate::files::has_extension;
@@ -19,6 +20,7 @@ use crate::output::Force;
   absp compile e1m1.map --textures quake.wad --include func_wall
   absp compile e1m1.map --format 2 --treat 'glass*=window'
   absp compile e1m1.map --format 2 --textures textures --images all
+  absp compile e1m1.map --format 2 --set _bounce=2 --set _dirt=1
   absp compile terrain.obj -o maps/terrain.absp --thickness 0.5")]
 pub struct Args {
     /// The source
@@ -50,7 +52,7 @@ pub struct Args {
     include: Vec<String>,
     /// A folder of images and shaders, or a WAD. For a .map it also gives the sizes and the contents of textures
     #[arg(long, value_name = "PATH")]
-    textures: Vec<PathBuf>,
+    pub textures: Vec<PathBuf>,
     /// How many threads to use; the output is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -71,7 +73,13 @@ pub struct Args {
     images: Option<ImagesName>,
     /// The colours of a WAD2 or a WAL: palette.lmp or colormap.pcx [default: one under --textures, or the game's]
     #[arg(long, value_name = "FILE", help_heading = "Version 2 options")]
-    palette: Option<PathBuf>,
+    pub palette: Option<PathBuf>,
+    /// How much work goes into the light: fast is coarse, with no bounce [default: full, if the source has any light]
+    #[arg(long, help_heading = "Version 2 options")]
+    pub light: Option<LightName>,
+    /// Set a key of the world, such as one of its light: _bounce=2, _dirt=1, _exposure=10
+    #[arg(long, value_name = "KEY=VALUE", value_parser = light::pair, help_heading = "Version 2 options")]
+    set: Vec<Pair>,
     /// Whose table says what is solid and what is drawn [default: guessed]
     #[arg(long, help_heading = ".map options")]
     game: Option<GameName>,
@@ -127,7 +135,7 @@ impl Args {
         (options.include_classes, options.textures) = (self.include.clone(), self.textures.clone());
         options.images = self.stored_images();
         options.palette = self.palette.clone().filter(|_| options.images != StoredImages::None);
-        options.omit_clip = self.no_clip;
+        (options.omit_clip, options.world_pairs) = (self.no_clip, self.set.clone());
         options.game = self.game.map(|game| match game {
             GameName::Quake => Game::Quake,
             GameName::HalfLife => Game::HalfLife,
@@ -187,6 +195,16 @@ impl Args {
         if self.vis.is_some() && built.enclosure != Some(Enclosure::Sealed) {
             idle("--vis", reason);
         }
+        match self.light {
+            Some(_) if self.format == Version::V1 => idle("--light", "it is only for --format 2"),
+            Some(_) if !imported.scene.has_light() => {
+                idle("--light", "the source has no light that is read")
+            }
+            _ => {}
+        }
+        if !self.set.is_empty() && self.format == Version::V1 {
+            idle("--set", "version 1 stores no keys");
+        }
         if self.up.is_some() && self.format == Version::V1 {
             idle("--up", "version 1 does not record it");
         }
@@ -197,7 +215,8 @@ impl Args {
         let takes_no_images = match self.stored_images() {
             _ if self.format == Version::V1 => Some("it is only for --format 2"),
             _ if !has_images => Some("no material has an image"),
-            StoredImages::None => Some("no image is stored"),
+            // The bake reads them all the same.
+            StoredImages::None if !built.light.is_baked() => Some("no image is stored"),
             _ => None,
         };
         if let Some(reason) = takes_no_images {

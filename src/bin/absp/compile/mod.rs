@@ -1,10 +1,11 @@
 mod args;
 mod image_counts;
+mod light;
 mod outside;
 mod report;
 mod treatment;
 
-use absp::compile::{self, CompileError, Enclosure, Progress, Scene, Summary, Warning};
+use absp::compile::{self, CompileError, Enclosure, Progress, Summary, Warning};
 use absp::export::FileKind;
 use absp::import;
 use absp::{Severity, Version};
@@ -27,6 +28,7 @@ pub struct Built {
     summary: Summary,
     /// None in version 1.
     enclosure: Option<Enclosure>,
+    light: light::Lit,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -37,7 +39,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .map_err(|error| Failure::in_file(input, error))?;
     imported.scene.up = args.up.map_or(imported.scene.up, Into::into);
     output.spare(&imported.side_files, "a file that the source needs")?;
-    let compiled = build(&imported.scene, args.format, args.for_compiler());
+    let compiled = build(args, &imported);
     let of_compiler = match &compiled {
         Ok(Built { warnings, .. }) | Err(CompileError::NoGeometry(warnings)) => &warnings[..],
         Err(_) => &[],
@@ -72,7 +74,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if output.holds_data() && !args.force.is_given {
         spare_original(input, path, &built.stored)?;
     }
-    let notes = args.idle_options(&imported, built);
+    let notes = [args.idle_options(&imported, built), built.light.notes.clone()].concat();
     notes.iter().for_each(|message| note(input, message));
     output.write(|file| built.stored.write_to(file))?;
     if enclosure == Some(&Enclosure::Sealed) {
@@ -110,31 +112,35 @@ fn spare_original(input: &Path, output: &Path, new: &Stored<'_>) -> Result<(), F
 }
 
 /// The bar hides itself unless standard error is a terminal.
-fn build(
-    scene: &Scene,
-    version: Version,
-    mut options: compile::Options,
-) -> Result<Built, CompileError> {
+fn build(args: &Args, imported: &import::Imported) -> Result<Built, CompileError> {
     const STEPS: u64 = 1000;
-    let style = ProgressStyle::with_template("compiling {wide_bar} {percent:>3}%")
+    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {percent:>3}%")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(STEPS).with_style(style);
-    bar.tick();
-    let shown = bar.clone();
-    options.progress =
-        Some(Progress::new(move |done| shown.set_position((done * STEPS as f32) as u64)));
-    let compiled = match version {
+    let start = |step: &'static str| {
+        bar.reset();
+        bar.set_message(step);
+        let shown = bar.clone();
+        Progress::new(move |done| shown.set_position((done * STEPS as f32) as u64))
+    };
+    let (scene, mut options) = (&imported.scene, args.for_compiler());
+    options.progress = Some(start("compiling"));
+    let compiled = match args.format {
         Version::V1 => compile::compile(scene, &options).map(|compiled| Built {
             stored: Stored::V1(compiled.map),
             warnings: compiled.warnings,
             summary: compiled.summary,
             enclosure: None,
+            light: light::Lit::default(),
         }),
-        _ => compile::compile_level(scene, &options).map(|compiled| Built {
-            stored: Stored::V2(compiled.level),
-            warnings: compiled.warnings,
-            summary: compiled.summary,
-            enclosure: Some(compiled.enclosure),
+        _ => compile::compile_level(scene, &options).and_then(|mut compiled| {
+            Ok(Built {
+                light: light::run(args, imported, &mut compiled, start("lighting"))?,
+                stored: Stored::V2(compiled.level),
+                warnings: compiled.warnings,
+                summary: compiled.summary,
+                enclosure: Some(compiled.enclosure),
+            })
         }),
     };
     bar.finish_and_clear();

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use super::Built;
 use super::image_counts::ImageCounts;
+use super::light::Lit;
 use super::outside::Outside;
 use crate::console::counted;
 use crate::files::Stored;
@@ -17,7 +18,7 @@ use crate::files::Stored;
 const MAX_NAMES: usize = 24;
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct Report<'a> {
     input: String,
     output: String,
     version: i32,
@@ -26,6 +27,7 @@ pub struct Report {
     #[serde(flatten)]
     counts: Counts,
     images: ImageCounts,
+    light: &'a Lit,
     #[serde(flatten)]
     outside: Option<Outside>,
     warnings: Vec<String>,
@@ -66,11 +68,11 @@ struct Counts {
     depth: usize,
 }
 
-impl Report {
+impl<'a> Report<'a> {
     pub fn new(
         [input, output]: [&Path; 2],
         imported: &Imported,
-        Built { stored, summary, enclosure, .. }: &Built,
+        Built { stored, summary, enclosure, light, .. }: &'a Built,
         pointfile: Option<&Path>,
         warnings: &[&Warning],
         notes: Vec<String>,
@@ -124,6 +126,7 @@ impl Report {
             source,
             counts: Counts::of(stored),
             images: ImageCounts::of(stored, imported),
+            light,
             outside,
             warnings,
             notes,
@@ -184,6 +187,7 @@ impl Report {
             lines.push(format!("  not stored: {}", source.not_stored.join("; ")));
         }
         lines.extend(self.outside.iter().map(|outside| format!("  {}", outside.line())));
+        lines.extend(self.light.lines().map(|line| format!("  {line}")));
         let (nodes, polygons) = (
             counted(counts.nodes, "node", "nodes"),
             counted(counts.polygons, "polygon", "polygons"),

@@ -1,3 +1,4 @@
+mod light;
 mod looks;
 
 use absp::format::v2;
@@ -11,9 +12,10 @@ use std::path::{Path, PathBuf};
 use crate::console::{Failure, counted, printable, triple, write_json};
 use crate::files::{self, Stored};
 use crate::images::warn_of_refused;
+use light::LightInfo;
 use looks::{ImageInfo, LookInfo, write_images};
 
-/// Show a file's lumps, counts, bounds, depth, materials and images
+/// Show a file's lumps, counts, bounds, depth, materials, images and light
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  absp info level.absp --json")]
 pub struct Args {
@@ -49,6 +51,7 @@ struct LevelInfo {
     extensions: Vec<ExtensionInfo>,
     images: Vec<ImageInfo>,
     vertex_colours: bool,
+    light: Option<LightInfo>,
 }
 
 #[derive(Serialize)]
@@ -144,9 +147,10 @@ fn of_map(map: &Map<'_>) -> LevelInfo {
 
 fn of_level(level: &Level<'_>, file: &Path) -> LevelInfo {
     let (looks, colours, keys) = (level.looks(), level.vertex_colours(), level.material_keys());
+    let light = level.light();
     warn_of_refused(
         file,
-        [looks.as_ref().err(), colours.as_ref().err(), keys.as_ref().err()]
+        [looks.as_ref().err(), colours.as_ref().err(), keys.as_ref().err(), light.as_ref().err()]
             .map(Option::<&_>::cloned),
     );
     let (looks, keys) = (looks.unwrap_or_else(|_| level.plain_looks()), keys.unwrap_or_default());
@@ -191,6 +195,7 @@ fn of_level(level: &Level<'_>, file: &Path) -> LevelInfo {
         up: Some(level.up_axis().to_string()),
         extensions: level.extensions().map(extension).collect(),
         images: looks.images().map(ImageInfo::of).collect(),
+        light: light.ok().flatten().map(LightInfo::of),
         vertex_colours: colours.is_ok_and(|colours| !colours.as_slice().is_empty()),
     }
 }
@@ -229,6 +234,7 @@ fn write_text(
     if let Some(up) = &level.up {
         writeln!(out, "up      {up}\nsealed  {}", if level.sealed { "yes" } else { "no" })?;
     }
+    level.light.iter().try_for_each(|light| writeln!(out, "light   {light}"))?;
     for ExtensionInfo { name, length } in &level.extensions {
         writeln!(out, "extension {}, {}", printable(name), counted(*length, "byte", "bytes"))?;
     }

@@ -8,16 +8,24 @@ use std::{
     io::{self, Write},
 };
 
+use super::light::LightAnswer;
 use crate::console::{counted, finite_number, triple, write_json};
 
 #[derive(Clone, Copy)]
-pub enum Query {
+pub enum SpaceQuery {
     Point([f32; 3]),
     Ray { start: [f32; 3], end: [f32; 3] },
     Exit { start: [f32; 3], end: [f32; 3] },
     Sweep { start: [f32; 3], end: [f32; 3], shape: Shape },
     Sees { from: [f32; 3], to: [f32; 3] },
     Visible { eye: [f32; 3] },
+}
+
+#[derive(Clone, Copy)]
+pub enum Query {
+    Space(SpaceQuery),
+    Lightmap { start: [f32; 3], end: [f32; 3] },
+    Light { point: [f32; 3], normal: [f32; 3] },
 }
 
 #[derive(Serialize)]
@@ -34,6 +42,7 @@ pub enum Answer {
         polygons: Vec<u32>,
         triangles: usize,
     },
+    Light(LightAnswer),
     Miss {
         hit: bool,
     },
@@ -56,13 +65,13 @@ impl Query {
         let Some(kind) = words.next() else { return Ok(None) };
         let wanted = match kind {
             "point" | "visible" => 3,
-            "ray" | "exit" | "sees" => 6,
+            "ray" | "exit" | "sees" | "lightmap" | "light" => 6,
             "sphere" => 7,
             "capsule" => 8,
             "box" => 9,
             _ => {
                 return Err(format!(
-                    "expected point, ray, exit, box, sphere, capsule, sees or visible, found {kind:?}"
+                    "expected point, ray, exit, box, sphere, capsule, sees, visible, lightmap or light, found {kind:?}"
                 ));
             }
         };
@@ -73,13 +82,15 @@ impl Query {
         numbers.resize(9, 0.0);
         let [start, end, sizes @ [radius, half_height, _]] =
             array::from_fn(|n| numbers.as_chunks().0[n]);
-        let sweep = |shape| Self::Sweep { start, end, shape };
-        Ok(Some(match kind {
-            "point" => Self::Point(start),
-            "visible" => Self::Visible { eye: start },
-            "ray" => Self::Ray { start, end },
-            "exit" => Self::Exit { start, end },
-            "sees" => Self::Sees { from: start, to: end },
+        let sweep = |shape| SpaceQuery::Sweep { start, end, shape };
+        Ok(Some(Self::Space(match kind {
+            "lightmap" => return Ok(Some(Self::Lightmap { start, end })),
+            "light" => return Ok(Some(Self::Light { point: start, normal: end })),
+            "point" => SpaceQuery::Point(start),
+            "visible" => SpaceQuery::Visible { eye: start },
+            "ray" => SpaceQuery::Ray { start, end },
+            "exit" => SpaceQuery::Exit { start, end },
+            "sees" => SpaceQuery::Sees { from: start, to: end },
             "box" if sizes.iter().any(|&size| size < 0.0) => {
                 return Err("a half-extent is negative".into());
             }
@@ -88,9 +99,23 @@ impl Query {
             "sphere" => sweep(Shape::Sphere { radius }),
             _ if half_height < 0.0 => return Err("the half-height is negative".into()),
             _ => sweep(Shape::Capsule { radius, half_height }),
-        }))
+        })))
     }
 
+    /// Why the mask does not matter to it, and why the model does not, where they do not.
+    pub fn idle_flags(&self) -> [Option<&'static str>; 2] {
+        match self {
+            Self::Space(SpaceQuery::Sees { .. } | SpaceQuery::Visible { .. }) => {
+                [Some("sight depends only on the world's structure"); 2]
+            }
+            Self::Space(_) => [None; 2],
+            Self::Lightmap { .. } => [Some("the ray stops at whatever is drawn"), None],
+            Self::Light { .. } => [Some("the grid is that of the world"); 2],
+        }
+    }
+}
+
+impl SpaceQuery {
     /// Only collision depends on the `collider`. Sight is that of the world.
     pub fn ask(&self, level: &Level<'_>, collider: Collider<'_>) -> Answer {
         match *self {
@@ -108,10 +133,6 @@ impl Query {
                 Answer::Visible { polygons, triangles: visible.triangle_count() }
             }
         }
-    }
-
-    pub fn is_about_sight(&self) -> bool {
-        matches!(self, Self::Sees { .. } | Self::Visible { .. })
     }
 
     /// Whether it is quicker in a prepared level.
@@ -177,6 +198,7 @@ impl Answer {
                     counted(*triangles, "triangle", "triangles")
                 )
             }
+            Self::Light(light) => writeln!(out, "{light}"),
             Self::Miss { .. } => writeln!(out, "no hit"),
             Self::Hit { start_solid: true, contents, .. } => {
                 writeln!(out, "hit: the start is in {}", contents.join(", "))

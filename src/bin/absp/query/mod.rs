@@ -1,4 +1,5 @@
 mod answer;
+mod light;
 
 use absp::format::ModelId;
 use absp::query::Tree;
@@ -10,13 +11,14 @@ use std::path::PathBuf;
 
 use crate::console::{Failure, counted, note};
 use crate::files::{self, Stored};
-use answer::{Answer, Query};
+use answer::{Answer, Query, SpaceQuery};
+use light::LightAnswer;
 
 const MAX_LINE: u64 = 1 << 16;
 /// So many traces are a batch, and worth preparing the level for.
 const BATCH: u64 = 1000;
 
-/// Ask what is at a point, what a ray or a moving shape hits, or what may be seen
+/// Ask what is at a point, what a ray or a moving shape hits, what may be seen, or what light there is
 #[derive(clap::Args)]
 #[command(after_help = "Queries:
   point X Y Z
@@ -27,6 +29,8 @@ const BATCH: u64 = 1000;
   capsule X Y Z X Y Z R HALF  start, end, radius, half the height of its upright cylinder
   sees X Y Z X Y Z            whether the first point may see the second
   visible X Y Z               the polygons of the world that may be seen from there
+  lightmap X Y Z X Y Z        start, end: the light on the first drawn surface
+  light X Y Z NX NY NZ        point, normal: the light on a thing there that faces that way
 
 Examples:
   absp query level.absp point 0 -64 32
@@ -51,7 +55,7 @@ struct Flags {
     /// The contents that block [default: solid,window,clip,sky]
     #[arg(long, value_name = "NAME,..")]
     mask: Option<ContentFlags>,
-    /// The model to ask, where the editor shows it [default: 0, the world]
+    /// The model to ask, where the editor shows it [default: 0, the world; for lightmap, all]
     #[arg(long, value_name = "N")]
     model: Option<u32>,
 }
@@ -63,17 +67,16 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
     let late = Flags::parse_from(late);
     let (json, mask) =
         (flags.json || late.json, late.mask.or(flags.mask).unwrap_or(ContentFlags::PLAYER));
-    let model = ModelId(late.model.or(flags.model).unwrap_or(0));
+    let chosen = late.model.or(flags.model).map(ModelId);
+    let model = chosen.unwrap_or(ModelId::WORLD);
     let given = Query::parse(&query.join(" ")).map_err(Failure::Usage)?;
 
-    if given.as_ref().is_some_and(Query::is_about_sight) {
-        let flags =
-            [("--mask", mask != ContentFlags::PLAYER), ("--model", model != ModelId::WORLD)];
-        for (flag, _) in flags.into_iter().filter(|flag| flag.1) {
-            note(
-                &file,
-                format!("{flag} has no effect, as sight depends only on the world's structure"),
-            );
+    let flags = [("--mask", mask != ContentFlags::PLAYER), ("--model", model != ModelId::WORLD)];
+    for ((flag, is_given), reason) in
+        flags.into_iter().zip(given.map_or([None; 2], |query| query.idle_flags()))
+    {
+        if let Some(reason) = reason.filter(|_| is_given) {
+            note(&file, format!("{flag} has no effect, as {reason}"));
         }
     }
 
@@ -88,8 +91,14 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
             ),
         )
     };
+    let unlit = || {
+        Failure::in_file(
+            &file,
+            "the level has no light; compile a source that has some, with --format 2",
+        )
+    };
     let traces = Cell::new(0);
-    let ask_level = |level: &Level<'_>, query: &Query| {
+    let ask_level = |level: &Level<'_>, query: &SpaceQuery| {
         traces.set(traces.get() + u64::from(query.is_trace()));
         if traces.get() == BATCH {
             level.prepare();
@@ -102,22 +111,47 @@ pub fn run(Args { file, flags, mut query }: Args) -> Result<(), Failure> {
         Stored::V1(map) => {
             let tree = Tree::new(map);
             let upgraded = LazyCell::new(|| Level::upgrade(tree.map(), UpAxis::Z));
-            let ask = |query: &Query| match mask
-                .contains(ContentFlags::SOLID)
-                .then(|| query.ask_tree(&tree))
-                .flatten()
-            {
-                Some(answer) => Ok(answer),
-                None => {
-                    let level =
-                        upgraded.as_ref().map_err(|fault| Failure::in_file(&file, fault))?;
-                    Ok(ask_level(level, query))
+            let ask = |query: &Query| {
+                let Query::Space(query) = query else { return Err(unlit()) };
+                match mask.contains(ContentFlags::SOLID).then(|| query.ask_tree(&tree)).flatten() {
+                    Some(answer) => Ok(answer),
+                    None => Ok(ask_level(
+                        upgraded.as_ref().map_err(|fault| Failure::in_file(&file, fault))?,
+                        query,
+                    )),
                 }
             };
             answer_all(given, &ask, json)
         }
         Stored::V2(level) if level.collider(model).is_none() => Err(no_model(level.models().len())),
-        Stored::V2(level) => answer_all(given, &|query| Ok(ask_level(&level, query)), json),
+        Stored::V2(level) => {
+            let baked = LazyCell::new(|| level.light());
+            let light = || {
+                baked
+                    .as_ref()
+                    .map_err(|fault| Failure::in_file(&file, fault))?
+                    .as_ref()
+                    .ok_or_else(unlit)
+            };
+            let models = (0..level.models().len() as u32)
+                .map(ModelId)
+                .filter(|&id| chosen.is_none_or(|own| own == id));
+            let drawn =
+                LazyCell::new(|| models.filter_map(|id| level.collider(id)).collect::<Vec<_>>());
+            let ask = |query: &Query| {
+                Ok(match *query {
+                    Query::Space(query) => ask_level(&level, &query),
+                    Query::Lightmap { start, end } => {
+                        LightAnswer::on_ray(light()?, &drawn, [start, end])
+                            .map_or(Answer::Miss { hit: false }, Answer::Light)
+                    }
+                    Query::Light { point, normal } => {
+                        Answer::Light(LightAnswer::at_point(light()?, &level, point, normal))
+                    }
+                })
+            };
+            answer_all(given, &ask, json)
+        }
     }
 }
 

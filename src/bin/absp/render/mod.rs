@@ -1,6 +1,6 @@
 mod viewpoint;
 
-use absp::export::{FileKind, Options, Picture, View};
+use absp::export::{FileKind, Options, Picture, Shading, View};
 use absp::format::images::Role;
 use absp::{Bounds, Level};
 use std::{ffi::OsString, path::PathBuf};
@@ -17,6 +17,7 @@ use crate::{images, pointfile};
   absp render level.absp -o level.png
   absp render level.absp -o hall.png --eye -200 0 48 --look 0 0 48
   absp render level.absp -o start.png --at info_player_start --textures textures
+  absp render level.absp -o light.png --at info_player_start --light only --style 32=0
   absp render level.absp -o plan.png --slice 32
   absp render level.absp -o seen.png --pvs -200 0 48
   absp render level.absp -o leak.png --pointfile level.pts")]
@@ -49,6 +50,15 @@ pub struct Args {
     /// Keep the roofs on, in the view from above
     #[arg(long)]
     no_cutaway: bool,
+    /// What is done with the baked light: only shows it alone, on grey [default: on]
+    #[arg(long)]
+    light: Option<LightName>,
+    /// The time at which to show the lights that flicker [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = finite_number)]
+    time: Option<f32>,
+    /// Set a light style: 0 is off, and 1 is on
+    #[arg(long, value_name = "N=VALUE", value_parser = style)]
+    style: Vec<(u8, f32)>,
     #[command(flatten)]
     images: images::Args,
     /// The axis that is up in the level [default: its own, or z in version 1]
@@ -57,6 +67,22 @@ pub struct Args {
     /// The size of the picture in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x960", value_parser = size)]
     size: [u32; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum LightName {
+    On,
+    Only,
+    None,
+}
+
+fn style(text: &str) -> Result<(u8, f32), &'static str> {
+    let parts = text
+        .split_once('=')
+        .and_then(|(number, value)| Some((number.parse().ok()?, finite_number(value).ok()?)));
+    parts
+        .filter(|part| part.1 >= 0.0)
+        .ok_or("expected a style of 0 to 255 and its value, such as 32=1")
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -161,13 +187,52 @@ fn prepare(args: &Args, level: &Level<'_>, options: &mut Options) -> Result<View
     } else if args.no_cutaway && level.is_sealed() {
         note(&args.file, "--no-cutaway has no effect, as the outside was filled; see --no-fill");
     }
+    set_light(args, level, view, options);
     match view {
         View::Slice { .. } => args.images.note_idle(&args.file, "a floor plan has no images"),
         _ => {
-            images::warn_of_refused(&args.file, [level.vertex_colours().err()]);
+            images::warn_of_refused(
+                &args.file,
+                [level.vertex_colours().err(), level.light().err()],
+            );
             options.images =
                 args.images.find(level, &args.file, &[Role::Normal, Role::MetallicRoughness])?;
         }
     }
     Ok(view)
+}
+
+fn set_light(args: &Args, level: &Level<'_>, view: View, options: &mut Options) {
+    let idle = |option: &str, reason: &str| {
+        note(&args.file, format!("{option} has no effect, as {reason}"))
+    };
+    options.light = match args.light {
+        None | Some(LightName::On) => Shading::Lit,
+        Some(LightName::Only) => Shading::LightOnly,
+        Some(LightName::None) => Shading::Plain,
+    };
+    let (reason, is_chosen) = match level.light().ok().flatten() {
+        _ if matches!(view, View::Slice { .. }) => ("a floor plan has no light", false),
+        None => ("the level has no light", false),
+        Some(_) if options.light == Shading::Plain => ("the light is left out", true),
+        Some(light) => {
+            let values = options.styles.insert(light.styles_at(args.time.unwrap_or(0.0).into()));
+            for &(style, value) in &args.style {
+                values[style] = value;
+                if style != 0 && light.styles().all(|known| known.0 != style) {
+                    idle(&format!("--style {style}"), "no light has that style");
+                }
+            }
+            if args.time.is_some() && light.styles().all(|(_, pattern)| pattern.len() == 1) {
+                idle("--time", "no light flickers");
+            }
+            return;
+        }
+    };
+    let given = [
+        ("--light", args.light.is_some() && !is_chosen),
+        ("--time", args.time.is_some()),
+        ("--style", !args.style.is_empty()),
+    ];
+    given.into_iter().filter(|option| option.1).for_each(|option| idle(option.0, reason));
 }
