@@ -34,8 +34,8 @@
 //! | A file's records, unchecked | [`RawMap`] | [`RawLevel`] |
 //! | The same, validated | [`Map`] | [`Level`] |
 //!
-//! A level's images, vertex colours and material keys are [declared extensions](manual::extensions),
-//! with the same layers. [`Level::looks`], [`Level::vertex_colours`] and [`Level::material_keys`]
+//! A level's images, light, vertex colours and material keys are [declared extensions](manual::extensions),
+//! with the same layers. [`Level::looks`], [`Level::light`], [`Level::vertex_colours`] and [`Level::material_keys`]
 //! validate them.
 //!
 //! [`Level::check`] lists each [`Fault`] of a file, and [`check`] does so for version 1 alone. The

@@ -2,7 +2,8 @@
 #![no_main]
 
 use absp::export::{self, Options, Picture, View};
-use absp::format::ExtensionKind;
+use absp::format::{ExtensionKind, TriangleId};
+use absp::level::{Light, Rectangle, StyleValues};
 use absp::{Fault, Level, Severity, text};
 use absp_fuzz::encode::with_word;
 use absp_fuzz::extensions::{viewed::viewed, with_extension};
@@ -48,6 +49,7 @@ fn ask_everything(level: &Level<'_>) {
     text::write_dump(&file, &Default::default(), &mut dump).unwrap();
     assert!(dump.iter().all(|&byte| byte == b'\n' || (b' '..=b'~').contains(&byte)));
 
+    level.light().iter().flatten().for_each(|light| use_light(level, light));
     for path in level.looks().iter().flat_map(export::image_paths).flatten() {
         assert!(Path::new(&path).components().all(|part| matches!(part, Component::Normal(_))));
         assert!(!path.contains(|letter: char| letter.is_whitespace()
@@ -61,4 +63,23 @@ fn ask_everything(level: &Level<'_>) {
     export::write_mtl(level, &options, sink()).unwrap();
     let view = View::Camera { eye: [1.0, 0.5, 3.0], look: [2.0, 1.0, 0.0] };
     Picture::render(level, &options, view, [4, 3]).unwrap();
+}
+
+fn use_light(level: &Level<'_>, light: &Light<'_>) {
+    let (is_light, values) = (|colour: [f32; 3]| colour.iter().all(|&it| it >= 0.0 && it.is_finite()), light.styles_at(0.25));
+    for triangle in (0..=light.triangles().len() as u32).map(TriangleId) {
+        assert!(light.on_triangle(triangle, [0.5, 0.25, 0.25], &values).is_none_or(is_light));
+        light.on_triangle(triangle, [f32::NAN, f32::INFINITY, -3.0], &values);
+    }
+    for point in [[1.5, 0.5, 0.5], [f32::MAX, f32::MIN, 0.0], [f32::NAN; 3]] {
+        assert!(light.at_point(level, point, &values).is_none_or(|cube| is_light(cube.facing(point))));
+    }
+    assert_eq!(light.by_page(0..u32::MAX).map(|run| run.1.len()).sum::<usize>(), 3 * light.triangles().len());
+    for (number, page) in light.pages().enumerate() {
+        let mut texels = page.texels.to_vec();
+        let is_inside = |Rectangle { corner, size }| assert!((0..2).all(|axis| corner[axis] + size[axis] <= page.size[axis]));
+        light.mix(number, &StyleValues::only(0), &values, &mut texels, is_inside);
+        light.mix(number, &values, &StyleValues::only(0), &mut texels, is_inside);
+        assert_eq!(texels, page.texels);
+    }
 }

@@ -11,7 +11,7 @@ pub fn layout_of(version: Version) -> &'static Layout {
     }
 }
 
-pub static EXTENSIONS: &[&Layout] = &[&IMAGES, &COLOURS, &MATERIAL_KEYS];
+pub static EXTENSIONS: &[&Layout] = &[&IMAGES, &COLOURS, &MATERIAL_KEYS, &LIGHT];
 
 static V1: Layout = Layout { untyped: Untyped::of::<format::v1::RawMap<'_>>(), header: &V1_HEADER, lumps: &[
     Kind::Record(&V1_NODE),
@@ -338,4 +338,83 @@ static MATERIAL_KEYS_BLOB: Record = Record { size: 8, is_linked: false, fields: 
 static MATERIAL_KEYS_PAIR: Record = Record { size: 16, is_linked: false, fields: &[
     Field { name: "key", offset: 0, kind: Kind::Blob(&MATERIAL_KEYS_BLOB), repeat: Repeat::Once },
     Field { name: "value", offset: 8, kind: Kind::Blob(&MATERIAL_KEYS_BLOB), repeat: Repeat::Once },
+] };
+
+static LIGHT: Layout = Layout { untyped: Untyped::of::<format::light::RawLight<'_>>(), header: &LIGHT_HEADER, lumps: &[
+    Kind::Record(&LIGHT_LIGHT_VERTEX),
+    Kind::Record(&LIGHT_TRIANGLE),
+    Kind::Record(&LIGHT_CHART),
+    Kind::Record(&LIGHT_PAGE),
+    Kind::Record(&LIGHT_LAYER),
+    Kind::Record(&LIGHT_STYLE),
+    Kind::Record(&LIGHT_GRID),
+    Kind::Record(&LIGHT_PROBE),
+    Kind::U8,
+] };
+
+static LIGHT_DIR_ENTRY: Record = Record { size: 8, is_linked: false, fields: &[
+    Field { name: "offset", offset: 0, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "length", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
+] };
+
+static LIGHT_HEADER: Record = Record { size: 80, is_linked: false, fields: &[
+    Field { name: "magic", offset: 0, kind: Kind::Text(4), repeat: Repeat::Once },
+    Field { name: "version", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "directory", offset: 8, kind: Kind::Record(&LIGHT_DIR_ENTRY), repeat: Repeat::Times(9) },
+] };
+
+static LIGHT_LIGHT_VERTEX: Record = Record { size: 16, is_linked: false, fields: &[
+    Field { name: "vertex", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "chart", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
+    Field { name: "uv", offset: 8, kind: Kind::F32, repeat: Repeat::Times(2) },
+] };
+
+static LIGHT_TRIANGLE: Record = Record { size: 12, is_linked: false, fields: &[
+    Field { name: "corners", offset: 0, kind: Kind::U32, repeat: Repeat::Times(3) },
+] };
+
+static LIGHT_SPAN: Record = Record { size: 8, is_linked: false, fields: &[
+    Field { name: "start", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "count", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
+] };
+
+static LIGHT_CHART: Record = Record { size: 20, is_linked: false, fields: &[
+    Field { name: "page", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "corner", offset: 4, kind: Kind::U16, repeat: Repeat::Times(2) },
+    Field { name: "size", offset: 8, kind: Kind::U16, repeat: Repeat::Times(2) },
+    Field { name: "layers", offset: 12, kind: Kind::Record(&LIGHT_SPAN), repeat: Repeat::Once },
+] };
+
+static LIGHT_BLOB: Record = Record { size: 8, is_linked: false, fields: &[
+    Field { name: "start", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "length", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
+] };
+
+static LIGHT_PAGE: Record = Record { size: 12, is_linked: false, fields: &[
+    Field { name: "size", offset: 0, kind: Kind::U16, repeat: Repeat::Times(2) },
+    Field { name: "texels", offset: 4, kind: Kind::Bulk(&LIGHT_BLOB), repeat: Repeat::Once },
+] };
+
+static LIGHT_LAYER: Record = Record { size: 20, is_linked: false, fields: &[
+    Field { name: "style", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "corner", offset: 4, kind: Kind::U16, repeat: Repeat::Times(2) },
+    Field { name: "size", offset: 8, kind: Kind::U16, repeat: Repeat::Times(2) },
+    Field { name: "texels", offset: 12, kind: Kind::Bulk(&LIGHT_BLOB), repeat: Repeat::Once },
+] };
+
+static LIGHT_STYLE: Record = Record { size: 12, is_linked: false, fields: &[
+    Field { name: "number", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "pattern", offset: 4, kind: Kind::Blob(&LIGHT_BLOB), repeat: Repeat::Once },
+] };
+
+static LIGHT_GRID: Record = Record { size: 28, is_linked: false, fields: &[
+    Field { name: "origin", offset: 0, kind: Kind::F32, repeat: Repeat::Times(3) },
+    Field { name: "spacing", offset: 12, kind: Kind::F32, repeat: Repeat::Once },
+    Field { name: "counts", offset: 16, kind: Kind::U32, repeat: Repeat::Times(3) },
+] };
+
+static LIGHT_PROBE: Record = Record { size: 32, is_linked: false, fields: &[
+    Field { name: "point", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "style", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "light", offset: 8, kind: Kind::U32, repeat: Repeat::Times(6) },
 ] };

@@ -1,5 +1,5 @@
 /* Reads the data of a valid extension through its header in spec/, and prints every field as JSON.
- * Build it with one of -Dabsp_images_wanted, -Dabsp_colours_wanted and -Dabsp_material_keys_wanted. */
+ * Build it with one of -Dabsp_images_wanted, -Dabsp_colours_wanted, -Dabsp_light_wanted and -Dabsp_material_keys_wanted. */
 #if defined absp_images_wanted
 #include "../../spec/absp_images.h"
 #define FORMAT absp_images
@@ -8,6 +8,10 @@
 #include "../../spec/absp_colours.h"
 #define FORMAT absp_colours
 #define MACRO(name) ABSP_COLOURS_##name
+#elif defined absp_light_wanted
+#include "../../spec/absp_light.h"
+#define FORMAT absp_light
+#define MACRO(name) ABSP_LIGHT_##name
 #else
 #include "../../spec/absp_material_keys.h"
 #define FORMAT absp_material_keys
@@ -41,6 +45,29 @@ PRINTER(colour, MANY(rgba, integer))
 
 static void lumps(FILE *file, absp_colours_header header) {
     LUMP("colours", ABSP_COLOURS_LUMP_COLOURS, absp_colours_colour, colour);
+}
+#elif defined absp_light_wanted
+PRINTER(span, ONE(start, integer); ONE(count, integer))
+PRINTER(blob, ONE(start, integer); ONE(length, integer))
+PRINTER(light_vertex, ONE(vertex, integer); ONE(chart, integer); MANY(uv, real))
+PRINTER(triangle, MANY(corners, integer))
+PRINTER(chart, ONE(page, integer); MANY(corner, integer); MANY(size, integer); ONE(layers, span))
+PRINTER(page, MANY(size, integer); ONE(texels, blob))
+PRINTER(layer, ONE(style, integer); MANY(corner, integer); MANY(size, integer); ONE(texels, blob))
+PRINTER(style, ONE(number, integer); ONE(pattern, blob))
+PRINTER(grid, MANY(origin, real); ONE(spacing, real); MANY(counts, integer))
+PRINTER(probe, ONE(point, integer); ONE(style, integer); MANY(light, integer))
+
+static void lumps(FILE *file, absp_light_header header) {
+    LUMP("light_vertices", ABSP_LIGHT_LUMP_LIGHT_VERTICES, absp_light_light_vertex, light_vertex);
+    LUMP("triangles", ABSP_LIGHT_LUMP_TRIANGLES, absp_light_triangle, triangle);
+    LUMP("charts", ABSP_LIGHT_LUMP_CHARTS, absp_light_chart, chart);
+    LUMP("pages", ABSP_LIGHT_LUMP_PAGES, absp_light_page, page);
+    LUMP("layers", ABSP_LIGHT_LUMP_LAYERS, absp_light_layer, layer);
+    LUMP("styles", ABSP_LIGHT_LUMP_STYLES, absp_light_style, style);
+    LUMP("grids", ABSP_LIGHT_LUMP_GRIDS, absp_light_grid, grid);
+    LUMP("probes", ABSP_LIGHT_LUMP_PROBES, absp_light_probe, probe);
+    LUMP("bytes", ABSP_LIGHT_LUMP_BYTES, uint8_t, integer);
 }
 #else
 PRINTER(span, ONE(start, integer); ONE(count, integer))

@@ -1,7 +1,8 @@
 //! The conformance files of the declared extensions.
 
 use absp::format::images::{ImageFormat, Role};
-use absp::format::{ExtensionKind, MaterialId};
+use absp::format::{ExtensionKind, MaterialId, TriangleId};
+use absp::level::StyleValues;
 use absp::{Level, Rule};
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, process::Command};
@@ -70,6 +71,20 @@ fn ask(level: &Level<'_>, query: &Value) {
         );
     } else if let Some(number) = number("colour") {
         assert_eq!(json!(level.vertex_colours().unwrap().get(number).rgba), query["rgba"]);
+    } else if let Some(style) = number("style") {
+        let (light, values) = (level.light().unwrap().unwrap(), StyleValues::only(style as u8));
+        let vector = |key: &str| [0, 1, 2].map(|axis| float(&query[key][axis]));
+        if let Some(seconds) = query["seconds"].as_f64() {
+            return assert_eq!(light.styles_at(seconds)[style as u8], float(&query["value"]));
+        }
+        let found = match number("triangle") {
+            Some(triangle) => light.on_triangle(TriangleId(triangle), vector("weights"), &values),
+            None => light.in_grid(vector("point"), &values, |_| true).map(|cube| cube.facing(vector("normal"))),
+        };
+        assert_eq!(found.is_none(), query["light"].is_null(), "{query}");
+        for (found, listed) in found.into_iter().flat_map(|found| found.into_iter().zip(vector("light"))) {
+            assert!((found - listed).abs() <= 1e-4 * listed.max(1.0), "{found} for {query}");
+        }
     } else {
         let keys = level.material_keys().unwrap();
         let ours = keys

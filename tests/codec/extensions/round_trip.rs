@@ -1,5 +1,5 @@
 use absp::Level;
-use absp::format::{colours::RawColours, images::RawImages, material_keys::RawMaterialKeys};
+use absp::format::{colours::RawColours, images::RawImages, light::RawLight, material_keys::RawMaterialKeys};
 use absp_test_support::seeded::seeded;
 use proptest::prelude::*;
 
@@ -35,6 +35,7 @@ proptest! {
             let untidy = data.placed((0..data.lumps.len()).rev(), 1);
             let written = match contents {
                 Contents::Images(..) => RawImages::salvage(&untidy).unwrap().to_bytes(),
+Contents::Light(_) => RawLight::salvage(&untidy).unwrap().to_bytes(),
                 Contents::Colours(_) => RawColours::salvage(&untidy).unwrap().to_bytes(),
                 Contents::MaterialKeys(_) => RawMaterialKeys::salvage(&untidy).unwrap().to_bytes(),
             };

@@ -4,6 +4,7 @@ use absp::Rule;
 use absp::format::ExtensionKind;
 
 use super::fixtures::tiny;
+use super::light::{Lit, Texels};
 use super::{Contents, Look};
 use crate::records::encode::with_word;
 
@@ -107,6 +108,63 @@ pub fn broken_data(kind: ExtensionKind) -> Vec<(Rule, String, Vec<u8>)> {
                 (Rule::UnusedRecord, "", unused.packed()),
             ]);
         }
+        Contents::Light(lit) => {
+            all.extend(broken_light(&lit));
+            all.extend([
+                (Rule::RangeBounds, "", in_lump(2, 16, 2)),
+                (Rule::RangeBounds, "-blob", in_lump(5, 8, 9)),
+                (Rule::RangeOrder, "", in_lump(4, 12, 12)),
+                (Rule::BlobAlignment, "", with_word(&in_lump(5, 4, 21), header + data.lumps[..5].concat().len() + 8, 2)),
+                (Rule::UnusedRecord, "-layer", in_lump(2, 16, 0)),
+            ]);
+        }
     }
     all.into_iter().map(|(rule, suffix, data)| (rule, format!("{rule}{suffix}"), data)).collect()
+}
+
+fn broken_light(lit: &Lit) -> Vec<(Rule, &'static str, Vec<u8>)> {
+    type Change = fn(&mut Lit);
+    let changes: [(Rule, &str, Change); 35] = [
+        (Rule::RecordCount, "", |it| it.triangles.truncate(1)),
+        (Rule::RecordCount, "-grids", |it| it.grids.push(it.grids[0])),
+        (Rule::IndexRange, "", |it| it.triangles[1][2] = 4),
+        (Rule::IndexRange, "-vertex", |it| it.vertices.push((4, 0, [0.5; 2]))),
+        (Rule::LightIndex, "", |it| it.vertices.iter_mut().for_each(|vertex| vertex.1 = 1)),
+        (Rule::LightIndex, "-negative", |it| it.vertices.iter_mut().for_each(|vertex| vertex.1 = -2)),
+        (Rule::LightIndex, "-page", |it| it.charts[0].page = 1),
+        (Rule::LightRange, "", |it| it.vertices[1].2[0] = 1.25),
+        (Rule::LightRange, "-nan", |it| it.vertices[1].2[1] = f32::from_bits(0x7FC0_0000)),
+        (Rule::LightRange, "-origin", |it| it.grids[0].0[2] = f32::INFINITY),
+        (Rule::LightRange, "-spacing", |it| it.grids[0].1 = 0.0),
+        (Rule::LightRange, "-counts", |it| it.grids[0].2 = [65536, 65536, 1]),
+        (Rule::LightRange, "-no-points", |it| (it.grids[0].2[1], it.probes) = (0, Vec::new())),
+        (Rule::CornerMatch, "", |it| it.triangles[0].swap(0, 1)),
+        (Rule::CornerMatch, "-chart", |it| it.vertices[1].1 = -1),
+        (Rule::Rectangle, "", |it| it.charts[0].size[0] = 3),
+        (Rule::Rectangle, "-wrapping", |it| it.charts[0].layers[0].corner[1] = u16::MAX),
+        (Rule::Rectangle, "-layer", |it| it.charts[0].size[1] = 1),
+        (Rule::Rectangle, "-empty", |it| it.charts[0].layers[0] = Texels { style: 5, ..Texels::default() }),
+        (Rule::Rectangle, "-page", |it| it.pages.push(Texels { size: [16385, 1], texels: vec![0; 16385], ..Texels::default() })),
+        (Rule::TexelCount, "", |it| it.pages[0].texels.truncate(3)),
+        (Rule::TexelCount, "-layer", |it| it.charts[0].layers[0].texels.push(0)),
+        (Rule::StyleNumber, "", |it| it.charts[0].layers[0].style = 0),
+        (Rule::StyleNumber, "-high", |it| it.styles[0].0 = 256),
+        (Rule::StyleNumber, "-order", |it| it.styles.push((5, b"m".into()))),
+        (Rule::StylePattern, "", |it| it.styles[0].1 = b"mAz".into()),
+        (Rule::StylePattern, "-empty", |it| it.styles[0].1.clear()),
+        (Rule::ProbeOrder, "", |it| it.probes.rotate_left(1)),
+        (Rule::ProbeOrder, "-point", |it| it.grids[0].2[0] = 1),
+        (Rule::ProbeOrder, "-no-grid", |it| it.grids.clear()),
+        (Rule::ProbeOrder, "-first-style", |it| it.probes[0].1 = 1),
+        (Rule::ProbeOrder, "-repeated-style", |it| it.probes[2].1 = 0),
+        (Rule::UnusedRecord, "", |it| it.vertices.push(it.vertices[0])),
+        (Rule::UnusedRecord, "-chart", |it| it.charts.push(it.charts[0].clone())),
+        (Rule::UnusedRecord, "-page", |it| it.pages.push(it.pages[0].clone())),
+    ];
+    let broken = |(rule, suffix, change): (Rule, _, Change)| {
+        let mut lit = lit.clone();
+        change(&mut lit);
+        (rule, suffix, lit.data().packed())
+    };
+    changes.map(broken).into()
 }

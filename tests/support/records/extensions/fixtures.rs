@@ -3,7 +3,7 @@
 use absp::RawLevel;
 use absp::format::ExtensionKind;
 
-use super::{Contents, Image, Look};
+use super::{Contents, Image, Look, light};
 use crate::records::v2::fixtures;
 
 /// Two pixels: white, and black to its right.
@@ -34,6 +34,7 @@ pub fn tiny(kind: ExtensionKind) -> Contents {
             [0, 0, FULL, FULL],
             [FULL, FULL, FULL, 0x8000],
         ]),
+ExtensionKind::Light => Contents::Light(light::tiny(&fixtures::tiny())),
         _ => Contents::MaterialKeys(vec![pairs(&[(b"footstep", b"stone")])]),
     }
 }
@@ -66,6 +67,7 @@ pub fn complete(kind: ExtensionKind) -> Contents {
             let colour = |n: usize| [1, 257, 1201, 1285].map(|step| (n * step) as u16);
             Contents::Colours((0..fixtures::pool().vertices.len()).map(colour).collect())
         }
+ExtensionKind::Light => Contents::Light(light::complete(&fixtures::pool())),
         _ => Contents::MaterialKeys(vec![
             pairs(&[(b"surfaceparm", b"metalsteps"), (b"SurfaceParm", b"slick")]),
             Vec::new(),
@@ -79,6 +81,7 @@ pub fn empty(kind: ExtensionKind) -> Contents {
     match kind {
         ExtensionKind::Images => Contents::Images(Vec::new(), Vec::new()),
         ExtensionKind::Colours => Contents::Colours(Vec::new()),
+ExtensionKind::Light => Contents::Light(light::Lit::default()),
         _ => Contents::MaterialKeys(Vec::new()),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod broken;
 pub mod fixtures;
+pub mod light;
 pub mod random;
 pub mod viewed;
 
@@ -77,6 +78,7 @@ pub enum Contents {
     Images(Vec<Image>, Vec<Look>),
     Colours(Vec<[u16; 4]>),
     MaterialKeys(Vec<Pairs>),
+    Light(light::Lit),
 }
 
 fn words(words: &[u32]) -> Vec<u8> {
@@ -96,6 +98,7 @@ impl Contents {
             Self::Images(..) => ExtensionKind::Images,
             Self::Colours(_) => ExtensionKind::Colours,
             Self::MaterialKeys(_) => ExtensionKind::MaterialKeys,
+Self::Light(_) => ExtensionKind::Light,
         }
     }
 
@@ -104,6 +107,7 @@ impl Contents {
             Self::Images(..) => "absp.images",
             Self::Colours(_) => "absp.colours",
             Self::MaterialKeys(_) => "absp.material_keys",
+Self::Light(_) => "absp.light",
         }
     }
 
@@ -143,6 +147,7 @@ impl Contents {
                 }
                 Data { magic: *b"AKEY", lumps: vec![first, second, bytes] }
             }
+            Self::Light(lit) => lit.data(),
         }
     }
 
