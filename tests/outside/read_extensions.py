@@ -3,6 +3,7 @@
 
 usage: read_extensions.py check CONFORMANCE_FOLDER
        read_extensions.py images LEVEL.absp FOLDER
+       read_extensions.py light LEVEL.absp < QUERIES
 """
 import json
 import math
@@ -10,7 +11,11 @@ import struct
 import sys
 from pathlib import Path
 
-MATERIALS, VERTICES, EXTENSIONS, BYTES = 3, 5, 13, 15  # Lumps of the level.
+sys.dont_write_bytecode = True  # Or the next line leaves a `__pycache__` in the tree.
+from read_light import Lighting
+
+MATERIALS, VERTICES, TRIANGLES, EXTENSIONS, BYTES = 3, 5, 6, 13, 15  # Lumps of the level.
+RECORD_SIZES = {MATERIALS: 32, VERTICES: 32, TRIANGLES: 12}
 ROLES = ("base", "emission", "normal", "metallic_roughness")
 WRAPS = ("repeat", "clamp", "mirror", "repeat")
 
@@ -27,6 +32,10 @@ def level_lump(level, number):
     return part(level, *struct.unpack_from("<ii", level, 8 + 8 * number))
 
 
+def level_count(level, number):
+    return len(level_lump(level, number)) // RECORD_SIZES[number]
+
+
 def records(layout, lump):
     return list(struct.iter_unpack(layout, lump))
 
@@ -41,7 +50,7 @@ def f32(value):
 
 
 class Extension:
-    """What all three share: a header, a directory, and one lump that runs parallel to a lump of the level."""
+    """What all four share: a header, a directory, and one lump that runs parallel to a lump of the level."""
 
     @classmethod
     def find(cls, level):
@@ -53,12 +62,11 @@ class Extension:
         return None
 
     def __init__(self, data, level):
-        self.errors, self.warnings = set(), set()
+        self.level, self.errors, self.warnings = level, set(), set()
         lumps = self.split(data)
         if not self.errors:  # Records are checked only under a sound directory.
             own, theirs = self.PARALLEL
-            # A material and a vertex are both 32 bytes.
-            self.require("record-count", len(lumps[own]) // self.SIZES[own] == len(level_lump(level, theirs)) // 32)
+            self.require("record-count", len(lumps[own]) // self.SIZES[own] == level_count(level, theirs))
             self.read(*lumps)
         if self.errors:
             raise Refused(*sorted(self.errors))
@@ -88,12 +96,15 @@ class Extension:
         return [part(data, *entry) for entry in directory]
 
     def sequence(self, ranges, limit, alignment):
-        """Checks spans or blobs. One that breaks a rule is left out of the sequence."""
-        end = 0
+        """Whether spans or blobs keep their rules. One that breaks a rule is left out of the sequence."""
+        end, holds = 0, True
         for start, count in ranges:
             if (self.require("range-bounds", start + count <= limit) and self.require("range-order", start >= end)
                     and self.require("blob-alignment", start % alignment == 0)):
                 end = start + count
+            else:
+                holds = False
+        return holds
 
     def check_blobs(self, rows):
         """An image and a pair both start with two blobs."""
@@ -157,6 +168,28 @@ class MaterialKeys(Extension):
         return {"pairs": [[text(blob) for blob in self.blobs(row)] for row in part(self.pairs, *self.spans[material])]}
 
 
+class Light(Extension):
+    NAME, MAGIC, SIZES, PARALLEL = "light", b"ALIT", (16, 12, 20, 12, 20, 12, 28, 32, 1), (1, TRIANGLES)
+    QUERIES = ("triangle", "point", "seconds")
+
+    def read(self, *lumps):
+        self.lighting, triangles = Lighting(*lumps), records("<3I", level_lump(self.level, TRIANGLES))
+        self.lighting.check(self.require, self.sequence, level_count(self.level, VERTICES), triangles)
+        if self.lighting.has_unused():
+            self.warnings.add("unused-record")
+
+    def disagreements(self, query):
+        answer = self.lighting.answer(query)
+        if "seconds" in query:
+            agrees = f32(answer) == f32(query["value"])
+        elif answer is None or query["light"] is None:
+            agrees = answer is query["light"]
+        else:
+            agrees = all(abs(own - wanted) <= 1e-4 * max(1, wanted) for own, wanted in zip(answer, query["light"]))
+        if not agrees:
+            yield f"answered {answer}; expected {query}"
+
+
 def disagreements(kind, level, expected):
     rules = set(expected["rules"])
     try:
@@ -175,6 +208,9 @@ def disagreements(kind, level, expected):
         if len(asked) != 1:
             yield f"unknown kind of query, with the keys {sorted(query)}"
             continue
+        if kind is Light:
+            yield from extension.disagreements(query)
+            continue
         name, wanted = asked[0], dict(query)
         index = wanted.pop(name)
         if name == "look":  # These are compared as `f32`s, however many digits the JSON has.
@@ -190,7 +226,7 @@ def disagreements(kind, level, expected):
 
 def check(root):
     results = []
-    for kind in (Images, Colours, MaterialKeys):
+    for kind in (Images, Colours, MaterialKeys, Light):
         folder = root / kind.NAME
         for expected in json.loads((folder / "expected.json").read_bytes()):
             found = disagreements(kind, (folder / expected["file"]).read_bytes(), expected)
@@ -199,27 +235,46 @@ def check(root):
     return 1 if any(results) or not results else 0
 
 
-def write_images(path, folder):
+def load(kind, path):
+    """A level, and its extension or None."""
     level = path.read_bytes()
     if level[:4] not in (b"ABSP", b"PSBA") or level[4:8] != struct.pack("<i", 2) or len(level) < 136:
         sys.exit(f"{path}: not a level of ABSP version 2")
     try:
-        extension = Images.find(level)
+        return level, kind.find(level)
     except Refused as refusal:
-        sys.exit(f"{path}: absp.images breaks {', '.join(refusal.args)}")
+        sys.exit(f"{path}: absp.{kind.NAME} breaks {', '.join(refusal.args)}")
+
+
+def write_images(path, folder):
+    level, extension = load(Images, path)
     folder.mkdir(parents=True, exist_ok=True)
     for index, row in enumerate(extension.images if extension else []):
         data, ending = extension.blobs(row)[1], row[4].rstrip(b"\0")
         if data:  # Otherwise the level only names it.
             # A format may be empty or hold any bytes, such as `/`, so it is no safer in a path than a name is.
             (folder / f"{index}.{ending.decode() if ending.isalnum() else 'bin'}").write_bytes(data)
-    for material in range(len(level_lump(level, MATERIALS)) // 32):
+    for material in range(level_count(level, MATERIALS)):
         print(material, extension.looks[material][0] if extension else -1)
     return 0
 
 
+def answer_light(path):
+    _, extension = load(Light, path)
+    if extension is None:
+        sys.exit(f"{path}: the level lacks absp.light")
+    for number, line in enumerate(sys.stdin, 1):
+        try:
+            if line.strip():
+                print(json.dumps(extension.lighting.answer(json.loads(line))))
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            sys.exit(f"line {number}: bad query: {error!r}")
+    return 0
+
+
 if __name__ == "__main__":
-    command = {("check", 3): check, ("images", 4): write_images}.get((*sys.argv[1:2], len(sys.argv)))
+    commands = {("check", 3): check, ("images", 4): write_images, ("light", 3): answer_light}
+    command = commands.get((*sys.argv[1:2], len(sys.argv)))
     try:
         sys.exit(command(*map(Path, sys.argv[2:])) if command else __doc__)
     except OSError as error:
