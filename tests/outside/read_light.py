@@ -16,6 +16,10 @@ def rows(kind, layout, lump):
     return [kind(*row) for row in struct.iter_unpack(layout, lump)]
 
 
+def rises(numbers):
+    return all(before < after for before, after in zip(numbers, numbers[1:]))
+
+
 def inside(inner, x, y, width, height):
     return x <= inner.x <= x + width - inner.width and y <= inner.y <= y + height - inner.height
 
@@ -36,12 +40,14 @@ def blend(terms):
 
 
 class Lighting:
-    def __init__(self, vertices, triangles, charts, pages, layers, styles, grids, probes, pool):
+    def __init__(self, vertices, triangles, charts, pages, layers, styles, grids, probes, backs, pool):
         self.vertices, self.triangles = rows(Vertex, "<Ii2f", vertices), list(struct.iter_unpack("<3I", triangles))
         self.charts, self.pages = rows(Chart, "<I4H2I", charts), rows(Page, "<2H2I", pages)
         self.layers, self.styles, self.pool = rows(Layer, "<I4H2I", layers), rows(Style, "<3I", styles), pool
         self.grids = [Grid(row[:3], row[3], row[4:]) for row in struct.iter_unpack("<4f3I", grids)]
         self.probes = list(struct.iter_unpack("<8I", probes))
+        self.backs = [(row[0], row[1:]) for row in struct.iter_unpack("<4I", backs)]
+        self.behind = dict(self.backs)  # Corners, by triangle.
         self.cubes = {probe[:2]: probe[2:] for probe in self.probes}  # By point and style.
         self.numbered = {style.number: style for style in self.styles}
 
@@ -53,10 +59,11 @@ class Lighting:
             require("index-range", vertex.vertex < level_vertices)
             require("light-index", -1 <= vertex.chart < len(self.charts))
             require("light-range", 0 <= vertex.u <= 1 and 0 <= vertex.v <= 1)
-        for own, theirs in zip(self.triangles, level_triangles):
-            if require("index-range", max(own) < len(self.vertices)):
+        require("back-order", rises([-1, *(triangle for triangle, _ in self.backs), len(self.triangles)]))
+        for triangle, own in self.sides():
+            if require("index-range", max(own) < len(self.vertices)) and triangle < len(level_triangles):
                 vertices, charts, _, _ = zip(*(self.vertices[corner] for corner in own))
-                require("corner-match", vertices == theirs and len(set(charts)) == 1)
+                require("corner-match", vertices == level_triangles[triangle] and len(set(charts)) == 1)
         for chart in self.charts:
             if require("light-index", chart.page < len(self.pages)):
                 require("rectangle", inside(chart, 0, 0, *self.pages[chart.page][:2]))
@@ -65,8 +72,7 @@ class Lighting:
         require("rectangle", all(row.width and row.height for row in self.charts + self.pages + self.layers))
         require("rectangle", all(max(page.width, page.height) <= 16384 for page in self.pages))
         require("texel-count", all(row.length == 4 * row.width * row.height for row in self.pages + self.layers))
-        numbers = [0, *(style.number for style in self.styles), 256]
-        require("style-number", all(before < after for before, after in zip(numbers, numbers[1:])))
+        require("style-number", rises([0, *(style.number for style in self.styles), 256]))
         require("style-number", all(1 <= layer.style <= 255 for layer in self.layers))
         if blobs_hold:
             require("style-pattern", all(each.isalpha() and each.islower() for each in map(self.pattern, self.styles)))
@@ -80,10 +86,14 @@ class Lighting:
                     and (before[1] < style <= 255 if point == before[0] else point > before[0] and style == 0))
 
     def has_unused(self):
-        return (len({corner for triangle in self.triangles for corner in triangle}) < len(self.vertices)
+        return (len({corner for _, corners in self.sides() for corner in corners}) < len(self.vertices)
                 or len({vertex.chart for vertex in self.vertices} - {-1}) < len(self.charts)
                 or len({chart.page for chart in self.charts}) < len(self.pages)
                 or sum(chart.count for chart in self.charts) < len(self.layers))  # Valid spans share no layer.
+
+    def sides(self):
+        """Each front and each back, as the index of its triangle and its corners."""
+        return [*enumerate(self.triangles), *self.backs]
 
     def layers_of(self, chart):
         return self.layers[chart.start:chart.start + chart.count]
@@ -97,10 +107,11 @@ class Lighting:
             return 0
         return struct.unpack_from("<I", self.pool, layer.start + 4 * (x + layer.width * y))[0]
 
-    def on_triangle(self, triangle, weights, style):
+    def on_triangle(self, triangle, back, weights, style):
         if not 0 <= triangle < len(self.triangles):
             raise IndexError(f"no triangle {triangle}")
-        corners = [self.vertices[corner] for corner in self.triangles[triangle]]
+        side = self.behind[triangle] if back and triangle in self.behind else self.triangles[triangle]
+        corners = [self.vertices[corner] for corner in side]
         if corners[0].chart == -1:
             return None
         chart = self.charts[corners[0].chart]
@@ -126,12 +137,12 @@ class Lighting:
 
     def value(self, seconds, style):
         pattern = self.pattern(self.numbered[style]) if style in self.numbered else b"m"
-        return (pattern[math.floor(10 * seconds) % len(pattern)] - ord("a")) / 12
+        return (pattern[math.floor(10 * max(seconds, 0)) % len(pattern)] - ord("a")) / 12
 
     def answer(self, query):
         """The `light` or the `value` that a query of the conformance files asks for."""
         if "triangle" in query:
-            return self.on_triangle(query["triangle"], query["weights"], query["style"])
+            return self.on_triangle(query["triangle"], query.get("back", False), query["weights"], query["style"])
         if "point" in query:
             return self.in_grid(query["point"], query["normal"], query["style"])
         return self.value(query["seconds"], query["style"])
