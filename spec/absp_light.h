@@ -21,7 +21,8 @@ enum absp_light_lump {
     ABSP_LIGHT_LUMP_STYLES = 5,
     ABSP_LIGHT_LUMP_GRIDS = 6,
     ABSP_LIGHT_LUMP_PROBES = 7,
-    ABSP_LIGHT_LUMP_BYTES = 8,
+    ABSP_LIGHT_LUMP_BACKS = 8,
+    ABSP_LIGHT_LUMP_BYTES = 9,
 };
 
 /* The place of one lump in the file. */
@@ -47,9 +48,9 @@ typedef struct absp_light_header {
     int32_t version;
     /* Where each lump is, in the order of their numbers.
      * Range: no lump overlaps another, or the header. */
-    absp_light_dir_entry directory[9];
+    absp_light_dir_entry directory[10];
 } absp_light_header;
-static_assert(sizeof(absp_light_header) == 80, "size");
+static_assert(sizeof(absp_light_header) == 88, "size");
 static_assert(offsetof(absp_light_header, magic) == 0, "offset");
 static_assert(offsetof(absp_light_header, version) == 4, "offset");
 static_assert(offsetof(absp_light_header, directory) == 8, "offset");
@@ -149,7 +150,7 @@ typedef struct absp_light_layer {
      * Range: see `size`. */
     uint16_t corner[2];
     /* Its width and its height, in texels.
-     * Range: each is at least 1, and the rectangle lies inside that of any chart that has the layer. */
+     * Range: each is at least 1, and the rectangle lies inside that of the chart whose span holds the layer. */
     uint16_t size[2];
     /* Its texels, laid out as those of a page.
      * Range: 4 bytes for each texel. */
@@ -207,5 +208,18 @@ static_assert(sizeof(absp_light_probe) == 32, "size");
 static_assert(offsetof(absp_light_probe, point) == 0, "offset");
 static_assert(offsetof(absp_light_probe, style) == 4, "offset");
 static_assert(offsetof(absp_light_probe, light) == 8, "offset");
+
+/* The light vertices for the back of a two-sided triangle, where that has light of its own. */
+typedef struct absp_light_back {
+    /* The triangle.
+     * Range: the index of a triangle, and more than that of the back before. */
+    uint32_t triangle;
+    /* Its corners, in the order of the front's.
+     * Range: each is the index of a light vertex. */
+    uint32_t corners[3];
+} absp_light_back;
+static_assert(sizeof(absp_light_back) == 16, "size");
+static_assert(offsetof(absp_light_back, triangle) == 0, "offset");
+static_assert(offsetof(absp_light_back, corners) == 4, "offset");
 
 #endif

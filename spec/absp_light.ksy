@@ -50,11 +50,16 @@ instances:
     type: probe
     repeat: expr
     repeat-expr: header.directory[7].length / 32
-  bytes:
+  backs:
     pos: 'header.directory[8].length == 0 ? 0 : header.directory[8].offset'
+    type: back
+    repeat: expr
+    repeat-expr: header.directory[8].length / 16
+  bytes:
+    pos: 'header.directory[9].length == 0 ? 0 : header.directory[9].offset'
     type: u1
     repeat: expr
-    repeat-expr: header.directory[8].length / 1
+    repeat-expr: header.directory[9].length / 1
 types:
   dir_entry:
     doc: "The place of one lump in the file."
@@ -77,7 +82,7 @@ types:
       - id: directory
         type: dir_entry
         repeat: expr
-        repeat-expr: 9
+        repeat-expr: 10
         doc: "Where each lump is, in the order of their numbers. Range: no lump overlaps another, or the header."
   light_vertex:
     doc: "A vertex of the level, with its place in a lightmap."
@@ -164,7 +169,7 @@ types:
         type: u2
         repeat: expr
         repeat-expr: 2
-        doc: "Its width and its height, in texels. Range: each is at least 1, and the rectangle lies inside that of any chart that has the layer."
+        doc: "Its width and its height, in texels. Range: each is at least 1, and the rectangle lies inside that of the chart whose span holds the layer."
       - id: texels
         type: blob
         doc: "Its texels, laid out as those of a page. Range: 4 bytes for each texel."
@@ -207,3 +212,14 @@ types:
         repeat: expr
         repeat-expr: 6
         doc: "An RGB9E5 for a surface that faces each of +x, +y, +z, -x, -y and -z. Range: anything."
+  back:
+    doc: "The light vertices for the back of a two-sided triangle, where that has light of its own."
+    seq:
+      - id: triangle
+        type: u4
+        doc: "The triangle. Range: the index of a triangle, and more than that of the back before."
+      - id: corners
+        type: u4
+        repeat: expr
+        repeat-expr: 3
+        doc: "Its corners, in the order of the front's. Range: each is the index of a light vertex."

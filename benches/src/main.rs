@@ -2,12 +2,13 @@
 //!
 //! `cargo run --release --manifest-path benches/Cargo.toml -- LEVEL...`
 //!
-//! It needs GNU `time`. `docs/figures.md` says what `QBSP`, `VIS`, `EYES`, `ONLY` and `FORMAT` do.
+//! It needs GNU `time`. `docs/figures.md` says what `QBSP`, `VIS`, `LIGHT`, `EYES`, `ABSP_LIGHT`, `ONLY` and `FORMAT` do.
 
 mod codec;
 mod compiling;
 mod drawing;
 mod growth;
+mod lighting;
 mod meshes;
 mod peers;
 mod process;
@@ -65,6 +66,9 @@ fn main() {
         }
         if wants("visibility") && is_second {
             visibility::run(&levels);
+        }
+        if wants("light") && is_second {
+            lighting::run(&levels);
         }
         if wants("meshes") && is_second {
             meshes::run(&levels);

@@ -79,7 +79,7 @@ impl Absp {
     }
 
     pub fn compile(&self, source: &Path, version: Version, threads: usize, runs: usize) -> Cost {
-        let words = format!("compile --format {version} --threads {threads}");
+        let words = format!("compile --format {version} --threads {threads} --light none");
         self.run(&words, source, &self.output(), runs)
     }
 
@@ -89,4 +89,12 @@ impl Absp {
         let command: Vec<_> = [self.program.as_ref()].into_iter().chain(words).collect();
         cost(&command, output, runs).unwrap()
     }
+}
+
+/// Of the CPU.
+pub fn seconds(program: &OsStr, options: &str, paths: &[&Path]) -> Result<f64, String> {
+    let arguments =
+        options.split(' ').map(OsStr::new).chain(paths.iter().map(|path| path.as_os_str()));
+    let command: Vec<_> = [program].into_iter().chain(arguments).collect();
+    run(&command).map(|cost| cost.cpu_seconds)
 }

@@ -2,11 +2,10 @@
 
 use absp::format::{ModelId, Version};
 use absp::{Level, query::VisibleSet};
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::process::{self, Absp};
+use crate::process::{Absp, seconds};
 use crate::table::Target::{Faster, Within};
 use crate::table::{duration, name_of, row, row_without_peer};
 
@@ -56,13 +55,6 @@ pub fn run(levels: &[PathBuf]) {
 
 fn whole(number: f64) -> String {
     format!("{number:.0}")
-}
-
-fn seconds(program: &OsStr, options: &str, paths: &[&Path]) -> Result<f64, String> {
-    let arguments =
-        options.split(' ').map(OsStr::new).chain(paths.iter().map(|path| path.as_os_str()));
-    let command: Vec<_> = [program].into_iter().chain(arguments).collect();
-    process::run(&command).map(|cost| cost.cpu_seconds)
 }
 
 fn run_peer(source: &Path, output: &Path) -> Result<f64, String> {

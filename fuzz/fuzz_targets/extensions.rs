@@ -3,7 +3,7 @@
 
 use absp::export::{self, Options, Picture, View};
 use absp::format::{ExtensionKind, TriangleId};
-use absp::level::{Light, Rectangle, StyleValues};
+use absp::level::{Light, Rectangle, StyleValues, TriangleSide};
 use absp::{Fault, Level, Severity, text};
 use absp_fuzz::encode::with_word;
 use absp_fuzz::extensions::{viewed::viewed, with_extension};
@@ -66,18 +66,32 @@ fn ask_everything(level: &Level<'_>) {
 }
 
 fn use_light(level: &Level<'_>, light: &Light<'_>) {
-    let (is_light, values) = (|colour: [f32; 3]| colour.iter().all(|&it| it >= 0.0 && it.is_finite()), light.styles_at(0.25));
+    let (is_light, values) = (
+        |colour: [f32; 3]| colour.iter().all(|&it| it >= 0.0 && it.is_finite()),
+        light.styles_at(0.25),
+    );
     for triangle in (0..=light.triangles().len() as u32).map(TriangleId) {
-        assert!(light.on_triangle(triangle, [0.5, 0.25, 0.25], &values).is_none_or(is_light));
-        light.on_triangle(triangle, [f32::NAN, f32::INFINITY, -3.0], &values);
+        assert!(
+            light
+                .on_triangle(triangle, TriangleSide::Back, [0.5, 0.25, 0.25], &values)
+                .is_none_or(is_light)
+        );
+        light.on_triangle(triangle, TriangleSide::Front, [f32::NAN, f32::INFINITY, -3.0], &values);
     }
     for point in [[1.5, 0.5, 0.5], [f32::MAX, f32::MIN, 0.0], [f32::NAN; 3]] {
-        assert!(light.at_point(level, point, &values).is_none_or(|cube| is_light(cube.facing(point))));
+        assert!(
+            light.at_point(level, point, &values).is_none_or(|cube| is_light(cube.facing(point)))
+        );
     }
-    assert_eq!(light.by_page(0..u32::MAX).map(|run| run.1.len()).sum::<usize>(), 3 * light.triangles().len());
+    assert_eq!(
+        light.by_page(0..u32::MAX).map(|run| run.1.len()).sum::<usize>(),
+        3 * light.triangles().len()
+    );
     for (number, page) in light.pages().enumerate() {
         let mut texels = page.texels.to_vec();
-        let is_inside = |Rectangle { corner, size }| assert!((0..2).all(|axis| corner[axis] + size[axis] <= page.size[axis]));
+        let is_inside = |Rectangle { corner, size }| {
+            assert!((0..2).all(|axis| corner[axis] + size[axis] <= page.size[axis]))
+        };
         light.mix(number, &StyleValues::only(0), &values, &mut texels, is_inside);
         light.mix(number, &values, &StyleValues::only(0), &mut texels, is_inside);
         assert_eq!(texels, page.texels);

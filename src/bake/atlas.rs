@@ -9,7 +9,9 @@ use super::charts::{Chart, NO_CHART};
 use super::finish::Lightmap;
 use super::raster::HAIR;
 use super::stage::Stage;
-use crate::format::light::{self, Grid, Layer, LightVertex, Page, Probe, RawLight, Rgb9e5, Style};
+use crate::format::light::{
+    self, Back, Grid, Layer, LightVertex, Page, Probe, RawLight, Rgb9e5, Style,
+};
 use crate::format::v2::{Blob, Span, Triangle};
 
 /// Every GPU takes a texture of this size.
@@ -156,28 +158,38 @@ pub fn write(
         raw.styles.to_mut().push(Style { number, pattern });
     }
     let mut numbers = FxHashMap::default();
-    for (triangle, &chart) in stage.level.triangles().iter().zip(chart_of) {
-        let corners = triangle.corners.map(|vertex| {
-            *numbers.entry((vertex, chart)).or_insert_with(|| {
-                let uv = (chart != NO_CHART).then(|| {
-                    let (tile, position) =
-                        (&tiles[chart as usize], stage.level.vertices()[vertex as usize].position);
-                    // A hair inside the outermost texels, no rounding reads the chart next door.
-                    let (last, place) =
-                        ((tile.size - 1).as_vec2(), charts[chart as usize].place(position.into()));
-                    let inset = (last / 2.0).min(Vec2::splat(HAIR));
-                    (tile.corner.as_vec2() + place.clamp(inset, last - inset) + 0.5)
-                        / sizes[tile.page].as_vec2()
-                });
-                raw.light_vertices.to_mut().push(LightVertex {
-                    vertex,
-                    chart: chart.cast_signed(),
-                    uv: uv.unwrap_or_default().into(),
-                });
-                raw.light_vertices.len() as u32 - 1
-            })
-        });
-        raw.triangles.to_mut().push(Triangle { corners });
+    for ((triangle, face), &chart) in (0..).zip(&stage.faces).zip(chart_of) {
+        let corners = stage.level.triangles()[face.front.unwrap_or(triangle) as usize].corners.map(
+            |vertex| {
+                *numbers.entry((vertex, chart)).or_insert_with(|| {
+                    let uv = (chart != NO_CHART).then(|| {
+                        let (tile, position) = (
+                            &tiles[chart as usize],
+                            stage.level.vertices()[vertex as usize].position,
+                        );
+                        // A hair inside the outermost texels, no rounding reads the chart next door.
+                        let (last, place) = (
+                            (tile.size - 1).as_vec2(),
+                            charts[chart as usize].place(position.into()),
+                        );
+                        let inset = (last / 2.0).min(Vec2::splat(HAIR));
+                        (tile.corner.as_vec2() + place.clamp(inset, last - inset) + 0.5)
+                            / sizes[tile.page].as_vec2()
+                    });
+                    raw.light_vertices.to_mut().push(LightVertex {
+                        vertex,
+                        chart: chart.cast_signed(),
+                        uv: uv.unwrap_or_default().into(),
+                    });
+                    raw.light_vertices.len() as u32 - 1
+                })
+            },
+        );
+        match face.front {
+            Some(triangle) => raw.backs.to_mut().push(Back { triangle, corners }),
+            None => raw.triangles.to_mut().push(Triangle { corners }),
+        }
     }
+    raw.backs.to_mut().sort_unstable_by_key(|back| back.triangle);
     RawLight { grids: vec![grid].into(), probes: probes.into(), ..raw }
 }

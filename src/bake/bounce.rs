@@ -73,16 +73,22 @@ pub fn solve(
     };
     let (mut albedos, mut own, mut estimate) = Default::default();
     if has_light {
-        albedos =
-            in_cells(&|chart| texels[chart].iter().map(|texel| albedo(stage, texel)).collect());
-        own = in_cells(&|chart| texels[chart].iter().map(|texel| emission(stage, texel)).collect());
+        let of_texels = |of: fn(&Stage<'_>, &Texel, Vec3) -> Vec3| {
+            in_cells(&|chart| {
+                texels[chart]
+                    .iter()
+                    .map(|texel| of(stage, texel, texel.scattered(&charts[chart])))
+                    .collect()
+            })
+        };
+        (albedos, own) = (of_texels(albedo), of_texels(emission));
         own[SKY] = sky;
         estimate = plus(&own, &times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|_| 1.0))));
     }
 
     let wanted = match stage.quality {
         Quality::Fast => 32,
-        _ if lighting.tone.exponent == 1.0 => 256,
+        _ if stage.is_physical => 256,
         _ => 48,
     };
     let count = (MAX_RAYS / texels.iter().map(Vec::len).sum::<usize>().max(1)).clamp(16, wanted);
@@ -135,7 +141,7 @@ pub fn solve(
             break;
         }
     }
-    let passes = if lighting.tone.exponent == 1.0 { 6 } else { 1 };
+    let passes = if stage.is_physical { 6 } else { 1 };
     let light = |chart: usize| match stage.faces[charts[chart].triangles[0] as usize]
         .lighting
         .ignores_lamps
@@ -149,7 +155,7 @@ pub fn solve(
 }
 
 /// The share of light that bounces off a texel.
-fn albedo(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
+fn albedo(stage: &Stage<'_>, texel: &Texel, point: Vec3) -> Vec3 {
     let bounce = stage.lighting.bounce;
     if stage.bounces == 0
         || !texel.is_lit()
@@ -157,19 +163,18 @@ fn albedo(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
     {
         return Vec3::ZERO;
     }
-    let colour =
-        stage.paint_of(texel.triangle).colour_at(|| stage.uv_at(texel.triangle, texel.point));
+    let colour = stage.colour_at(texel.triangle, point);
     (Vec3::splat(0.5).lerp(colour, bounce.colour_share) * bounce.scale)
         .max(Vec3::ZERO)
         .min(Vec3::splat(100.0))
 }
 
-fn emission(stage: &Stage<'_>, texel: &Texel) -> Vec3 {
+fn emission(stage: &Stage<'_>, texel: &Texel, point: Vec3) -> Vec3 {
     let material = texel.is_lit().then(|| stage.faces[texel.triangle as usize].material).flatten();
     let paint =
         material.filter(|id| stage.gathered_glow[id.index()]).map(|id| &stage.paints[id.index()]);
     paint.map_or(Vec3::ZERO, |paint| {
-        paint.emission_at(|| stage.uv_at(texel.triangle, texel.point)).min(Vec3::splat(1e9))
+        paint.emission_at(|| stage.uv_at(texel.triangle, point)).min(Vec3::splat(1e9))
     })
 }
 

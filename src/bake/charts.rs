@@ -21,6 +21,9 @@ const FLAT: f32 = 1.0 - 1e-5;
 const SMOOTH: f32 = 0.98;
 const ONE_VIEW: f32 = 0.75;
 
+/// In real light, a surface whose normal would turn by more radians in a texel gets finer ones.
+const MAX_TURN: f32 = 0.2;
+
 pub const NO_CHART: u32 = u32::MAX;
 
 pub struct Chart {
@@ -98,20 +101,21 @@ pub fn joints(stage: &Stage<'_>) -> Vec<Joint> {
         stage.level.vertices().iter().map(|vertex| number(vertex.position)).collect();
     let mut edges = Vec::new();
     for (triangle, face) in (0..).zip(&stage.faces).filter(|(_, face)| face.kind == FaceKind::Lit) {
-        let corners = stage.level.triangles()[triangle as usize]
-            .corners
-            .map(|corner| points[corner as usize]);
+        let corners = stage.vertex_numbers(triangle).map(|corner| points[corner as usize]);
         edges.extend((0..3_u8).map(|edge| {
             let (from, to) = (corners[usize::from(edge)], corners[usize::from(edge + 1) % 3]);
-            ((face.model.0, from.min(to), from.max(to)), from < to, triangle, edge)
+            (
+                (face.model.0, face.front.is_some(), from.min(to), from.max(to)),
+                from < to,
+                triangle,
+                edge,
+            )
         }));
     }
     edges.sort_unstable();
     let joint = |run: &[(_, bool, u32, u8)]| {
         let &[(_, false, first, edge), (_, true, second, other)] = run else { return None };
-        let normal = |triangle, corner: u8| {
-            Vec3::from(stage.vertices(triangle)[usize::from(corner) % 3].normal)
-        };
+        let normal = |triangle, corner: u8| stage.normals(triangle)[usize::from(corner) % 3];
         let is_smooth = [(edge, other + 1), (edge + 1, other)]
             .iter()
             .all(|&(a, b)| normal(first, a).dot(normal(second, b)) > SMOOTH);
@@ -224,6 +228,15 @@ impl<'a> Growth<'a> {
         let face = &stage.faces[seed.triangles[0] as usize];
         let (normal, mut size) =
             (face.normal, stage.texel_size_of(face, texel_size).max(64.0 * stage.margin));
+        if stage.is_physical {
+            let (corners, normals) =
+                (stage.corners(seed.triangles[0]), stage.normals(seed.triangles[0]));
+            let bend = |(a, b): (usize, usize)| {
+                normals[a].distance(normals[b]) / corners[a].distance(corners[b])
+            };
+            let turn = size * [(0, 1), (1, 2), (2, 0)].map(bend).into_iter().fold(0.0, f32::max);
+            size /= (turn / MAX_TURN).clamp(1.0, 2.0);
+        }
         let axes_along = |way: Vec3, size: f32| {
             let across = normal.cross(way).normalize_or(normal.any_orthonormal_vector());
             [across / size, normal.cross(across) / size]

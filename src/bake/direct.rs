@@ -2,15 +2,20 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
+use std::cell::LazyCell;
 
+use super::Quality;
 use super::charts::Chart;
 use super::lamps::{Shining, Source};
 use super::stage::Stage;
 use super::sums::{Passes, Sum};
-use super::texels::{Texel, tiles};
+use super::texels::{Texel, corners_of, tiles};
 use super::tracer::Tracer;
 use crate::bvh::{Packet, RAYS};
 use crate::format::ModelId;
+
+/// The shadows of a fainter lamp are not smoothed. Each direction of a sky is such a lamp.
+const STRONG: f32 = 0.04;
 
 /// The direct light of a chart.
 pub struct Direct {
@@ -54,7 +59,7 @@ pub fn on_chart(
     let face = &stage.faces[chart.triangles[0] as usize];
     let lamps = if face.lighting.ignores_lamps { &[] } else { lamps };
     // Real light is that on the surface itself. Quake's tools take it where their rays start.
-    let sink = if stage.lighting.tone.exponent == 1.0 { stage.lift } else { 0.0 };
+    let sink = if stage.is_physical { stage.lift } else { 0.0 };
     let light = |tile| {
         let indices: Vec<_> = Iterator::filter(tile, |&index: &usize| texels[index].is_lit())
             .map(|index| index as u32)
@@ -66,8 +71,16 @@ pub fn on_chart(
             let cosine = own[ray].normal.dot(way);
             lamp.landing(if face.lighting.is_lit_from_behind { cosine.abs() } else { cosine })
         };
+        let spread = || {
+            let is_wanted = chart.is_flat && stage.quality == Quality::Full;
+            indices
+                .iter()
+                .filter(|_| is_wanted)
+                .map(|&index| corners_of(chart, texels, index as usize))
+                .collect()
+        };
         let mut sums = Vec::<(Sum, Vec<Vec3>)>::new();
-        shine(stage, tracer, lamps, (&points, face.model), landing, |lamp, lit| {
+        shine(stage, tracer, lamps, (&points, face.model), landing, spread, |lamp, lit| {
             let known = sums.iter().position(|(sum, _)| *sum == lamp.sum).unwrap_or_else(|| {
                 sums.push((lamp.sum, vec![Vec3::ZERO; points.len()]));
                 sums.len() - 1
@@ -100,7 +113,8 @@ impl Iterator for Lit<'_> {
 }
 
 /// Visits each lamp that lights any of up to 64 points of a model. Each point is where its rays start,
-/// and where its light is worked out. `landing` is given a point's number and its way to a lamp.
+/// and where its light is worked out. `landing` is given a point's number and its way to a lamp. `spread`
+/// gives more starts round each point, or none, to smooth the edges of shadows with.
 #[inline(always)]
 pub fn shine(
     stage: &Stage<'_>,
@@ -108,30 +122,64 @@ pub fn shine(
     lamps: &[&Shining],
     (points, model): (&[[Vec3; 2]], ModelId),
     landing: impl Fn(&Shining, usize, Vec3) -> f32,
+    spread: impl FnOnce() -> Vec<[Vec3; 4]>,
     mut visit: impl FnMut(&Shining, Lit<'_>),
 ) {
     let bounds = points
         .iter()
         .fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at[1]), high.max(at[1])]);
     let (mut packet, mut arrivals) = (Packet::default(), [(Vec3::ZERO, 0.0); RAYS]);
+    let spread = LazyCell::new(spread);
     for &lamp in lamps.iter().filter(|lamp| lamp.reaches(bounds)) {
-        packet.active = 0;
+        let motion_from = |start: Vec3| match &lamp.source {
+            Source::Point(bulb) => bulb.position - start,
+            Source::Sun(way) => *way * 1.01 * stage.diagonal,
+        };
+        let trace = |packet: &mut Packet| {
+            if matches!(lamp.source, Source::Sun(_)) {
+                tracer.end_at_sky(packet);
+            }
+            tracer.shade(packet, model);
+            std::mem::take(&mut packet.active)
+        };
+        let mut strongest = 0.0_f32;
         for (ray, &[start, point]) in points.iter().enumerate().take(RAYS) {
-            let ((way, fading), motion) = match &lamp.source {
-                Source::Point(bulb) => (bulb.seen_from(point, stage.lift), bulb.position - start),
-                Source::Sun(way) => ((*way, 1.0), *way * 1.01 * stage.diagonal),
+            let (way, fading) = match &lamp.source {
+                Source::Point(bulb) => bulb.seen_from(point, stage.lift),
+                Source::Sun(way) => (*way, 1.0),
             };
             arrivals[ray] = (way, fading * landing(lamp, ray, way));
             if arrivals[ray].1 > 0.0 {
-                packet.set(ray, start.into(), motion.into());
+                packet.set(ray, start.into(), motion_from(start).into());
+                strongest = strongest.max(arrivals[ray].1);
             }
         }
-        if matches!(lamp.source, Source::Sun(_)) {
-            tracer.end_at_sky(&mut packet);
+        let (facing, mut lit) = (packet.active, trace(&mut packet));
+        if lit != 0
+            && lit != facing
+            && strongest * lamp.colour.max_element() > STRONG
+            && !spread.is_empty()
+        {
+            let rays = || (0..spread.len()).filter(move |ray| facing >> ray & 1 == 1);
+            let round = [0, 1, 2, 3].map(|corner| {
+                rays().for_each(|ray| {
+                    packet.set(
+                        ray,
+                        spread[ray][corner].into(),
+                        motion_from(spread[ray][corner]).into(),
+                    )
+                });
+                trace(&mut packet)
+            });
+            for ray in rays() {
+                arrivals[ray].1 *=
+                    round.iter().chain([&lit]).filter(|&lit| lit >> ray & 1 == 1).count() as f32
+                        / 5.0;
+            }
+            lit = round.into_iter().fold(lit, |all, lit| all | lit);
         }
-        tracer.shade(&mut packet, model);
-        if packet.active != 0 {
-            visit(lamp, Lit { left: packet.active, arrivals: &arrivals });
+        if lit != 0 {
+            visit(lamp, Lit { left: lit, arrivals: &arrivals });
         }
     }
 }

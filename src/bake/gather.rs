@@ -98,8 +98,8 @@ impl<'a> Cells<'a> {
     ) -> (Seen, f32) {
         let hit = tracer.cast(start, way, reach, model).filter(|hit| !hit.blocker.is_sky);
         let Some(hit) = hit else { return (Seen((SKY as u32) << 8 | 255), f32::INFINITY) };
-        let number = hit.blocker.chart;
-        let cell = (hit.is_front && number != NO_CHART).then(|| {
+        let number = hit.chart;
+        let cell = (number != NO_CHART).then(|| {
             let chart = &self.charts[number as usize];
             let texel = (chart.place(start + way * hit.distance) + 0.5)
                 .as_ivec2()
@@ -149,11 +149,8 @@ impl Gatherer<'_> {
         let (face, lighting) = (&self.stage.faces[texel.triangle as usize], self.stage.lighting);
         let (mut across, mut along) = texel.normal.any_orthonormal_pair();
         // The same rays from every point would make bands, and smoothing removes noise better.
-        if lighting.tone.exponent == 1.0 {
-            let bits = texel.point.to_array().iter().fold(0_u32, |hash, at| {
-                (hash.rotate_left(13) ^ at.to_bits()).wrapping_mul(0x9E37_79B1)
-            });
-            let (sin, cos) = (TAU * (bits >> 16) as f32 / 65536.0).sin_cos();
+        if self.stage.is_physical {
+            let (sin, cos) = (TAU * texel.noise().x).sin_cos();
             (across, along) = (across * cos + along * sin, along * cos - across * sin);
         }
         let mut openness = 0.0;

@@ -4,7 +4,9 @@ use glam::{IVec3, Vec3};
 use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use super::lamps::Shining;
+use super::lamps::{Shining, Source};
+use super::paint::Paint;
+use super::panel::{Panel, Polygon, cut, measure};
 use super::stage::{FaceKind, Stage};
 use crate::compile::lighting::{Cone, Emitter, Falloff, Glow, Lamp};
 
@@ -12,6 +14,8 @@ use crate::compile::lighting::{Cone, Emitter, Falloff, Glow, Lamp};
 const MAX_LAMPS: f32 = 2048.0;
 /// A lamp stands for a square of at least this many texels along a side.
 const LEAST_SIDE: f32 = 2.0;
+/// One that is made of more polygons than this is taken as a disc even from close by.
+const MAX_PIECES: usize = 24;
 /// Emission that covers more texels than this is hit by enough of the rays that gather bounces.
 const GATHERED: f32 = 4096.0;
 
@@ -23,6 +27,7 @@ struct Patch {
     centre: Vec3,
     normal: Vec3,
     colour: Vec3,
+    pieces: Vec<(Vec3, Polygon)>,
 }
 
 /// Also returns, for each material, whether its emission is left to the gathering.
@@ -32,13 +37,13 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
     drawn().for_each(|(_, face)| {
         face.material.into_iter().for_each(|id| areas[id.index()] += face.area)
     });
-    let is_gathered = |(paint, &area): (&super::paint::Paint, &f32)| {
+    let is_gathered = |(paint, &area): (&Paint, &f32)| {
         paint.glows() && !paint.is_clear && area > GATHERED * texel_size * texel_size
     };
     let gathered: Vec<_> = stage.paints.iter().zip(&areas).map(is_gathered).collect();
 
     let (mut panels, mut laid) = (Vec::new(), Vec::<(&Glow, Vec<u32>)>::new());
-    let hues: Vec<_> = stage.paints.iter().map(|paint| paint.hue()).collect();
+    let hues: Vec<_> = stage.paints.iter().map(Paint::hue).collect();
     for (triangle, face) in drawn() {
         let mut colour = Vec3::ZERO;
         for glow in &face.lighting.glows {
@@ -50,6 +55,7 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
                         .map_or(Vec3::ONE, |id| hues[id.index()]);
                     colour += Vec3::from(own) * tint;
                 }
+                Glow::Lamps { .. } if face.front.is_some() => {}
                 Glow::Lamps { .. } => match laid.iter_mut().rfind(|(known, _)| *known == glow) {
                     Some((_, triangles)) => triangles.push(triangle),
                     None => laid.push((glow, vec![triangle])),
@@ -68,27 +74,44 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
     (lamps, gathered)
 }
 
-/// Visits points that are spread over a triangle, about `apart`, each with its share of the area.
-fn visit_points(stage: &Stage<'_>, triangle: u32, apart: f32, mut visit: impl FnMut(Vec3, f32)) {
-    let ([a, b, c], area) = (stage.corners(triangle), stage.faces[triangle as usize].area);
-    let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
-    let count = (area / (apart * apart)).max(longest / apart).ceil().clamp(1.0, 1e6);
-    for number in 0..count as u32 {
-        let (along, across) = (
-            ((number as f32 + 0.5) / count).sqrt(),
-            (0.5 + f64::from(number) * 0.618_033_988_749_895).fract() as f32,
+/// The mean of a triangle's emission over a piece of it.
+fn emission_of(stage: &Stage<'_>, triangle: u32, piece: &[Vec3]) -> Vec3 {
+    const COUNT: u8 = 16;
+    let (paint, mut sum, mut total) = (stage.paint_of(triangle), Vec3::ZERO, f32::MIN_POSITIVE);
+    for (edge, number) in piece
+        .windows(2)
+        .skip(1)
+        .flat_map(|edge| (0..COUNT).map(move |number| (edge, f32::from(number))))
+    {
+        let (along, across) =
+            (((number + 0.5) / f32::from(COUNT)).sqrt(), (0.5 + number * 0.618_034).fract());
+        let (point, area) = (
+            piece[0].lerp(edge[0].lerp(edge[1], across), along),
+            (edge[0] - piece[0]).cross(edge[1] - piece[0]).length(),
         );
-        let point = if count == 1.0 { (a + b + c) / 3.0 } else { a.lerp(b.lerp(c, across), along) };
-        visit(point, area / count);
+        (sum, total) =
+            (sum + paint.emission_at(|| stage.uv_at(triangle, point)) * area, total + area);
     }
+    sum / total
+}
+
+/// The side of cells that cuts some triangles into about `most` lamps, and not many more pieces.
+fn side_for(stage: &Stage<'_>, triangles: impl Iterator<Item = u32>, most: f32) -> f32 {
+    let (area, length) = triangles.fold((0.0, 0.0), |(area, length), triangle| {
+        let [a, b, c] = stage.corners(triangle);
+        (area + stage.faces[triangle as usize].area, length + a.distance(b).max(a.distance(c)))
+    });
+    (area / most).sqrt().max(length / (64.0 * most))
 }
 
 impl Patch {
-    fn add(&mut self, point: Vec3, area: f32, normal: Vec3, colour: Vec3) {
+    fn add(&mut self, piece: Polygon, normal: Vec3, colour: Vec3) {
+        let (centre, area) = measure(&piece);
         self.area += area;
-        self.centre += point * area;
+        self.centre += centre * area;
         self.normal += normal * area;
         self.colour += colour * area;
+        self.pieces.extend((self.pieces.len() <= MAX_PIECES).then_some((normal, piece)));
     }
 }
 
@@ -100,25 +123,23 @@ fn cell_of(point: Vec3, normal: Vec3, side: f32) -> [[i32; 3]; 2] {
 
 /// Each of the `panels` is a triangle, its even glow, and whether its emission counts too.
 fn of_panels(stage: &Stage<'_>, panels: &[(u32, Vec3, bool)], texel_size: f32) -> Vec<Shining> {
-    let area: f32 = panels.iter().map(|panel| stage.faces[panel.0 as usize].area).sum();
-    let (side, mut patches) =
-        ((area / MAX_LAMPS).sqrt().max(LEAST_SIDE * texel_size), BTreeMap::<_, Patch>::new());
+    let side =
+        side_for(stage, panels.iter().map(|panel| panel.0), MAX_LAMPS).max(LEAST_SIDE * texel_size);
+    let mut patches = BTreeMap::<_, Patch>::new();
     for &(triangle, even, emits) in panels {
-        let (normal, paint) = (stage.faces[triangle as usize].normal, stage.paint_of(triangle));
-        visit_points(stage, triangle, side / 6.0, |point, area| {
-            let emission =
-                if emits { paint.emission_at(|| stage.uv_at(triangle, point)) } else { Vec3::ZERO };
-            patches.entry(cell_of(point, normal, side)).or_default().add(
-                point,
-                area,
+        let normal = stage.faces[triangle as usize].normal;
+        for piece in cut(stage.corners(triangle), side) {
+            let emission = if emits { emission_of(stage, triangle, &piece) } else { Vec3::ZERO };
+            patches.entry(cell_of(measure(&piece).0, normal, side)).or_default().add(
+                piece,
                 normal,
                 even + emission,
             );
-        });
+        }
     }
     let many = (patches.len() as f32).sqrt();
-    let lamp = |Patch { area, centre, normal, colour }: Patch| {
-        // It is a disc, whose light falls off with the cosine from its normal.
+    let lamp = |Patch { area, centre, normal, colour, pieces }: Patch| {
+        // From far off it is a disc, whose light falls off with the cosine from its normal.
         let falloff = Falloff::InverseSquare {
             offset: 0.0,
             radius: (area / PI).sqrt(),
@@ -131,7 +152,16 @@ fn of_panels(stage: &Stage<'_>, panels: &[(u32, Vec3, bool)], texel_size: f32) -
             cone: Some(Cone::new(normal.into(), 0.0, FRAC_PI_2)),
         };
         let has_dirt = stage.lighting.dirt.is_on_bounce;
-        Shining::new(stage, &Lamp { has_dirt, ..Lamp::new(emitter, (colour / PI).into()) }, many)
+        let mut lamp = Shining::new(
+            stage,
+            &Lamp { has_dirt, ..Lamp::new(emitter, (colour / PI).into()) },
+            many,
+        )?;
+        if let Source::Point(bulb) = &mut lamp.source {
+            bulb.panel = (pieces.len() <= MAX_PIECES)
+                .then(|| Box::new(Panel::new(pieces, centre / area, area)));
+        }
+        Some(lamp)
     };
     patches.into_values().filter_map(lamp).collect()
 }
@@ -140,15 +170,14 @@ fn of_panels(stage: &Stage<'_>, panels: &[(u32, Vec3, bool)], texel_size: f32) -
 fn laid_over(stage: &Stage<'_>, glow: &Glow, triangles: &[u32]) -> Vec<Shining> {
     let Glow::Lamps { lamp, spacing, offset, follows_normal } = *glow else { return Vec::new() };
     let Emitter::Point { falloff, cone, .. } = lamp.emitter else { return Vec::new() };
-    let area: f32 = triangles.iter().map(|&triangle| stage.faces[triangle as usize].area).sum();
-    let (side, mut patches) =
-        (spacing.max((area / (16.0 * MAX_LAMPS)).sqrt()), BTreeMap::<_, Patch>::new());
+    let side = side_for(stage, triangles.iter().copied(), 16.0 * MAX_LAMPS).max(spacing);
+    let mut patches = BTreeMap::<_, Patch>::new();
     for &triangle in triangles {
         let face = &stage.faces[triangle as usize];
-        visit_points(stage, triangle, side / 16.0, |point, area| {
-            let key = (face.polygon, cell_of(point, face.normal, side));
-            patches.entry(key).or_default().add(point, area, face.normal, Vec3::ZERO);
-        });
+        for piece in cut(stage.corners(triangle), side) {
+            let key = (face.polygon, cell_of(measure(&piece).0, face.normal, side));
+            patches.entry(key).or_default().add(piece, face.normal, Vec3::ZERO);
+        }
     }
     let patches: Vec<_> = patches.into_iter().collect();
     let of_polygon = |patches: &[(_, Patch)]| {

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::panel::Panel;
 use super::stage::Stage;
 use super::sums::{Pass, Sum};
 use crate::Bounds;
@@ -11,7 +12,6 @@ use crate::format::ClusterId;
 /// Light that is fainter than this is not traced. In Quake it is a fortieth of a lightmap's step.
 const GATE: f32 = 2e-4;
 
-#[derive(Clone, Copy)]
 pub struct Shining {
     pub source: Source,
     /// No channel is negative.
@@ -21,14 +21,12 @@ pub struct Shining {
     pub has_dirt: bool,
 }
 
-#[derive(Clone, Copy)]
 pub enum Source {
     Point(Bulb),
     /// With the unit direction to it.
     Sun(Vec3),
 }
 
-#[derive(Clone, Copy)]
 pub struct Bulb {
     pub position: Vec3,
     falloff: Falloff,
@@ -37,6 +35,8 @@ pub struct Bulb {
     /// Beyond this it gives nothing that counts.
     pub reach: f32,
     pub cluster: Option<ClusterId>,
+    /// The surface that it stands for.
+    pub panel: Option<Box<Panel>>,
 }
 
 pub fn of_scene(stage: &Stage<'_>) -> Vec<Shining> {
@@ -47,7 +47,7 @@ pub fn of_scene(stage: &Stage<'_>) -> Vec<Shining> {
 pub fn styled_area(stage: &Stage<'_>, lamps: &[Shining]) -> f64 {
     let mut areas = [0.0; 256];
     for lamp in lamps {
-        let reach = if let Source::Point(bulb) = lamp.source { bulb.reach } else { f32::INFINITY };
+        let reach = if let Source::Point(bulb) = &lamp.source { bulb.reach } else { f32::INFINITY };
         areas[usize::from(lamp.sum.style)] += 12.0 * f64::from(reach).powi(2);
     }
     for glow in stage.faces.iter().flat_map(|face| &face.lighting.glows) {
@@ -104,6 +104,7 @@ impl Shining {
                     cone,
                     reach,
                     cluster,
+                    panel: None,
                 })?)
             }
         };
@@ -142,6 +143,9 @@ impl Bulb {
     #[inline(always)]
     pub fn seen_from(&self, point: Vec3, least: f32) -> (Vec3, f32) {
         let distance = point.distance(self.position).max(least);
+        if let Some(panel) = self.panel.as_ref().filter(|panel| distance < panel.near) {
+            return panel.seen_from(point);
+        }
         let way = (self.position - point) / distance;
         let fading = match self.falloff {
             Falloff::None => 1.0,

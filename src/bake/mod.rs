@@ -30,6 +30,7 @@ mod gather;
 mod glow;
 mod lamps;
 mod paint;
+mod panel;
 mod probes;
 mod raster;
 mod seams;
@@ -134,7 +135,7 @@ fn light_of(
     let (Unwrapped { charts, chart_of }, texel_size) = unwrap_within_budget(&stage, &lamps);
     let (glowing, gathered_glow) = glow::lamps_of(&stage, texel_size);
     stage.gathered_glow = gathered_glow;
-    let (stage, lamps) = (&stage, [lamps, glowing].concat());
+    let (stage, lamps) = (&stage, Vec::from_iter(lamps.into_iter().chain(glowing)));
     let (tracer, sight) = rayon::join(
         || Tracer::new(stage, &chart_of, options.instructions),
         || sight::Sight::new(stage),

@@ -131,9 +131,9 @@ impl Paint {
                             == u64::from(picture.size[0]) * u64::from(picture.size[1])
                 })
         };
-        let decode = &std::array::from_fn(|byte| match lighting.tone.exponent {
-            1.0 => srgb::to_linear(byte as f64 / 255.0) as f32,
-            _ => byte as f32 / 255.0,
+        let decode = &std::array::from_fn(|byte| match lighting.tone.exponent < 1.5 {
+            true => srgb::to_linear(byte as f64 / 255.0) as f32,
+            false => byte as f32 / 255.0,
         });
         let is_cut_out = material.flags.opacity() == Opacity::CutOut;
         let base = (is_cut_out || wants_colours).then(|| decoded(Role::Base)).flatten();

@@ -91,7 +91,7 @@ pub fn bake(
     let Points { grid, bricks } =
         open_points(stage, LEAST_SPACING * texel_size, (texels / TEXELS_FOR_EACH).max(FEW));
     let (lighting, cells) = (stage.lighting, Cells::new(charts));
-    let sphere = sphere(if lighting.tone.exponent == 1.0 { 128 } else { 24 });
+    let sphere = sphere(if stage.is_physical { 128 } else { 24 });
     let gathered = |point: Vec3| {
         let mut cube = [Vec3::from(lighting.ambient); 6];
         for (way, weights) in sphere.iter().filter(|_| !indirect.cells.is_empty()) {
@@ -123,6 +123,7 @@ pub fn bake(
             &near,
             (&points, ModelId::WORLD),
             |_, _, _| 1.0,
+            Vec::new,
             |lamp, lit| {
                 let cubes = styles.entry(lamp.sum.style).or_insert_with(dark);
                 for (ray, way, strength) in lit {

@@ -84,7 +84,7 @@ impl<'a> Sight<'a> {
             .for_each(|seen| is_seen[seen.index()] = true);
         let sees_sky =
             is_seen.iter().zip(&self.has_sky).any(|(&is_seen, &has_sky)| is_seen && has_sky);
-        let is_in_sight = |lamp: &&Shining| match lamp.source {
+        let is_in_sight = |lamp: &&Shining| match &lamp.source {
             Source::Point(bulb) => bulb.cluster.is_none_or(|cluster| is_seen[cluster.index()]),
             Source::Sun(_) => sees_sky,
         };

@@ -3,10 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use super::paint::Paint;
+use super::raster::blend;
 use super::{Options, Quality, USUAL_TEXELS};
 use crate::compile::lighting::{Lighting, SurfaceLighting};
 use crate::compile::{CompiledLevel, Scene};
 use crate::format::{ContentFlags, MaterialId, ModelId, Vertex};
+use crate::level::VertexColours;
 use crate::query::Collider;
 use crate::{Bounds, Level};
 
@@ -16,14 +18,17 @@ const LIFT: f32 = 1.0 / 16.0;
 pub struct Stage<'a> {
     pub level: &'a Level<'a>,
     pub lighting: &'a Lighting,
-    /// One for each triangle.
+    /// One for each triangle, and then one for each back that is lit apart. All are called triangles here.
     pub faces: Vec<Face<'a>>,
     pub joints: Vec<Joint>,
     /// One for each stored material.
     pub paints: Vec<Paint>,
     /// For each of those, whether its emission is left to the rays that gather bounces.
     pub gathered_glow: Vec<bool>,
+    colours: VertexColours<'a>,
     pub quality: Quality,
+    /// Whether light is linear and has no ceiling. Then little hides the errors of a bounce.
+    pub is_physical: bool,
     pub bounces: u32,
     /// As it is wanted.
     pub texel_size: f32,
@@ -43,6 +48,8 @@ pub struct Stage<'a> {
 pub struct Face<'a> {
     pub kind: FaceKind,
     pub polygon: u32,
+    /// The level's triangle that it is the back of.
+    pub front: Option<u32>,
     pub model: ModelId,
     pub material: Option<MaterialId>,
     pub lighting: &'a SurfaceLighting,
@@ -75,6 +82,7 @@ impl<'a> Stage<'a> {
         let undrawn = Face {
             kind: FaceKind::Undrawn,
             polygon: 0,
+            front: None,
             model: ModelId::WORLD,
             material: None,
             lighting: &USUAL,
@@ -110,6 +118,7 @@ impl<'a> Stage<'a> {
                     faces[triangle] = Face {
                         kind,
                         polygon: index as u32,
+                        front: None,
                         model,
                         material,
                         lighting,
@@ -143,8 +152,10 @@ impl<'a> Stage<'a> {
             .sum();
         let is_fast = options.quality == Quality::Fast;
         let bounces = if is_fast { 0 } else { lighting.bounce.count };
-        Self {
+        let mut stage = Self {
             level,
+            colours: level.vertex_colours().unwrap_or_default(),
+            is_physical: lighting.tone.exponent == 1.0 && lighting.tone.ceiling == f32::INFINITY,
             lighting,
             paints: Paint::of_all(level, lighting, &faces, options.images, bounces),
             faces,
@@ -158,7 +169,61 @@ impl<'a> Stage<'a> {
             bounds,
             diagonal: low.distance(high),
             area,
+        };
+        stage.add_backs(fine);
+        stage
+    }
+
+    /// For each two-sided polygon that has open space behind it.
+    fn add_backs(&mut self, texel_size: f32) {
+        for polygon in self.level.polygons() {
+            let is_two_sided = polygon
+                .material_id()
+                .and_then(|id| self.level.material(id))
+                .is_some_and(|one| one.flags.is_two_sided());
+            let mut triangles =
+                polygon.triangles.range().map(|index| index as u32).filter(|_| is_two_sided);
+            let is_open = |triangle: u32| {
+                let (face, [a, b, c]) = (&self.faces[triangle as usize], self.corners(triangle));
+                face.kind == FaceKind::Lit
+                    && !face.lighting.is_lit_from_behind
+                    && !self
+                        .is_buried((a + b + c) / 3.0 - face.normal * 4.0 * self.margin, face.model)
+            };
+            if !triangles.any(is_open) {
+                continue;
+            }
+            for triangle in polygon.triangles.range() {
+                let face = self.faces[triangle];
+                self.area += f64::from(face.area) / f64::from(face.texel_scale(texel_size)).powi(2);
+                self.faces.push(Face {
+                    front: Some(triangle as u32),
+                    normal: -face.normal,
+                    ..face
+                });
+            }
         }
+    }
+
+    /// The numbers of its vertices, anticlockwise from the side that it is.
+    #[inline]
+    pub fn vertex_numbers(&self, triangle: u32) -> [u32; 3] {
+        match self.level.triangles().get(triangle as usize) {
+            Some(front) => front.corners,
+            None => {
+                let [a, b, c] = self.level.triangles()
+                    [self.faces[triangle as usize].front.unwrap_or(0) as usize]
+                    .corners;
+                [c, b, a]
+            }
+        }
+    }
+
+    /// Those that shade its corners.
+    #[inline]
+    pub fn normals(&self, triangle: u32) -> [Vec3; 3] {
+        let sign = if self.faces[triangle as usize].front.is_some() { -1.0 } else { 1.0 };
+        self.vertices(triangle).map(|vertex| Vec3::from(vertex.normal) * sign)
     }
 
     /// The side of a face's texels, in a level whose own have been made `texel_size`.
@@ -168,8 +233,8 @@ impl<'a> Stage<'a> {
     }
 
     #[inline]
-    pub fn vertices(&self, triangle: u32) -> [&Vertex; 3] {
-        let [a, b, c] = self.level.triangles()[triangle as usize].corners;
+    fn vertices(&self, triangle: u32) -> [&Vertex; 3] {
+        let [a, b, c] = self.vertex_numbers(triangle);
         let vertices = self.level.vertices();
         [&vertices[a as usize], &vertices[b as usize], &vertices[c as usize]]
     }
@@ -185,16 +250,35 @@ impl<'a> Stage<'a> {
         self.faces[triangle as usize].material.map_or(&PLAIN, |id| &self.paints[id.index()])
     }
 
-    /// The texture coordinates at a point that is in or near a triangle's plane.
-    pub fn uv_at(&self, triangle: u32, point: Vec3) -> Vec2 {
+    /// The barycentric weights of a point that is in or near a triangle's plane.
+    fn weights_at(&self, triangle: u32, point: Vec3) -> Vec3 {
         let ([a, b, c], normal) = (
             self.corners(triangle).map(|corner| corner - point),
             self.faces[triangle as usize].normal,
         );
         let weights =
             Vec3::new(normal.dot(b.cross(c)), normal.dot(c.cross(a)), normal.dot(a.cross(b)));
-        let [a, b, c] = self.vertices(triangle).map(|vertex| Vec2::from(vertex.uv));
-        (a * weights.x + b * weights.y + c * weights.z) / weights.element_sum()
+        weights / weights.element_sum()
+    }
+
+    pub fn uv_at(&self, triangle: u32, point: Vec3) -> Vec2 {
+        let (weights, [a, b, c]) = (
+            self.weights_at(triangle, point),
+            self.vertices(triangle).map(|vertex| Vec2::from(vertex.uv)),
+        );
+        a * weights.x + b * weights.y + c * weights.z
+    }
+
+    /// That of its material, its image and its vertices.
+    pub fn colour_at(&self, triangle: u32, point: Vec3) -> Vec3 {
+        let colour = self.paint_of(triangle).colour_at(|| self.uv_at(triangle, point));
+        if self.colours.as_slice().is_empty() {
+            return colour;
+        }
+        let corners = self
+            .vertex_numbers(triangle)
+            .map(|vertex| Vec3::from_slice(&self.colours.get(vertex).to_linear()));
+        colour * blend(corners, self.weights_at(triangle, point)).max(Vec3::ZERO).min(Vec3::ONE)
     }
 
     /// The world's contents that no light is in.

@@ -3,7 +3,7 @@
 //! A texel that a filter reads may be off its surface, or in a wall. It is then moved to the nearest
 //! place on the surface that is in the open, so that it is neither black nor lit from the next room.
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::charts::Chart;
@@ -41,6 +41,21 @@ impl Texel {
     #[inline]
     pub fn is_lit(&self) -> bool {
         self.state != State::Void
+    }
+
+    /// Two numbers from 0 to 1 that look random, and depend only on its place.
+    #[inline]
+    pub fn noise(&self) -> Vec2 {
+        let mix = |hash: u32, at: f32| {
+            (hash.rotate_left(13) ^ at.to_bits() ^ at.to_bits() >> 16).wrapping_mul(0x9E37_79B1)
+        };
+        let bits = mix(self.point.to_array().into_iter().fold(0, mix), 1.0);
+        Vec2::new((bits >> 20) as f32, (bits >> 8 & 0xFFF) as f32) / 4096.0
+    }
+
+    /// Some point of its square. Texels are often in step with an image, and would all land on its mortar.
+    pub fn scattered(&self, chart: &Chart) -> Vec3 {
+        self.point + chart.step(self.noise() - 0.5)
     }
 }
 
@@ -99,8 +114,7 @@ fn settle(
     is_inside: bool,
 ) -> Texel {
     let (face, corners) = (&stage.faces[triangle as usize], stage.corners(triangle));
-    let smooth = blend(stage.vertices(triangle).map(|vertex| vertex.normal.into()), weights)
-        .normalize_or_zero();
+    let smooth = blend(stage.normals(triangle), weights).normalize_or_zero();
     let normal = if smooth.dot(face.normal) > 0.1 { smooth } else { face.normal };
     let (on_surface, lift) = (blend(corners, weights), face.normal * stage.lift);
     let lit = |point: Vec3, state| Texel { point, normal, triangle, state, walls: 0 };
@@ -191,5 +205,20 @@ pub fn neighbours(
             chart.has(other).then(|| chart.index(other)).filter(|&other| texels[other].is_lit())?;
         ((texels[if way < 4 { index } else { other }].walls >> (way % 4) & 1 == 1) == are_walled)
             .then_some(other)
+    })
+}
+
+/// Four points round a texel of a flat chart, each on its own side of any wall.
+pub fn corners_of(chart: &Chart, texels: &[Texel], index: usize) -> [Vec3; 4] {
+    let (here, own) = (chart.texel(index), &texels[index]);
+    [(2, 1), (3, 1), (2, -1), (3, -1)].map(|(way, sign)| {
+        let other = Some(here + ONWARD[way] * sign)
+            .filter(|&at| chart.has(at))
+            .map(|at| &texels[chart.index(at)]);
+        let is_open = |other: &&Texel| {
+            let walls = if sign > 0 { own.walls } else { other.walls };
+            [own.state, other.state] == [State::OnSurface; 2] && walls >> way & 1 == 0
+        };
+        other.filter(is_open).map_or(own.point, |other| own.point.lerp(other.point, 0.4))
     })
 }

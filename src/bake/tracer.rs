@@ -24,7 +24,8 @@ pub struct Tracer<'a> {
 
 pub struct Blocker {
     facet: Facet,
-    pub chart: u32,
+    /// Those of its front and its back.
+    charts: [u32; 2],
     /// The triangle that it is, if it has holes.
     cut_out: Option<u32>,
     /// The only model but the world that it casts shadows on, if there is just one.
@@ -35,7 +36,8 @@ pub struct Blocker {
 pub struct RayHit<'t> {
     pub distance: f32,
     pub blocker: &'t Blocker,
-    pub is_front: bool,
+    /// That of the side that was hit.
+    pub chart: u32,
 }
 
 fn mask_of(face: &Face<'_>) -> u32 {
@@ -57,23 +59,28 @@ fn mask_for(model: ModelId) -> u32 {
 
 impl<'a> Tracer<'a> {
     pub fn new(stage: &'a Stage<'a>, chart_of: &[u32], instructions: InstructionSet) -> Self {
+        let mut sides = vec![[NO_CHART; 2]; stage.level.triangles().len()];
+        for (number, (face, &chart)) in stage.faces.iter().zip(chart_of).enumerate() {
+            sides[face.front.map_or(number, |front| front as usize)]
+                [usize::from(face.front.is_some())] = chart;
+        }
         let (mut quads, mut blockers) = (Vec::new(), Vec::new());
-        let mut push = |quad: Quad, mask: u32, chart: u32, cut_out: Option<u32>, model: ModelId| {
-            if let Some(facet) = Facet::new(quad, stage.margin) {
-                quads.push((quad, mask, blockers.len() as u32));
-                let own = (mask & ON_ITSELF != 0).then_some(model);
-                blockers.push(Blocker { facet, chart, cut_out, own, is_sky: mask == SKY });
-            }
-        };
+        let mut push =
+            |quad: Quad, mask: u32, charts: [u32; 2], cut_out: Option<u32>, model: ModelId| {
+                if let Some(facet) = Facet::new(quad, stage.margin) {
+                    quads.push((quad, mask, blockers.len() as u32));
+                    let own = (mask & ON_ITSELF != 0).then_some(model);
+                    blockers.push(Blocker { facet, charts, cut_out, own, is_sky: mask == SKY });
+                }
+            };
         for polygon in stage.level.polygons().iter().filter(|polygon| polygon.triangles.count > 0) {
             let (triangles, first) = (polygon.triangles.range(), polygon.triangles.start);
             let (face, paint) = (&stage.faces[first as usize], stage.paint_of(first));
-            let (mask, chart) = (mask_of(face), chart_of[first as usize]);
+            let (mask, chart) = (mask_of(face), sides[first as usize]);
             if mask == 0 || paint.is_clear && mask != SKY {
                 continue;
             }
-            if !paint.has_holes() && chart_of[triangles.clone()].iter().all(|&other| other == chart)
-            {
+            if !paint.has_holes() && sides[triangles.clone()].iter().all(|&other| other == chart) {
                 visit_quads_of(stage.level.as_raw(), polygon, stage.bounds, |quad| {
                     push(quad, mask, chart, None, face.model)
                 });
@@ -84,14 +91,14 @@ impl<'a> Tracer<'a> {
                 push(
                     [a, b, c, c],
                     mask,
-                    chart_of[triangle as usize],
+                    sides[triangle as usize],
                     paint.has_holes().then_some(triangle),
                     face.model,
                 );
             }
         }
         for [a, b, c] in undrawn_solid(stage) {
-            push([a, b, c, c], ON_WORLD | ON_MODELS, NO_CHART, None, ModelId::WORLD);
+            push([a, b, c, c], ON_WORLD | ON_MODELS, [NO_CHART; 2], None, ModelId::WORLD);
         }
         Self { stage, bvh: Bvh::build(&quads, instructions), blockers }
     }
@@ -129,7 +136,7 @@ impl<'a> Tracer<'a> {
         let facet_of = |&index: &u32| {
             let wall = self
                 .blocker_for(index, model)
-                .filter(|one| one.cut_out.is_none() && one.chart != chart);
+                .filter(|one| one.cut_out.is_none() && !one.charts.contains(&chart));
             wall.map(|one| (&one.facet, false))
         };
         self.bvh.trace_packet(
@@ -187,8 +194,14 @@ impl<'a> Tracer<'a> {
                         && (is_through || blocker.facet.holds(point.into()))
                         && !self.is_hole(blocker, point)
                     {
-                        (nearest, until) =
-                            (Some(RayHit { distance, blocker, is_front: closing > 0.0 }), distance);
+                        (nearest, until) = (
+                            Some(RayHit {
+                                distance,
+                                blocker,
+                                chart: blocker.charts[usize::from(closing < 0.0)],
+                            }),
+                            distance,
+                        );
                     }
                 }
                 Onward::Continue(until)

@@ -145,7 +145,7 @@ rules! {
     LightIndex = "light-index", Error;
     /// Each float of a light vertex or a grid, and a grid's counts, are in the ranges that their records give.
     LightRange = "light-range", Error;
-    /// Each corner of a triangle is a light vertex of the vertex that the level's own triangle has
+    /// Each corner of a triangle or a back is a light vertex of the vertex that the level's own triangle has
     /// there, and all three have one chart.
     CornerMatch = "corner-match", Error;
     /// A page, a chart or a layer has a size in its range, and lies inside what holds it.
@@ -156,8 +156,10 @@ rules! {
     StyleNumber = "style-number", Error;
     /// A pattern is one or more of the letters `a` to `z`.
     StylePattern = "style-pattern", Error;
-    /// Each probe is at a point of the grid, and they are in the order that their record gives.
+    /// Each probe's point and style are in the ranges that its record gives. With no grid there is no probe.
     ProbeOrder = "probe-order", Error;
+    /// Each back has the index of a triangle, and those rise.
+    BackOrder = "back-order", Error;
 }
 
 /// The rules of version 1 that version 2 has too, each with its wording there if that differs.
@@ -240,7 +242,7 @@ const OF_LIGHT: &[(Rule, Option<&str>)] = &[
     (
         Rule::IndexRange,
         Some(
-            "Each corner of a triangle is the index of a light vertex, and each light vertex has that of a vertex of the level.",
+            "Each corner of a triangle or a back is the index of a light vertex, and each light vertex has that of a vertex of the level.",
         ),
     ),
     (Rule::LightIndex, None),
@@ -251,6 +253,7 @@ const OF_LIGHT: &[(Rule, Option<&str>)] = &[
     (Rule::StyleNumber, None),
     (Rule::StylePattern, None),
     (Rule::ProbeOrder, None),
+    (Rule::BackOrder, None),
     (Rule::UnusedRecord, Some("Some record refers to each light vertex, chart, page and layer.")),
 ];
 

@@ -7,7 +7,7 @@ use super::drawing::{Drawing, Object, with_y_up};
 use super::stitch::{Triangle, stitch};
 use crate::UpAxis;
 use crate::format::{Bounds, MaterialId, PolygonId, TriangleId, Vertex, colours::Colour};
-use crate::level::Light;
+use crate::level::{Light, TriangleSide};
 use crate::vector::dvec3;
 
 /// The triangles of one material and one page of lightmaps, with Y up and unit normals.
@@ -41,7 +41,7 @@ pub fn primitives<D: Drawing>(
             let uvs = light.triangles()[triangle.index()]
                 .corners
                 .map(|corner| light.vertices()[corner as usize].uv);
-            Some((light.page_of(triangle)?, uvs))
+            Some((light.page_of(triangle, TriangleSide::Front)?, uvs))
         };
         triangles.extend(level.triangles(id).enumerate().map(|(nth, corners)| Triangle {
             corners: corners.map(with_unit_normal),

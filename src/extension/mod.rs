@@ -9,7 +9,7 @@ mod material_keys;
 
 pub use colours::VertexColours;
 pub use images::{ImageRef, LookRef, Looks, TextureRef};
-pub use light::{AmbientCube, Light, PageRef, Rectangle, StyleValues};
+pub use light::{AmbientCube, Light, PageRef, Rectangle, StyleValues, TriangleSide};
 pub use material_keys::MaterialKeys;
 
 use alloc::vec::Vec;

@@ -97,4 +97,6 @@ pub enum Lump {
     Grids,
     /// The light at its points.
     Probes,
+    /// The backs of two-sided triangles.
+    Backs,
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::class::Class;
 use super::images::ImageLoader;
+use super::light::shadow_of;
 use super::materials::{LightingId, Materials, SourceMaterial};
 use super::names::{has_suffix, lower_case, matches_pattern};
 use super::side_files::SideFiles;
@@ -274,11 +275,27 @@ impl<'a> Marks<'a> {
     }
 
     /// Hands over the materials, and what was found on the way.
-    pub fn finish(self, imported: &mut Imported) -> Result<(), ImportError> {
+    pub fn finish(mut self, imported: &mut Imported) -> Result<(), ImportError> {
         imported.marked = self.special();
         let unmatched = self.options.treat.iter().zip(self.is_matched).filter(|pair| !pair.1);
         imported.unmatched_patterns = unmatched.map(|(rule, _)| rule.0.clone()).collect();
         imported.omissions = self.omissions;
+        for entity in &mut imported.scene.entities {
+            let Some((shadow, model)) = shadow_of(entity).zip(entity.model.as_mut()) else {
+                continue;
+            };
+            let lighting = self
+                .materials
+                .add_lighting(SurfaceLighting { shadow, ..SurfaceLighting::default() });
+            let dry = model
+                .meshes
+                .iter_mut()
+                .filter(|mesh| mesh.contents.is_none_or(|it| !it.intersects(ContentFlags::LIQUID)));
+            for triangle in dry.flat_map(|mesh| &mut mesh.triangles) {
+                let id = self.materials.variant(triangle.material, |flags| flags);
+                triangle.material = Some(self.materials.with_lighting(id, lighting));
+            }
+        }
         self.materials.hand_over(&mut imported.scene);
         self.images.finish(&[], imported)
     }

@@ -12,7 +12,7 @@ pub(crate) mod prepared;
 
 pub use crate::extension::{
     AmbientCube, ImageRef, Light, LookRef, Looks, MaterialKeys, PageRef, Rectangle, StyleValues,
-    TextureRef, VertexColours,
+    TextureRef, TriangleSide, VertexColours,
 };
 pub use draw_call::DrawCall;
 pub use entity::EntityRef;

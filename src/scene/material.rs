@@ -55,7 +55,12 @@ impl Material {
     pub(crate) fn differs_only_in_lighting(&self, other: &Self) -> bool {
         self.lighting != other.lighting
             && self.name == other.name
-            && *self == Self { lighting: self.lighting.clone(), ..other.clone() }
+            && *self
+                == Self {
+                    lighting: self.lighting.clone(),
+                    variant_of: self.variant_of,
+                    ..other.clone()
+                }
     }
 
     /// Whether nothing can be seen through it.

@@ -349,6 +349,7 @@ static LIGHT: Layout = Layout { untyped: Untyped::of::<format::light::RawLight<'
     Kind::Record(&LIGHT_STYLE),
     Kind::Record(&LIGHT_GRID),
     Kind::Record(&LIGHT_PROBE),
+    Kind::Record(&LIGHT_BACK),
     Kind::U8,
 ] };
 
@@ -357,10 +358,10 @@ static LIGHT_DIR_ENTRY: Record = Record { size: 8, is_linked: false, fields: &[
     Field { name: "length", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
 ] };
 
-static LIGHT_HEADER: Record = Record { size: 80, is_linked: false, fields: &[
+static LIGHT_HEADER: Record = Record { size: 88, is_linked: false, fields: &[
     Field { name: "magic", offset: 0, kind: Kind::Text(4), repeat: Repeat::Once },
     Field { name: "version", offset: 4, kind: Kind::I32, repeat: Repeat::Once },
-    Field { name: "directory", offset: 8, kind: Kind::Record(&LIGHT_DIR_ENTRY), repeat: Repeat::Times(9) },
+    Field { name: "directory", offset: 8, kind: Kind::Record(&LIGHT_DIR_ENTRY), repeat: Repeat::Times(10) },
 ] };
 
 static LIGHT_LIGHT_VERTEX: Record = Record { size: 16, is_linked: false, fields: &[
@@ -417,4 +418,9 @@ static LIGHT_PROBE: Record = Record { size: 32, is_linked: false, fields: &[
     Field { name: "point", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
     Field { name: "style", offset: 4, kind: Kind::U32, repeat: Repeat::Once },
     Field { name: "light", offset: 8, kind: Kind::U32, repeat: Repeat::Times(6) },
+] };
+
+static LIGHT_BACK: Record = Record { size: 16, is_linked: false, fields: &[
+    Field { name: "triangle", offset: 0, kind: Kind::U32, repeat: Repeat::Once },
+    Field { name: "corners", offset: 4, kind: Kind::U32, repeat: Repeat::Times(3) },
 ] };

@@ -51,6 +51,7 @@ PRINTER(span, ONE(start, integer); ONE(count, integer))
 PRINTER(blob, ONE(start, integer); ONE(length, integer))
 PRINTER(light_vertex, ONE(vertex, integer); ONE(chart, integer); MANY(uv, real))
 PRINTER(triangle, MANY(corners, integer))
+PRINTER(back, ONE(triangle, integer); MANY(corners, integer))
 PRINTER(chart, ONE(page, integer); MANY(corner, integer); MANY(size, integer); ONE(layers, span))
 PRINTER(page, MANY(size, integer); ONE(texels, blob))
 PRINTER(layer, ONE(style, integer); MANY(corner, integer); MANY(size, integer); ONE(texels, blob))
@@ -67,6 +68,7 @@ static void lumps(FILE *file, absp_light_header header) {
     LUMP("styles", ABSP_LIGHT_LUMP_STYLES, absp_light_style, style);
     LUMP("grids", ABSP_LIGHT_LUMP_GRIDS, absp_light_grid, grid);
     LUMP("probes", ABSP_LIGHT_LUMP_PROBES, absp_light_probe, probe);
+    LUMP("backs", ABSP_LIGHT_LUMP_BACKS, absp_light_back, back);
     LUMP("bytes", ABSP_LIGHT_LUMP_BYTES, uint8_t, integer);
 }
 #else

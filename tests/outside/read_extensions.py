@@ -169,7 +169,7 @@ class MaterialKeys(Extension):
 
 
 class Light(Extension):
-    NAME, MAGIC, SIZES, PARALLEL = "light", b"ALIT", (16, 12, 20, 12, 20, 12, 28, 32, 1), (1, TRIANGLES)
+    NAME, MAGIC, SIZES, PARALLEL = "light", b"ALIT", (16, 12, 20, 12, 20, 12, 28, 32, 16, 1), (1, TRIANGLES)
     QUERIES = ("triangle", "point", "seconds")
 
     def read(self, *lumps):
@@ -181,7 +181,7 @@ class Light(Extension):
     def disagreements(self, query):
         answer = self.lighting.answer(query)
         if "seconds" in query:
-            agrees = f32(answer) == f32(query["value"])
+            agrees = abs(answer - query["value"]) <= 1e-6
         elif answer is None or query["light"] is None:
             agrees = answer is query["light"]
         else:

@@ -2,7 +2,7 @@
 
 use absp::format::images::{ImageFormat, Role};
 use absp::format::{ExtensionKind, MaterialId, TriangleId};
-use absp::level::StyleValues;
+use absp::level::{StyleValues, TriangleSide};
 use absp::{Level, Rule};
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, process::Command};
@@ -77,12 +77,19 @@ fn ask(level: &Level<'_>, query: &Value) {
         if let Some(seconds) = query["seconds"].as_f64() {
             return assert_eq!(light.styles_at(seconds)[style as u8], float(&query["value"]));
         }
+        let side = if query["back"] == true { TriangleSide::Back } else { TriangleSide::Front };
         let found = match number("triangle") {
-            Some(triangle) => light.on_triangle(TriangleId(triangle), vector("weights"), &values),
-            None => light.in_grid(vector("point"), &values, |_| true).map(|cube| cube.facing(vector("normal"))),
+            Some(triangle) => {
+                light.on_triangle(TriangleId(triangle), side, vector("weights"), &values)
+            }
+            None => light
+                .in_grid(vector("point"), &values, |_| true)
+                .map(|cube| cube.facing(vector("normal"))),
         };
         assert_eq!(found.is_none(), query["light"].is_null(), "{query}");
-        for (found, listed) in found.into_iter().flat_map(|found| found.into_iter().zip(vector("light"))) {
+        for (found, listed) in
+            found.into_iter().flat_map(|found| found.into_iter().zip(vector("light")))
+        {
             assert!((found - listed).abs() <= 1e-4 * listed.max(1.0), "{found} for {query}");
         }
     } else {

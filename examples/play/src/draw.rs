@@ -1,8 +1,8 @@
 //! Draws what may be seen.
 
 use absp::format::images::{Role, Sampler};
-use absp::format::{MaterialId, v2::Opacity};
-use absp::level::{DrawCall, VertexColours};
+use absp::format::{MaterialId, TriangleId, v2::Opacity};
+use absp::level::{DrawCall, TriangleSide, VertexColours};
 use absp::query::{Frustum, VisibleSet};
 use absp::textures::{Image, Images};
 use absp::{ContentFlags, Level};
@@ -11,9 +11,10 @@ use macroquad::prelude::*;
 use std::error::Error;
 
 use crate::game::Game;
+use crate::lightmaps::Lightmaps;
 
-/// What fits in one of macroquad's meshes, with both sides.
-const TRIANGLES_PER_MESH: usize = 800;
+/// What fits in one of macroquad's meshes.
+const TRIANGLES_PER_MESH: usize = 1600;
 const LIGHT: Vec3 = vec3(0.22, -0.48, 0.85);
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,6 +48,7 @@ pub struct Renderer<'l> {
     /// For no material, and then for each.
     looks: Vec<Look>,
     colours: VertexColours<'l>,
+    lightmaps: Option<Lightmaps<'l>>,
     white: Texture2D,
     shader: Material,
 }
@@ -128,14 +130,29 @@ impl<'l> Renderer<'l> {
         let uniforms = uniforms.map(|(name, kind)| UniformDesc::new(name, kind)).into();
         let shader = load_material(
             source,
-            MaterialParams { pipeline_params, uniforms, textures: vec!["Glow".into()] },
+            MaterialParams {
+                pipeline_params,
+                uniforms,
+                textures: vec!["Glow".into(), "Lightmap".into()],
+            },
         )?;
         let colours = level.vertex_colours().unwrap_or_else(|fault| {
             eprintln!("warning: the vertex colours are left out: {fault}");
             VertexColours::default()
         });
         let white = Texture2D::from_rgba8(1, 1, &[u8::MAX; 4]);
-        Ok(Self { level, visible: VisibleSet::new(level), looks, colours, white, shader })
+        let light =
+            level.light().inspect_err(|fault| eprintln!("warning: the light is left out: {fault}"));
+        let lightmaps = light.ok().flatten().map(Lightmaps::new);
+        Ok(Self {
+            level,
+            visible: VisibleSet::new(level),
+            looks,
+            colours,
+            lightmaps,
+            white,
+            shader,
+        })
     }
 
     /// Returns how many triangles it drew.
@@ -166,11 +183,25 @@ impl<'l> Renderer<'l> {
         clear_background(BLACK);
         set_camera(&camera);
         gl_use_material(&self.shader);
+        self.lightmaps.iter_mut().for_each(|maps| maps.update(game.signals.now, &game.switched));
         for run in calls.chunk_by(|a, b| a.0.material == b.0.material) {
-            self.bind(self.look(&run[0].0));
-            run.iter().for_each(|(call, matrix)| self.draw_call(call, matrix, game));
-            // macroquad keeps one `Glow` for all that is waiting, and this draws that.
-            set_camera(&camera);
+            let look = self.look(&run[0].0);
+            let mut faces: Vec<_> =
+                run.iter().flat_map(|(call, matrix)| self.faces(call, matrix, game)).collect();
+            faces.sort_by_key(|face| face.0);
+            for faces in faces.chunk_by(|a, b| a.0 == b.0) {
+                self.bind(look, faces[0].0);
+                for faces in faces.chunks(TRIANGLES_PER_MESH) {
+                    let vertices: Vec<_> = faces.iter().flat_map(|face| face.1).collect();
+                    draw_mesh(&Mesh {
+                        indices: (0..vertices.len() as u16).collect(),
+                        vertices,
+                        texture: look.texture.clone(),
+                    });
+                }
+                // macroquad keeps one `Glow` and one `Lightmap` for all that is waiting, and this draws that.
+                set_camera(&camera);
+            }
         }
         gl_use_default_material();
         set_default_camera();
@@ -200,36 +231,68 @@ impl<'l> Renderer<'l> {
         &self.looks[call.material.map_or(0, |id| id.index() + 1)]
     }
 
-    fn bind(&self, look: &Look) {
+    fn bind(&self, look: &Look, page: Option<usize>) {
+        let lightmap = self.lightmaps.as_ref().zip(page).map(|(maps, page)| &maps.pages[page].1);
+        self.shader.set_texture("Lightmap", lightmap.unwrap_or(&self.white).clone());
         self.shader.set_texture("Glow", look.glow.as_ref().unwrap_or(&self.white).clone());
         self.shader.set_uniform("Emission", look.emission);
         self.shader.set_uniform("Wraps", look.wraps);
         self.shader.set_uniform("Cutoff", look.cutoff);
     }
 
-    /// With a graphics API of its own, a game would upload the level's buffers once, as they are.
-    fn draw_call(&self, call: &DrawCall, matrix: &Mat4, game: &Game<'_>) {
-        let (look, eye) = (self.look(call), game.camera().0);
-        let vertex = |index: u32| {
+    /// Each side that is drawn of a call's triangles, with its page of lightmaps. With a graphics API of
+    /// its own, a game would upload the level's buffers once, as they are.
+    fn faces(
+        &self,
+        call: &DrawCall,
+        matrix: &Mat4,
+        game: &Game<'_>,
+    ) -> Vec<(Option<usize>, [Vertex; 3])> {
+        let (look, eye, light) =
+            (self.look(call), game.camera().0, self.lightmaps.as_ref().map(|maps| &maps.light));
+        let vertex = |index: u32, second_uv: Option<[f32; 2]>| {
             let stored = self.level.vertices()[index as usize];
             let position = matrix.transform_point3(stored.position.into());
-            let light = 0.66
-                + 0.34
-                    * game.space.bearing(matrix.transform_vector3(stored.normal.into())).dot(LIGHT);
+            let facing = game.space.bearing(matrix.transform_vector3(stored.normal.into()));
+            let shade = if second_uv.is_some() { 1.0 } else { 0.66 + 0.34 * facing.dot(LIGHT) };
             let paint = encoded(self.colours.get(index).to_linear().into());
-            let color = Color::from_vec(look.tint * paint * Vec3::splat(light).extend(1.0)).into();
-            let normal = game.space.bearing(position - eye).extend(look.style as u8 as f32);
-            Vertex { position, uv: stored.uv.into(), color, normal }
+            let color = Color::from_vec(look.tint * paint * Vec3::splat(shade).extend(1.0)).into();
+            let extra = match second_uv {
+                _ if matches!(look.style, Style::Sky | Style::LayeredSky) => {
+                    game.space.bearing(position - eye)
+                }
+                Some([u, v]) => vec3(u, v, 1.0),
+                None => Vec3::ZERO,
+            };
+            Vertex {
+                position,
+                uv: stored.uv.into(),
+                color,
+                normal: extra.extend(look.style as u8 as f32),
+            }
         };
-        let triangles =
-            &self.level.triangles()[call.indices.start as usize / 3..call.indices.end as usize / 3];
-        for triangles in triangles.chunks(TRIANGLES_PER_MESH) {
-            let vertices: Vec<_> =
-                triangles.iter().flat_map(|triangle| triangle.corners.map(vertex)).collect();
-            let fronts = 0..vertices.len() as u16;
-            let indices =
-                fronts.clone().chain(fronts.rev().filter(|_| look.is_two_sided)).collect();
-            draw_mesh(&Mesh { vertices, indices, texture: look.texture.clone() });
-        }
+        let face = |(id, side): (TriangleId, TriangleSide)| {
+            let page = light.and_then(|light| light.page_of(id, side));
+            let second_uv = |corner: usize| {
+                Some(light?.vertices()[light?.corners(id, side)?[corner] as usize].uv)
+            };
+            let order = if side == TriangleSide::Front { [0, 1, 2] } else { [2, 1, 0] };
+            (
+                page,
+                order.map(|corner| {
+                    vertex(
+                        self.level.triangles()[id.index()].corners[corner],
+                        page.and(second_uv(corner)),
+                    )
+                }),
+            )
+        };
+        let sides =
+            &[TriangleSide::Front, TriangleSide::Back][..1 + usize::from(look.is_two_sided)];
+        let triangles = call.indices.start / 3..call.indices.end / 3;
+        triangles
+            .flat_map(|id| sides.iter().map(move |&side| (TriangleId(id), side)))
+            .map(face)
+            .collect()
     }
 }

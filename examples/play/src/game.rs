@@ -33,7 +33,9 @@ pub struct Game<'l> {
     pub yaw: f32,
     pub pitch: f32,
     movers: Vec<Mover<'l>>,
-    signals: Signals<'l>,
+    pub signals: Signals<'l>,
+    /// Each light style that has been switched, and whether it is on.
+    pub switched: Vec<(u8, bool)>,
     /// Where each of the movers is now.
     pub placed: Vec<Placement>,
     /// While the PVS is frozen, the camera flies from the player to here.
@@ -60,6 +62,7 @@ impl<'l> Game<'l> {
             pitch,
             movers,
             signals: Signals::new(level),
+            switched: Vec::new(),
             placed,
             free_camera,
             frozen_angles,
@@ -155,6 +158,7 @@ impl<'l> Game<'l> {
     fn touch(&mut self, slide: &Slide, wants_to_open: bool) {
         let (centre, half) = (self.player.position(), self.player.half_extents);
         let called = self.signals.tick();
+        self.switch_lights(&called);
         for mover in &mut self.movers {
             let bounds = mover.rest.bounds();
             let gap = Vec3::from(centre)
@@ -178,6 +182,26 @@ impl<'l> Game<'l> {
             if trigger.class() != "trigger_counter" && trigger.class() != "trigger_relay" {
                 self.signals.set_off(trigger);
             }
+        }
+    }
+
+    /// The lights of one name share a style, and the first flag starts them off.
+    fn switch_lights(&mut self, called: &[EntityRef<'_>]) {
+        let before = self.switched.clone();
+        for light in called
+            .iter()
+            .filter(|it| it.class().starts_with("light") || it.value("light_type").is_some())
+        {
+            let Some(style) =
+                light.number("style").map(|style| style as u8).filter(|&style| style >= 32)
+            else {
+                continue;
+            };
+            let starts_on = light.number("spawnflags").is_none_or(|flags| flags % 2.0 == 0.0);
+            let was_on =
+                before.iter().find(|known| known.0 == style).map_or(starts_on, |known| known.1);
+            self.switched.retain(|known| known.0 != style);
+            self.switched.push((style, !was_on));
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod draw;
 mod game;
+mod lightmaps;
 mod movers;
 mod script;
 mod signals;

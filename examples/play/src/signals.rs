@@ -8,7 +8,7 @@ use crate::game::TICK;
 pub struct Signals<'l> {
     level: &'l Level<'l>,
     /// In seconds.
-    now: f32,
+    pub now: f32,
     /// The entities that are about to call their targets, and when.
     pending: Vec<(f32, EntityRef<'l>)>,
     /// For each entity.

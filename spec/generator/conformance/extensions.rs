@@ -38,16 +38,26 @@ fn light(lit: &Lit) -> Vec<Value> {
     let mut all = Vec::new();
     for &style in &styles {
         for triangle in 0..lit.triangles.len().min(6) {
-            all.extend([[0.25, 0.25, 0.5], [0.0, 0.125, 0.875]].map(|weights| {
-                json!({"triangle": triangle, "weights": weights, "style": style, "light": lit.on_triangle(triangle, weights, style)})
+            all.extend([(false, [0.25, 0.25, 0.5]), (true, [0.0, 0.125, 0.875])].map(|(back, weights)| {
+                json!({"triangle": triangle, "back": back, "weights": weights, "style": style, "light": lit.on_triangle(triangle, back, weights, style)})
             }));
         }
-        let places = [([1.25, 0.5, 0.75], [0.0, 0.0, -1.0]), ([2.25, 1.25, 1.5], [-0.6, 0.8, 0.0]), ([-9.0, 0.5, 0.5], [1.0, 0.0, 0.0])];
+        let places = [
+            ([1.25, 0.5, 0.75], [0.0, 0.0, -1.0]),
+            ([2.25, 1.25, 1.5], [-0.6, 0.8, 0.0]),
+            ([-9.0, 0.5, 0.5], [1.0, 0.0, 0.0]),
+            ([0.5, 0.5, 0.5], [0.0, -0.6, 0.8]),
+            ([9.0, 9.0, 9.0], [0.0, 0.0, 1.0]),
+        ];
         all.extend(places.into_iter().filter(|_| !lit.grids.is_empty()).map(|(point, normal)| {
             json!({"point": point, "normal": normal, "style": style, "light": lit.in_grid(point, normal, style)})
         }));
         for tenths in [0_u8, 1, 29].into_iter().filter(|_| style != 0) {
-            let pattern = lit.styles.iter().find(|known| known.0 == style).map_or(&b"m"[..], |known| &known.1);
+            let pattern = lit
+                .styles
+                .iter()
+                .find(|known| known.0 == style)
+                .map_or(&b"m"[..], |known| &known.1);
             let value = f64::from(pattern[usize::from(tenths) % pattern.len()] - b'a') / 12.0;
             all.push(json!({"seconds": (f64::from(tenths) + 0.5) / 10.0, "style": style, "value": value}));
         }

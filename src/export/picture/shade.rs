@@ -12,7 +12,7 @@ use crate::export::{Options, Shading};
 use crate::format::colours::Colour;
 use crate::format::v2::Opacity;
 use crate::format::{MaterialId, PolygonId, TriangleId};
-use crate::level::{Light, StyleValues};
+use crate::level::{Light, StyleValues, TriangleSide};
 use crate::textures::Images;
 use crate::vector::dvec3;
 
@@ -48,7 +48,7 @@ struct Paint {
 struct Baked<'a> {
     light: Light<'a>,
     values: StyleValues,
-    triangles: Vec<(TriangleId, DMat3)>,
+    triangles: Vec<(TriangleId, TriangleSide, DMat3)>,
     is_alone: bool,
 }
 
@@ -112,10 +112,17 @@ impl<'a> Shader<'a> {
                     .for_each(|material| is_painted[material.index()] = true);
             }
         }
+        let side = |id| match level.area_normal(id).dot(camera.eye - level.anchor(id)) < 0.0 {
+            true => TriangleSide::Back,
+            false => TriangleSide::Front,
+        };
         let baked = level.light().map(|light| Baked {
             values: options.styles(&light),
             light,
-            triangles: level.polygons().map(|id| (level.first_triangle(id), weights(id))).collect(),
+            triangles: level
+                .polygons()
+                .map(|id| (level.first_triangle(id), side(id), weights(id)))
+                .collect(),
             is_alone: options.light == Shading::LightOnly,
         });
         let is_textured = is_textured(level, images) || baked.is_some();
@@ -209,11 +216,16 @@ impl<'a> Shader<'a> {
 
     fn baked_light(&self, id: PolygonId, at: DVec2) -> Option<Vec3> {
         let Baked { light, values, triangles, .. } = self.baked.as_ref()?;
-        let (triangle, weights) = triangles[id.index()];
+        let (triangle, side, weights) = triangles[id.index()];
         let weights = weights * self.camera.ray(at);
         Some(
             light
-                .on_triangle(triangle, (weights / weights.element_sum()).as_vec3().into(), values)?
+                .on_triangle(
+                    triangle,
+                    side,
+                    (weights / weights.element_sum()).as_vec3().into(),
+                    values,
+                )?
                 .into(),
         )
     }

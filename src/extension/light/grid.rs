@@ -3,9 +3,6 @@
 use super::{Light, StyleValues};
 use crate::format::light::Rgb9e5;
 
-/// Keeps a probe in the blend when the point is level with only missing ones.
-const LEAST_WEIGHT: f32 = 1e-6;
-
 /// The light at a point, for a surface that faces each of +x, +y, +z, -x, -y and -z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AmbientCube(pub [[f32; 3]; 6]);
@@ -50,7 +47,7 @@ impl Light<'_> {
             let position =
                 [0, 1, 2].map(|axis| grid.origin[axis] + steps[axis].0 as f32 * grid.spacing);
             if probes.clone().next().is_some() && count(position) {
-                let weight = x.1 * y.1 * z.1 + LEAST_WEIGHT;
+                let weight = x.1 * y.1 * z.1;
                 total += weight;
                 for probe in probes {
                     for (sum, light) in cube.0.iter_mut().zip(probe.light) {

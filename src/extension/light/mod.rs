@@ -9,4 +9,4 @@ mod view;
 pub use grid::AmbientCube;
 pub use mix::Rectangle;
 pub use styles::StyleValues;
-pub use view::{Light, PageRef};
+pub use view::{Light, PageRef, TriangleSide};

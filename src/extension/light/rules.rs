@@ -1,6 +1,6 @@
 use crate::container::{Allowed, Found, Location, Placement, Rule, Rules, Sink, report_unused};
 use crate::extension::{Declared, check_count};
-use crate::format::light::{Chart, Grid, Layer, LightVertex, Probe, Style};
+use crate::format::light::{Back, Chart, Grid, Layer, LightVertex, Probe, Style};
 use crate::format::light::{Page, RawLight};
 use crate::format::v2::{Blob, RawLevel, Triangle};
 use crate::format::{ExtensionKind, Lump};
@@ -36,8 +36,11 @@ impl<'a> Rules<'a> for RawLight<'a> {
     }
 
     fn warnings(&self, placement: &Placement, sink: Sink<'_>) -> Flow {
-        let mut corners =
-            self.triangles.iter().flat_map(|one| one.corners.map(|corner| corner as usize));
+        let (fronts, backs) = (
+            self.triangles.iter().map(|one| one.corners),
+            self.backs.iter().map(|one| one.corners),
+        );
+        let mut corners = fronts.chain(backs).flatten().map(|corner| corner as usize);
         report_unused(
             Lump::LightVertices,
             self.light_vertices.len(),
@@ -64,26 +67,16 @@ impl<'a> Declared<'a> for RawLight<'a> {
             report.index(Rule::IndexRange, at, one.vertex, 0, level.vertices.len())?;
         }
         for (number, (ours, theirs)) in self.triangles.iter().zip(&*level.triangles).enumerate() {
-            let [Some(a), Some(b), Some(c)] =
-                ours.corners.map(|corner| self.light_vertices.get(corner as usize))
-            else {
-                continue;
-            };
-            let is_odd = |&(slot, one): &(usize, &LightVertex)| {
-                one.vertex != theirs.corners[slot] || one.chart != a.chart
-            };
-            if let Some((slot, _)) = [a, b, c].into_iter().enumerate().find(is_odd) {
-                let at = |placement: &Placement| {
-                    at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot)
-                };
-                let allowed =
-                    "a light vertex of the level's own corner, in the first corner's chart";
-                report.integer(
-                    Rule::CornerMatch,
-                    at,
-                    ours.corners[slot].into(),
-                    Allowed::Condition(allowed),
-                )?;
+            self.match_corners(
+                ours.corners,
+                theirs,
+                at!(Triangles[number], Triangle.corners),
+                report,
+            )?;
+        }
+        for (number, back) in self.backs.iter().enumerate() {
+            if let Some(theirs) = level.triangles.get(back.triangle as usize) {
+                self.match_corners(back.corners, theirs, at!(Backs[number], Back.corners), report)?;
             }
         }
         Flow::Continue(())
@@ -103,14 +96,62 @@ impl RawLight<'_> {
             }
         }
         for (number, triangle) in self.triangles.iter().enumerate() {
-            for (slot, &corner) in triangle.corners.iter().enumerate() {
-                let at = |placement: &Placement| {
-                    at!(Triangles[number], Triangle.corners)(placement).element::<u32>(slot)
-                };
-                report.index(Rule::IndexRange, at, corner, 0, self.light_vertices.len())?;
-            }
+            self.check_corners(triangle.corners, at!(Triangles[number], Triangle.corners), report)?;
+        }
+        let mut least = 0;
+        for (number, back) in self.backs.iter().enumerate() {
+            report.index(
+                Rule::BackOrder,
+                at!(Backs[number], Back.triangle),
+                back.triangle,
+                least,
+                self.triangles.len(),
+            )?;
+            self.check_corners(back.corners, at!(Backs[number], Back.corners), report)?;
+            least = i64::from(back.triangle) + 1;
         }
         Flow::Continue(())
+    }
+
+    fn check_corners(
+        &self,
+        corners: [u32; 3],
+        at: impl At + Copy,
+        report: &mut Report<'_>,
+    ) -> Flow {
+        for (slot, corner) in corners.into_iter().enumerate() {
+            let at = |placement: &Placement| at(placement).element::<u32>(slot);
+            report.index(Rule::IndexRange, at, corner, 0, self.light_vertices.len())?;
+        }
+        Flow::Continue(())
+    }
+
+    fn match_corners(
+        &self,
+        ours: [u32; 3],
+        theirs: &Triangle,
+        at: impl At,
+        report: &mut Report<'_>,
+    ) -> Flow {
+        let [Some(a), Some(b), Some(c)] =
+            ours.map(|corner| self.light_vertices.get(corner as usize))
+        else {
+            return Flow::Continue(());
+        };
+        let is_odd = |&(slot, one): &(usize, &LightVertex)| {
+            one.vertex != theirs.corners[slot] || one.chart != a.chart
+        };
+        let Some((slot, _)) = [a, b, c].into_iter().enumerate().find(is_odd) else {
+            return Flow::Continue(());
+        };
+        let at = at(report.placement).element::<u32>(slot);
+        let allowed = "a light vertex of the level's own corner, in the first corner's chart";
+        report.fault(
+            Rule::CornerMatch,
+            at,
+            Found::Integer(ours[slot].into()),
+            Allowed::Condition(allowed),
+        )
     }
 
     fn check_charts(&self, report: &mut Report<'_>) -> Flow {

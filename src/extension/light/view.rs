@@ -17,6 +17,16 @@ pub struct Light<'l> {
     pub(super) bytes: &'l [u8],
 }
 
+/// One side of a triangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum TriangleSide {
+    /// That from which its corners run anticlockwise.
+    #[default]
+    Front,
+    /// The other, which is drawn only if its material is two-sided.
+    Back,
+}
+
 /// A lightmap, with no style added.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -62,22 +72,33 @@ impl<'l> Light<'l> {
         PageRef { size: page.size.map(u32::from), texels: &self.bytes[page.texels.range()] }
     }
 
-    /// The number of the page that lights a triangle. One with none, such as the sky's, is drawn unlit.
-    pub fn page_of(&self, triangle: TriangleId) -> Option<usize> {
-        Some(self.chart_of(triangle)?.page as usize)
+    /// The light vertices of one side of a triangle, in the order of the level's corners. A back that
+    /// has no light of its own has the front's.
+    pub fn corners(&self, triangle: TriangleId, side: TriangleSide) -> Option<[u32; 3]> {
+        let backs = if side == TriangleSide::Back { &self.raw.backs[..] } else { &[] };
+        match backs.binary_search_by_key(&triangle.0, |back| back.triangle) {
+            Ok(index) => Some(backs[index].corners),
+            Err(_) => Some(self.raw.triangles.get(triangle.index())?.corners),
+        }
     }
 
-    /// Splits the range of a [`DrawCall`](crate::level::DrawCall) where the page changes.
+    /// The number of the page that lights it. One with none, such as the sky's, is drawn unlit.
+    pub fn page_of(&self, triangle: TriangleId, side: TriangleSide) -> Option<usize> {
+        Some(self.chart_of(self.corners(triangle, side)?)?.page as usize)
+    }
+
+    /// Splits the range of a [`DrawCall`](crate::level::DrawCall) where the page of the fronts changes.
     pub fn by_page(
         &self,
         indices: Range<u32>,
     ) -> impl Iterator<Item = (Option<usize>, Range<u32>)> {
         let mut rest = indices.start / 3..(indices.end / 3).min(self.raw.triangles.len() as u32);
         core::iter::from_fn(move || {
-            let (first, page) = (rest.start, self.page_of(TriangleId(rest.clone().next()?)));
+            let (first, page) =
+                (rest.start, self.page_of(TriangleId(rest.clone().next()?), TriangleSide::Front));
             rest.start = rest
                 .clone()
-                .find(|&next| self.page_of(TriangleId(next)) != page)
+                .find(|&next| self.page_of(TriangleId(next), TriangleSide::Front) != page)
                 .unwrap_or(rest.end);
             Some((page, 3 * first..3 * rest.start))
         })
@@ -88,11 +109,12 @@ impl<'l> Light<'l> {
     pub fn on_triangle(
         &self,
         triangle: TriangleId,
+        side: TriangleSide,
         weights: [f32; 3],
         values: &StyleValues,
     ) -> Option<[f32; 3]> {
-        let (chart, corners) =
-            (self.chart_of(triangle)?, self.raw.triangles[triangle.index()].corners);
+        let corners = self.corners(triangle, side)?;
+        let chart = self.chart_of(corners)?;
         let page = self.page(chart.page as usize);
         let [columns, rows] = [0, 1].map(|axis| {
             let along = |corner: usize| self.raw.light_vertices[corners[corner] as usize].uv[axis];
@@ -130,8 +152,7 @@ impl<'l> Light<'l> {
         Some(light)
     }
 
-    fn chart_of(&self, triangle: TriangleId) -> Option<&Chart> {
-        let corner = self.raw.triangles.get(triangle.index())?.corners[0];
+    fn chart_of(&self, [corner, ..]: [u32; 3]) -> Option<&Chart> {
         self.raw.charts.get(usize::try_from(self.raw.light_vertices[corner as usize].chart).ok()?)
     }
 

@@ -23,6 +23,22 @@ pub struct LightVertex {
     pub uv: [f32; 2],
 }
 
+/// The light vertices for the back of a two-sided triangle, where that has light of its own.
+#[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[brw(little)]
+#[repr(C)]
+pub struct Back {
+    /// The triangle.
+    ///
+    /// Range: the index of a triangle, and more than that of the back before.
+    pub triangle: u32,
+    /// Its corners, in the order of the front's.
+    ///
+    /// Range: each is the index of a light vertex.
+    pub corners: [u32; 3],
+}
+
 /// A rectangle of a page, which lights one piece of surface.
 #[derive(BinRead, BinWrite, FromBytes, Immutable, KnownLayout)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -80,7 +96,7 @@ pub struct Layer {
     pub corner: [u16; 2],
     /// Its width and its height, in texels.
     ///
-    /// Range: each is at least 1, and the rectangle lies inside that of any chart that has the layer.
+    /// Range: each is at least 1, and the rectangle lies inside that of the chart whose span holds the layer.
     pub size: [u16; 2],
     /// Its texels, laid out as those of a page.
     ///

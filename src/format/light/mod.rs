@@ -7,7 +7,7 @@ mod chart;
 mod grid;
 mod rgb9e5;
 
-pub use chart::{Chart, Layer, LightVertex, Page, Style};
+pub use chart::{Back, Chart, Layer, LightVertex, Page, Style};
 pub use grid::{Grid, Probe};
 pub use rgb9e5::Rgb9e5;
 
@@ -32,7 +32,7 @@ pub struct Header {
     /// Where each lump is, in the order of their numbers.
     ///
     /// Range: no lump overlaps another, or the header.
-    pub directory: [DirEntry; 9],
+    pub directory: [DirEntry; 10],
 }
 
 super::table::lumps! {
@@ -48,6 +48,7 @@ super::table::lumps! {
         Styles => styles: [Style],
         Grids => grids: [Grid],
         Probes => probes: [Probe],
+        Backs => backs: [Back],
         Bytes => bytes: [u8],
     }
 }

@@ -17,7 +17,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 pub(super) use keys::is_about_light;
-pub(super) use surface::of_brush_entity;
+pub(super) use surface::{of_brush_entity, shadow_of};
 
 use super::Game;
 use crate::encoding::lower_case;

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use super::keys::{Keys, is_about_light};
 use super::{LightSummary, world};
 use crate::import::Game;
-use crate::scene::Place;
 use crate::scene::lighting::{Shadow, SurfaceLighting};
+use crate::scene::{Entity, Place};
 
 type Pairs<'a> = &'a [(&'a [u8], &'a [u8])];
 
@@ -80,4 +80,11 @@ fn own_keys(keys: &Keys<'_>, may_move: bool) -> SurfaceLighting {
 pub fn spend(world: &Keys<'_>) {
     own_keys(world, false);
     world.number("light_twosided");
+}
+
+/// The shadow keys of an entity of glTF, if it has any.
+pub fn shadow_of(entity: &Entity) -> Option<Shadow> {
+    let unheard = RefCell::default();
+    let keys = Keys::of_entity(entity, &unheard);
+    keys.text("_shadow|_shadowself|_shadowworldonly").map(|_| own_keys(&keys, true).shadow)
 }

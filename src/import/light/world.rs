@@ -33,6 +33,8 @@ pub fn defaults(game: Option<Game>) -> Option<Lighting> {
         // Each face gives back half of what it gets, with no division by pi.
         Game::Quake => Lighting {
             bounce: Bounce { count: 0, scale: PI / 2.0, colour_share: 0.0, near: 128.0 },
+            // Its compiler rounds each byte down, which takes half a step off the light of lamps.
+            ambient: [-0.5 / 127.5; 3],
             ..quake
         },
         Game::Quake2 => Lighting { bounce: Bounce { count: 8, ..quake.bounce }, ..quake },

@@ -17,7 +17,7 @@ impl Light<'_> {
         values: &StyleValues,
     ) -> Option<[f32; 3]> {
         let surface = collider.surface_at(hit)?;
-        self.on_triangle(surface.triangle, surface.weights, values)
+        self.on_triangle(surface.triangle, surface.side, surface.weights, values)
     }
 
     /// The light for a thing at a point of the `level`, from the probes round it that no wall hides.

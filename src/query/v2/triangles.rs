@@ -6,7 +6,7 @@ use super::bvh;
 use super::collider::Collider;
 use super::model::Model;
 use crate::format::{Bounds, MaterialId, PolygonId, TOLERANCE, TriangleId};
-use crate::level::EntityRef;
+use crate::level::{EntityRef, TriangleSide};
 use crate::query::boundary::{TooIntricate, visit_boundary};
 use crate::query::hit::{BodyId, Hit};
 use crate::query::math::{advance, all_finite, largest, narrow, unit};
@@ -23,6 +23,8 @@ use crate::vector::{Vector, cross, dot, sub, widen};
 pub struct SurfacePoint {
     /// The triangle, of the hit's polygon.
     pub triangle: TriangleId,
+    /// The side that was met.
+    pub side: TriangleSide,
     /// The barycentric weight of each of its corners, to blend any other attribute with.
     pub weights: [f32; 3],
     /// The texture coordinates (UV).
@@ -72,7 +74,7 @@ impl<'l> Collider<'l> {
             (dot(gap, gap), index, weights)
         });
         let (_, index, weights) = nearest.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(self.surface(hit.body, index, weights))
+        Some(self.surface(hit.body, index, weights, widen(hit.normal)))
     }
 
     /// What an eye at `start` sees first on the way to `end`, whatever the mask, and at what fraction
@@ -85,16 +87,21 @@ impl<'l> Collider<'l> {
             .into_iter()
             .chain(placed.filter_map(|(body, view)| first_drawn(&view, body, ends)));
         let (fraction, body, index, weights) = all.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some((fraction as f32, self.surface(body, index, weights)))
+        Some((fraction as f32, self.surface(body, index, weights, sub(ends[0], ends[1]))))
     }
 
-    fn surface(self, body: BodyId, index: usize, weights: Vector) -> SurfacePoint {
+    /// `outward` points to the side that was met.
+    fn surface(self, body: BodyId, index: usize, weights: Vector, outward: Vector) -> SurfacePoint {
         let (raw, frame) = (self.fixed.raw, self.placement_of(body).map(|one| one.frame()));
         let vertices = raw.triangles[index].corners.map(|corner| &raw.vertices[corner as usize]);
         let [u, v, _] = narrow(blend(vertices.map(|at| widen([at.uv[0], at.uv[1], 0.0])), weights));
         let normal = unit(blend(vertices.map(|vertex| widen(vertex.normal)), weights));
+        let [a, b, c] = vertices.map(|vertex| widen(vertex.position));
+        let front = cross(sub(b, a), sub(c, a));
+        let is_back = dot(frame.map_or(front, |frame| frame.direction(front)), outward) < 0.0;
         SurfacePoint {
             triangle: TriangleId(index as u32),
+            side: if is_back { TriangleSide::Back } else { TriangleSide::Front },
             weights: narrow(weights),
             uv: [u, v],
             normal: narrow(frame.map_or(normal, |frame| frame.direction(normal))),

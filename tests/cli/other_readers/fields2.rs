@@ -2,6 +2,9 @@
 
 use absp::format::colours::{self, Colour, RawColours};
 use absp::format::images::{self, Factors, Image, Look, LookFlags, RawImages, Sampler, Texture};
+use absp::format::light::{
+    self, Back, Chart, Grid, Layer, LightVertex, Page, Probe, RawLight, Style,
+};
 use absp::format::material_keys::{self, Keys, RawMaterialKeys};
 use absp::format::v2::*;
 use absp::format::{DirEntry, Vertex};
@@ -10,6 +13,7 @@ use serde_json::{Value, json};
 
 type ImagesHeader = images::Header;
 type ColoursHeader = colours::Header;
+type LightHeader = light::Header;
 type KeysHeader = material_keys::Header;
 
 trait Fields {
@@ -103,6 +107,15 @@ records! {
     Colour { rgba }
     KeysHeader { magic version directory }
     Keys { pairs }
+    LightHeader { magic version directory }
+    LightVertex { vertex chart uv }
+    Chart { page corner size layers }
+    Page { size texels }
+    Layer { style corner size texels }
+    Style { number pattern }
+    Grid { origin spacing counts }
+    Probe { point style light }
+    Back { triangle corners }
 }
 
 macro_rules! table {
@@ -122,6 +135,8 @@ pub fn every_field_of_extension(data: &[u8]) -> Value {
     match &data[..4] {
         b"AIMG" => table!(data, ImagesHeader, RawImages::salvage(data); images looks bytes),
         b"ACOL" => table!(data, ColoursHeader, RawColours::salvage(data); colours),
+        b"ALIT" => table!(data, LightHeader, RawLight::salvage(data);
+            light_vertices triangles charts pages layers styles grids probes backs bytes),
         _ => table!(data, KeysHeader, RawMaterialKeys::salvage(data); keys pairs bytes),
     }
 }

@@ -99,19 +99,73 @@ fn corruptions(contents: &Contents, pick: usize) -> Vec<(Rule, String, usize, Ve
         }
         Contents::Colours(_) => {}
         Contents::Light(lit) => {
-            let range = |field, offset, wrong: f32| (Rule::LightRange, field, offset, vec![bits(wrong), NAN, INFINITY]);
+            let range = |field, offset, wrong: f32| {
+                (Rule::LightRange, field, offset, vec![bits(wrong), NAN, INFINITY])
+            };
             let chart = (Rule::LightIndex, "chart", 4, vec![-2, lit.charts.len() as i32]);
             let vertex = (Rule::IndexRange, "vertex", 0, vec![-1, 1 << 20]);
-            fields("light_vertices", 0, 16, vec![vertex, chart, range("uv[0]", 8, -1e-30), range("uv[1]", 12, 1.0_f32.next_up())]);
-            fields("triangles", 1, 12, vec![(Rule::IndexRange, "corners[1]", 4, vec![-1, lit.vertices.len() as i32])]);
+            fields(
+                "light_vertices",
+                0,
+                16,
+                vec![
+                    vertex,
+                    chart,
+                    range("uv[0]", 8, -1e-30),
+                    range("uv[1]", 12, 1.0_f32.next_up()),
+                ],
+            );
+            fields(
+                "triangles",
+                1,
+                12,
+                vec![(Rule::IndexRange, "corners[1]", 4, vec![-1, lit.vertices.len() as i32])],
+            );
             let size = |offset| (Rule::Rectangle, "size[0]", offset, vec![1 << 16]);
             let page = (Rule::LightIndex, "page", 0, vec![-1, lit.pages.len() as i32]);
-            fields("charts", 2, 20, vec![page, size(8), past("layers.start", 12), past("layers.count", 16)]);
+            fields(
+                "charts",
+                2,
+                20,
+                vec![page, size(8), past("layers.start", 12), past("layers.count", 16)],
+            );
             fields("pages", 3, 12, vec![past("texels.start", 4), past("texels.length", 8)]);
-            fields("layers", 4, 20, vec![(Rule::StyleNumber, "style", 0, vec![0, 256]), past("texels.start", 12)]);
-            fields("styles", 5, 12, vec![(Rule::StyleNumber, "number", 0, vec![0, 256]), past("pattern.start", 4)]);
-            fields("grids", 6, 28, vec![range("origin[1]", 4, f32::NEG_INFINITY), range("spacing", 12, 0.0)]);
-            fields("probes", 7, 32, vec![(Rule::ProbeOrder, "point", 0, vec![-1, 27]), (Rule::ProbeOrder, "style", 4, vec![256])]);
+            fields(
+                "layers",
+                4,
+                20,
+                vec![(Rule::StyleNumber, "style", 0, vec![0, 256]), past("texels.start", 12)],
+            );
+            fields(
+                "styles",
+                5,
+                12,
+                vec![(Rule::StyleNumber, "number", 0, vec![0, 256]), past("pattern.start", 4)],
+            );
+            fields(
+                "grids",
+                6,
+                28,
+                vec![range("origin[1]", 4, f32::NEG_INFINITY), range("spacing", 12, 0.0)],
+            );
+            fields(
+                "backs",
+                8,
+                16,
+                vec![
+                    (Rule::BackOrder, "triangle", 0, vec![-1]),
+                    (Rule::IndexRange, "corners[2]", 12, vec![-1]),
+                ],
+            );
+            fields(
+                "probes",
+                7,
+                32,
+                vec![
+                    (Rule::ProbeOrder, "point", 0, vec![-1, 27]),
+                    (Rule::ProbeOrder, "style", 4, vec![256]),
+                ],
+            );
         }
         Contents::MaterialKeys(_) => {
             fields("keys", 0, 8, vec![past("pairs.start", 0), past("pairs.count", 4)]);

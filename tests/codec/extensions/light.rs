@@ -3,7 +3,7 @@
 use absp::Level;
 use absp::format::light::Rgb9e5;
 use absp::format::{ExtensionKind, TriangleId};
-use absp::level::{Rectangle, StyleValues};
+use absp::level::{Rectangle, StyleValues, TriangleSide};
 use absp_test_support::seeded::seeded;
 use proptest::prelude::*;
 
@@ -29,11 +29,12 @@ proptest! {
         let [.., contents @ Contents::Light(lit)] = &extensions else { panic!() };
         let level = Level::try_from(contents.added_to(level)).unwrap();
         let (light, weights) = (level.light().unwrap().unwrap(), [a.min(b), a.abs_diff(b), 16 - a.max(b)].map(|part| f32::from(part) / 16.0));
+        let side = if a % 2 == 0 { TriangleSide::Front } else { TriangleSide::Back };
         let texels = lit.pages.iter().chain(lit.charts.iter().flat_map(|chart| &chart.layers)).flat_map(|it| &it.texels);
         let brightest = texels.flat_map(|&texel| linear(texel)).fold(0.0, f64::max);
         for (triangle, style) in (0..lit.triangles.len()).flat_map(|triangle| [0, 1, 2, 32, 255].map(|style| (triangle, style))) {
-            let found = light.on_triangle(TriangleId(triangle as u32), weights, &StyleValues::only(style));
-            let right = lit.on_triangle(triangle, weights, style.into());
+            let found = light.on_triangle(TriangleId(triangle as u32), side, weights, &StyleValues::only(style));
+            let right = lit.on_triangle(triangle, side == TriangleSide::Back, weights, style.into());
             assert_eq!(found.is_some(), right.is_some());
             for (found, right) in found.into_iter().flatten().zip(right.into_iter().flatten()) {
                 assert!((f64::from(found) - right).abs() <= 1e-5 * brightest, "{found} for {right}");
@@ -53,26 +54,43 @@ fn mixing_allocates_nothing_and_does_not_depend_on_what_came_before() {
     let Contents::Light(lit) = fixtures::complete(ExtensionKind::Light) else { panic!() };
     let level = Level::try_from(Contents::Light(lit.clone()).added_to(pool())).unwrap();
     let light = level.light().unwrap().unwrap();
-    let (mut texels, mut before) = (light.pages().next().unwrap().texels.to_vec(), StyleValues::only(0));
+    let (mut texels, mut before) =
+        (light.pages().next().unwrap().texels.to_vec(), StyleValues::only(0));
     for [first, fortieth, last] in [[1.0, 0.0, 0.5], [1.0, 2.0, 0.5], [0.0, 2.0, 0.25], [0.0; 3]] {
-        let (mut now, old, mut uploads) = (StyleValues::only(0), texels.clone(), Vec::with_capacity(2));
+        let (mut now, old, mut uploads) =
+            (StyleValues::only(0), texels.clone(), Vec::with_capacity(2));
         (now[1], now[40], now[255]) = (first, fortieth, last);
-        let used = allocation_counter::measure(|| light.mix(0, &before, &now, &mut texels, |one| uploads.push(one)));
+        let used = allocation_counter::measure(|| {
+            light.mix(0, &before, &now, &mut texels, |one| uploads.push(one))
+        });
         assert_eq!(used.count_total, 0);
-        for (index, (new, old)) in (0..).zip(texels.as_chunks().0.iter().zip(old.as_chunks::<4>().0)) {
+        for (index, (new, old)) in
+            (0..).zip(texels.as_chunks().0.iter().zip(old.as_chunks::<4>().0))
+        {
             let at = [index % 5, index / 5];
-            let holds = |corner: [u32; 2], size: [u32; 2]| (0..2).all(|axis| (corner[axis]..corner[axis] + size[axis]).contains(&at[axis]));
-            assert!(new == old || uploads.iter().any(|&Rectangle { corner, size }| holds(corner, size)));
+            let holds = |corner: [u32; 2], size: [u32; 2]| {
+                (0..2).all(|axis| (corner[axis]..corner[axis] + size[axis]).contains(&at[axis]))
+            };
+            assert!(
+                new == old || uploads.iter().any(|&Rectangle { corner, size }| holds(corner, size))
+            );
             let mut right = linear(lit.pages[0].texels[index as usize]);
             for layer in lit.charts.iter().flat_map(|chart| &chart.layers) {
                 let [corner, size] = [layer.corner, layer.size].map(|pair| pair.map(u32::from));
                 if holds(corner, size) {
-                    let own = linear(layer.texels[((at[1] - corner[1]) * size[0] + at[0] - corner[0]) as usize]);
-                    (0..3).for_each(|channel| right[channel] += f64::from(now[layer.style as u8]) * own[channel]);
+                    let own = linear(
+                        layer.texels[((at[1] - corner[1]) * size[0] + at[0] - corner[0]) as usize],
+                    );
+                    (0..3).for_each(|channel| {
+                        right[channel] += f64::from(now[layer.style as u8]) * own[channel]
+                    });
                 }
             }
             let found = linear(u32::from_le_bytes(*new));
-            assert!((0..3).all(|channel| (found[channel] - right[channel]).abs() < 0.03), "{found:?} for {right:?}");
+            assert!(
+                (0..3).all(|channel| (found[channel] - right[channel]).abs() < 0.03),
+                "{found:?} for {right:?}"
+            );
         }
         before = now;
     }
@@ -83,6 +101,9 @@ fn mixing_allocates_nothing_and_does_not_depend_on_what_came_before() {
 fn a_draw_call_is_split_where_its_page_changes() {
     let level = Level::try_from(fixtures::complete(ExtensionKind::Light).added_to(pool())).unwrap();
     let runs: Vec<_> = level.light().unwrap().unwrap().by_page(3..18).collect();
-    assert_eq!(runs, [(Some(0), 3..6), (Some(1), 6..9), (Some(0), 9..12), (None, 12..15), (Some(0), 15..18)]);
+    assert_eq!(
+        runs,
+        [(Some(0), 3..6), (Some(1), 6..9), (Some(0), 9..12), (None, 12..15), (Some(0), 15..18)]
+    );
     assert_eq!(Level::try_from(tiny()).unwrap().light(), Ok(None));
 }

@@ -1,5 +1,7 @@
 use absp::Level;
-use absp::format::{colours::RawColours, images::RawImages, light::RawLight, material_keys::RawMaterialKeys};
+use absp::format::{
+    colours::RawColours, images::RawImages, light::RawLight, material_keys::RawMaterialKeys,
+};
 use absp_test_support::seeded::seeded;
 use proptest::prelude::*;
 

@@ -42,7 +42,7 @@ impl LightAnswer {
         let seen = colliders.iter().filter_map(|collider| collider.first_drawn(start, end));
         let (_, surface) = seen.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Self::new(Some(true), |values| {
-            light.on_triangle(surface.triangle, surface.weights, values)
+            light.on_triangle(surface.triangle, surface.side, surface.weights, values)
         }))
     }
 

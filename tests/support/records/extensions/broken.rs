@@ -109,13 +109,27 @@ pub fn broken_data(kind: ExtensionKind) -> Vec<(Rule, String, Vec<u8>)> {
             ]);
         }
         Contents::Light(lit) => {
+            let mut twice = lit.clone();
+            twice.charts[0].layers.extend_from_slice(&lit.charts[0].layers);
             all.extend(broken_light(&lit));
             all.extend([
                 (Rule::RangeBounds, "", in_lump(2, 16, 2)),
                 (Rule::RangeBounds, "-blob", in_lump(5, 8, 9)),
                 (Rule::RangeOrder, "", in_lump(4, 12, 12)),
-                (Rule::BlobAlignment, "", with_word(&in_lump(5, 4, 21), header + data.lumps[..5].concat().len() + 8, 2)),
-                (Rule::UnusedRecord, "-layer", in_lump(2, 16, 0)),
+                (
+                    Rule::BlobAlignment,
+                    "",
+                    with_word(&in_lump(5, 4, 21), header + data.lumps[..5].concat().len() + 8, 2),
+                ),
+                (
+                    Rule::UnusedRecord,
+                    "-layer",
+                    with_word(
+                        &twice.data().packed(),
+                        header + data.lumps[..2].concat().len() + 16,
+                        1,
+                    ),
+                ),
             ]);
         }
     }
@@ -124,13 +138,15 @@ pub fn broken_data(kind: ExtensionKind) -> Vec<(Rule, String, Vec<u8>)> {
 
 fn broken_light(lit: &Lit) -> Vec<(Rule, &'static str, Vec<u8>)> {
     type Change = fn(&mut Lit);
-    let changes: [(Rule, &str, Change); 35] = [
+    let changes: [(Rule, &str, Change); 49] = [
         (Rule::RecordCount, "", |it| it.triangles.truncate(1)),
         (Rule::RecordCount, "-grids", |it| it.grids.push(it.grids[0])),
         (Rule::IndexRange, "", |it| it.triangles[1][2] = 4),
         (Rule::IndexRange, "-vertex", |it| it.vertices.push((4, 0, [0.5; 2]))),
         (Rule::LightIndex, "", |it| it.vertices.iter_mut().for_each(|vertex| vertex.1 = 1)),
-        (Rule::LightIndex, "-negative", |it| it.vertices.iter_mut().for_each(|vertex| vertex.1 = -2)),
+        (Rule::LightIndex, "-negative", |it| {
+            it.vertices.iter_mut().for_each(|vertex| vertex.1 = -2)
+        }),
         (Rule::LightIndex, "-page", |it| it.charts[0].page = 1),
         (Rule::LightRange, "", |it| it.vertices[1].2[0] = 1.25),
         (Rule::LightRange, "-nan", |it| it.vertices[1].2[1] = f32::from_bits(0x7FC0_0000)),
@@ -143,8 +159,12 @@ fn broken_light(lit: &Lit) -> Vec<(Rule, &'static str, Vec<u8>)> {
         (Rule::Rectangle, "", |it| it.charts[0].size[0] = 3),
         (Rule::Rectangle, "-wrapping", |it| it.charts[0].layers[0].corner[1] = u16::MAX),
         (Rule::Rectangle, "-layer", |it| it.charts[0].size[1] = 1),
-        (Rule::Rectangle, "-empty", |it| it.charts[0].layers[0] = Texels { style: 5, ..Texels::default() }),
-        (Rule::Rectangle, "-page", |it| it.pages.push(Texels { size: [16385, 1], texels: vec![0; 16385], ..Texels::default() })),
+        (Rule::Rectangle, "-empty", |it| {
+            it.charts[0].layers[0] = Texels { style: 5, ..Texels::default() }
+        }),
+        (Rule::Rectangle, "-page", |it| {
+            it.pages.push(Texels { size: [16385, 1], texels: vec![0; 16385], ..Texels::default() })
+        }),
         (Rule::TexelCount, "", |it| it.pages[0].texels.truncate(3)),
         (Rule::TexelCount, "-layer", |it| it.charts[0].layers[0].texels.push(0)),
         (Rule::StyleNumber, "", |it| it.charts[0].layers[0].style = 0),
@@ -157,6 +177,29 @@ fn broken_light(lit: &Lit) -> Vec<(Rule, &'static str, Vec<u8>)> {
         (Rule::ProbeOrder, "-no-grid", |it| it.grids.clear()),
         (Rule::ProbeOrder, "-first-style", |it| it.probes[0].1 = 1),
         (Rule::ProbeOrder, "-repeated-style", |it| it.probes[2].1 = 0),
+        (Rule::ProbeOrder, "-high-style", |it| it.probes[2].1 = 256),
+        (Rule::StyleNumber, "-high-layer", |it| it.charts[0].layers[0].style = 256),
+        (Rule::StyleNumber, "-zero", |it| it.styles[0].0 = 0),
+        (Rule::LightRange, "-negative", |it| it.vertices[1].2[0] = -0.25),
+        (Rule::LightRange, "-infinite-spacing", |it| it.grids[0].1 = f32::INFINITY),
+        (Rule::LightRange, "-wrapping-counts", |it| it.grids[0].2 = [0x8000_0001, 0x8000_0000, 4]),
+        (Rule::Rectangle, "-empty-chart", |it| {
+            (it.charts[0].size[0], it.charts[0].layers) = (0, Vec::new())
+        }),
+        (Rule::Rectangle, "-layer-before", |it| {
+            (it.charts[0].corner, it.charts[0].size, it.charts[0].layers[0].corner) =
+                ([1, 0], [1, 2], [0, 1])
+        }),
+        (Rule::BackOrder, "", |it| it.backs = vec![(1, it.triangles[1]); 2]),
+        (Rule::BackOrder, "-triangle", |it| it.backs.push((2, it.triangles[1]))),
+        (Rule::BackOrder, "-falling", |it| {
+            it.backs = vec![(1, it.triangles[1]), (0, it.triangles[0])]
+        }),
+        (Rule::CornerMatch, "-reversed-back", |it| {
+            it.backs.push((0, [2, 1, 0].map(|slot| it.triangles[0][slot])))
+        }),
+        (Rule::IndexRange, "-back", |it| it.backs.push((0, [4; 3]))),
+        (Rule::CornerMatch, "-back", |it| it.backs.push((0, it.triangles[1]))),
         (Rule::UnusedRecord, "", |it| it.vertices.push(it.vertices[0])),
         (Rule::UnusedRecord, "-chart", |it| it.charts.push(it.charts[0].clone())),
         (Rule::UnusedRecord, "-page", |it| it.pages.push(it.pages[0].clone())),

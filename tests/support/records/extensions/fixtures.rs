@@ -34,7 +34,7 @@ pub fn tiny(kind: ExtensionKind) -> Contents {
             [0, 0, FULL, FULL],
             [FULL, FULL, FULL, 0x8000],
         ]),
-ExtensionKind::Light => Contents::Light(light::tiny(&fixtures::tiny())),
+        ExtensionKind::Light => Contents::Light(light::tiny(&fixtures::tiny())),
         _ => Contents::MaterialKeys(vec![pairs(&[(b"footstep", b"stone")])]),
     }
 }
@@ -67,7 +67,7 @@ pub fn complete(kind: ExtensionKind) -> Contents {
             let colour = |n: usize| [1, 257, 1201, 1285].map(|step| (n * step) as u16);
             Contents::Colours((0..fixtures::pool().vertices.len()).map(colour).collect())
         }
-ExtensionKind::Light => Contents::Light(light::complete(&fixtures::pool())),
+        ExtensionKind::Light => Contents::Light(light::complete(&fixtures::pool())),
         _ => Contents::MaterialKeys(vec![
             pairs(&[(b"surfaceparm", b"metalsteps"), (b"SurfaceParm", b"slick")]),
             Vec::new(),
@@ -81,7 +81,7 @@ pub fn empty(kind: ExtensionKind) -> Contents {
     match kind {
         ExtensionKind::Images => Contents::Images(Vec::new(), Vec::new()),
         ExtensionKind::Colours => Contents::Colours(Vec::new()),
-ExtensionKind::Light => Contents::Light(light::Lit::default()),
+        ExtensionKind::Light => Contents::Light(light::Lit::default()),
         _ => Contents::MaterialKeys(Vec::new()),
     }
 }

@@ -98,7 +98,7 @@ impl Contents {
             Self::Images(..) => ExtensionKind::Images,
             Self::Colours(_) => ExtensionKind::Colours,
             Self::MaterialKeys(_) => ExtensionKind::MaterialKeys,
-Self::Light(_) => ExtensionKind::Light,
+            Self::Light(_) => ExtensionKind::Light,
         }
     }
 
@@ -107,7 +107,7 @@ Self::Light(_) => ExtensionKind::Light,
             Self::Images(..) => "absp.images",
             Self::Colours(_) => "absp.colours",
             Self::MaterialKeys(_) => "absp.material_keys",
-Self::Light(_) => "absp.light",
+            Self::Light(_) => "absp.light",
         }
     }
 

@@ -16,18 +16,33 @@ impl Choices<'_> {
         let keys = materials.map(&mut pairs).collect();
         let colour = |_| [(); 4].map(|()| u16::from_le_bytes(self.bytes()));
         let colours = (0..level.vertices.len()).map(colour).collect();
-        [Contents::Images(images, looks), Contents::Colours(colours), Contents::MaterialKeys(keys), Contents::Light(self.light(level))]
+        [
+            Contents::Images(images, looks),
+            Contents::Colours(colours),
+            Contents::MaterialKeys(keys),
+            Contents::Light(self.light(level)),
+        ]
     }
 
     /// A corner and a size, inside those that are given.
     fn rectangle(&mut self, corner: [u16; 2], size: [u16; 2]) -> [[u16; 2]; 2] {
         let inset = size.map(|side| self.below(side.into()) as u16);
-        [[0, 1].map(|axis| corner[axis] + inset[axis]), [0, 1].map(|axis| 1 + self.below((size[axis] - inset[axis]).into()) as u16)]
+        [
+            [0, 1].map(|axis| corner[axis] + inset[axis]),
+            [0, 1].map(|axis| 1 + self.below((size[axis] - inset[axis]).into()) as u16),
+        ]
     }
 
     fn texels(&mut self, style: u32, [corner, size]: [[u16; 2]; 2]) -> Texels {
         let (first, step) = (self.word(), self.word() >> 6);
-        Texels { style, corner, size, texels: (0..u32::from(size[0] * size[1])).map(|n| first.wrapping_add(n * step)).collect() }
+        Texels {
+            style,
+            corner,
+            size,
+            texels: (0..u32::from(size[0] * size[1]))
+                .map(|n| first.wrapping_add(n * step))
+                .collect(),
+        }
     }
 
     fn light(&mut self, level: &RawLevel<'_>) -> Lit {
@@ -41,19 +56,44 @@ impl Choices<'_> {
                 let (style, rectangle) = (STYLES[self.below(4)], self.rectangle(corner, size));
                 self.texels(style, rectangle)
             };
-            lit.charts.push(Chart { page, corner, size, layers: (0..page + 1).map(layer).collect() });
+            lit.charts.push(Chart {
+                page,
+                corner,
+                size,
+                layers: (0..page + 1).map(layer).collect(),
+            });
         }
         let (charts, first) = (lit.charts.len() + 1, self.below(3));
-        lit.cover(level, |triangle, _| (((first + triangle) % charts) as i32 - 1, self.bytes().map(|byte| f32::from(byte) / 255.0)));
+        lit.cover(level, |triangle, _| {
+            (
+                ((first + triangle) % charts) as i32 - 1,
+                self.bytes().map(|byte| f32::from(byte) / 255.0),
+            )
+        });
+        (first..level.triangles.len())
+            .step_by(3)
+            .for_each(|triangle| lit.add_back(triangle, charts as i32 - 2));
         for style in &STYLES[self.below(5)..] {
-            lit.styles.push((*style, self.blob().iter().map(|byte| b'a' + byte % 26).chain([b'm']).collect()));
+            lit.styles.push((
+                *style,
+                self.blob().iter().map(|byte| b'a' + byte % 26).chain([b'm']).collect(),
+            ));
         }
         if self.below(4) > 0 {
             let counts = [(); 3].map(|()| 1 + self.below(3) as u32);
-            lit.grids.push((self.point(), [1.0, 0.375, f32::MAX, f32::from_bits(1)][self.below(4)], counts));
+            lit.grids.push((
+                self.point(),
+                [1.0, 0.375, f32::MAX, f32::from_bits(1)][self.below(4)],
+                counts,
+            ));
             for point in (0..counts.iter().product()).step_by(1 + self.below(3)) {
-                let (styles, sides) = (&[0, 2, 255][..1 + self.below(3)], self.texels(0, [[0; 2], [6, 1]]).texels);
-                lit.probes.extend(styles.iter().map(|&style| (point, style, std::array::from_fn(|side| sides[side] ^ style))));
+                let (styles, sides) =
+                    (&[0, 2, 255][..1 + self.below(3)], self.texels(0, [[0; 2], [6, 1]]).texels);
+                lit.probes.extend(
+                    styles.iter().map(|&style| {
+                        (point, style, std::array::from_fn(|side| sides[side] ^ style))
+                    }),
+                );
             }
         }
         lit

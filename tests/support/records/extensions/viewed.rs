@@ -41,7 +41,9 @@ pub fn viewed(level: &Level<'_>, kind: ExtensionKind) -> Result<Contents, Fault>
         ExtensionKind::Colours => Contents::Colours(
             level.vertex_colours()?.as_slice().iter().map(|colour| colour.rgba).collect(),
         ),
-        ExtensionKind::Light => Contents::Light(level.light()?.as_ref().map(lit).unwrap_or_default()),
+        ExtensionKind::Light => {
+            Contents::Light(level.light()?.as_ref().map(lit).unwrap_or_default())
+        }
         _ => {
             let keys = level.material_keys()?;
             let pairs = |id| {
@@ -54,14 +56,33 @@ pub fn viewed(level: &Level<'_>, kind: ExtensionKind) -> Result<Contents, Fault>
 
 fn lit(light: &Light<'_>) -> Lit {
     let raw = light.as_raw();
-    let texels = |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    let layer = |it: &light::Layer| Texels { style: it.style, corner: it.corner, size: it.size, texels: texels(&raw.bytes[it.texels.range()]) };
-    let chart = |it: &light::Chart| Chart { page: it.page, corner: it.corner, size: it.size, layers: raw.layers[it.layers.range()].iter().map(layer).collect() };
+    let texels =
+        |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let layer = |it: &light::Layer| Texels {
+        style: it.style,
+        corner: it.corner,
+        size: it.size,
+        texels: texels(&raw.bytes[it.texels.range()]),
+    };
+    let chart = |it: &light::Chart| Chart {
+        page: it.page,
+        corner: it.corner,
+        size: it.size,
+        layers: raw.layers[it.layers.range()].iter().map(layer).collect(),
+    };
     Lit {
         vertices: light.vertices().iter().map(|it| (it.vertex, it.chart, it.uv)).collect(),
         triangles: light.triangles().iter().map(|it| it.corners).collect(),
+        backs: raw.backs.iter().map(|it| (it.triangle, it.corners)).collect(),
         charts: raw.charts.iter().map(chart).collect(),
-        pages: light.pages().map(|it| Texels { size: it.size.map(|side| side as u16), texels: texels(it.texels), ..Texels::default() }).collect(),
+        pages: light
+            .pages()
+            .map(|it| Texels {
+                size: it.size.map(|side| side as u16),
+                texels: texels(it.texels),
+                ..Texels::default()
+            })
+            .collect(),
         styles: light.styles().map(|(style, pattern)| (style.into(), pattern.into())).collect(),
         grids: raw.grids.iter().map(|it| (it.origin, it.spacing, it.counts)).collect(),
         probes: raw.probes.iter().map(|it| (it.point, it.style, it.light)).collect(),
