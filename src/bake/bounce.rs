@@ -194,8 +194,14 @@ fn cell_means(chart: &Chart, texels: &[Texel], values: &[Vec3]) -> Vec<Vec3> {
         for (_, step) in
             ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1)
         {
+            let (other, beyond) =
+                (&texels[chart.index(here + step)], values[chart.index(here + step)]);
+            let darker = if value.element_sum() < beyond.element_sum() { texel } else { other };
+            if darker.is_hidden {
+                continue;
+            }
             for cell in [here, here + step].map(|at| Cells::within(chart, at)) {
-                cells[cell].2 = cells[cell].2.min(value).min(values[chart.index(here + step)]);
+                cells[cell].2 = cells[cell].2.min(value).min(beyond);
                 cells[cell].3 = true;
             }
         }

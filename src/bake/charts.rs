@@ -119,7 +119,7 @@ pub fn joints(stage: &Stage<'_>) -> Vec<Joint> {
         let is_smooth = [(edge, other + 1), (edge + 1, other)]
             .iter()
             .all(|&(a, b)| normal(first, a).dot(normal(second, b)) > SMOOTH);
-        Some(Joint { triangles: [first, second], edge: edge.into(), is_smooth })
+        Some(Joint { triangles: [first, second], edges: [edge, other], is_smooth })
     };
     edges.chunk_by(|a, b| a.0 == b.0).filter_map(joint).collect()
 }

@@ -14,7 +14,8 @@ use super::tracer::Tracer;
 use crate::bvh::{Packet, RAYS};
 use crate::format::ModelId;
 
-/// The shadows of a fainter lamp are not smoothed. Each direction of a sky is such a lamp.
+/// The edge of a brighter lamp's shadow gets five rays for each point. Fainter ones, such as the
+/// directions of a sky, take turns at the five starts.
 const STRONG: f32 = 0.04;
 
 /// The direct light of a chart.
@@ -94,10 +95,24 @@ pub fn on_chart(
     Direct { tiles: tiles(chart).map(light).collect(), area: chart.area() }
 }
 
+/// The numbers of the bits that are set.
+struct Rays(u64);
+
+impl Iterator for Rays {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let ray = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % RAYS)?;
+        self.0 &= self.0 - 1;
+        Some(ray)
+    }
+}
+
 /// The points that a lamp lights: each one's number, its way to the lamp, and what multiplies the
 /// lamp's colour there.
 pub struct Lit<'a> {
-    left: u64,
+    left: Rays,
     arrivals: &'a [(Vec3, f32); RAYS],
 }
 
@@ -106,8 +121,7 @@ impl Iterator for Lit<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let ray = (self.left != 0).then(|| self.left.trailing_zeros() as usize % RAYS)?;
-        self.left &= self.left - 1;
+        let ray = self.left.next()?;
         Some((ray, self.arrivals[ray].0, self.arrivals[ray].1))
     }
 }
@@ -130,48 +144,42 @@ pub fn shine(
         .fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at[1]), high.max(at[1])]);
     let (mut packet, mut arrivals) = (Packet::default(), [(Vec3::ZERO, 0.0); RAYS]);
     let spread = LazyCell::new(spread);
-    for &lamp in lamps.iter().filter(|lamp| lamp.reaches(bounds)) {
+    for (number, &lamp) in lamps.iter().enumerate().filter(|(_, lamp)| lamp.reaches(bounds)) {
         let motion_from = |start: Vec3| match &lamp.source {
             Source::Point(bulb) => bulb.position - start,
             Source::Sun(way) => *way * 1.01 * stage.diagonal,
         };
-        let trace = |packet: &mut Packet| {
-            if matches!(lamp.source, Source::Sun(_)) {
-                tracer.end_at_sky(packet);
-            }
-            tracer.shade(packet, model);
-            std::mem::take(&mut packet.active)
-        };
-        let mut strongest = 0.0_f32;
-        for (ray, &[start, point]) in points.iter().enumerate().take(RAYS) {
+        let (mut facing, mut strongest) = (0, 0.0_f32);
+        for (ray, &[_, point]) in points.iter().enumerate().take(RAYS) {
             let (way, fading) = match &lamp.source {
                 Source::Point(bulb) => bulb.seen_from(point, stage.lift),
                 Source::Sun(way) => (*way, 1.0),
             };
             arrivals[ray] = (way, fading * landing(lamp, ray, way));
-            if arrivals[ray].1 > 0.0 {
-                packet.set(ray, start.into(), motion_from(start).into());
-                strongest = strongest.max(arrivals[ray].1);
-            }
+            facing |= u64::from(arrivals[ray].1 > 0.0) << ray;
+            strongest = strongest.max(arrivals[ray].1);
         }
-        let (facing, mut lit) = (packet.active, trace(&mut packet));
-        if lit != 0
-            && lit != facing
-            && strongest * lamp.colour.max_element() > STRONG
-            && !spread.is_empty()
-        {
-            let rays = || (0..spread.len()).filter(move |ray| facing >> ray & 1 == 1);
-            let round = [0, 1, 2, 3].map(|corner| {
-                rays().for_each(|ray| {
-                    packet.set(
-                        ray,
-                        spread[ray][corner].into(),
-                        motion_from(spread[ray][corner]).into(),
-                    )
-                });
-                trace(&mut packet)
-            });
-            for ray in rays() {
+        // Corners 0 to 3 are those of `spread`, and 4 is the point itself.
+        let mut trace_from = |corner: usize| {
+            for ray in Rays(facing) {
+                let start = if corner < 4 && !spread.is_empty() {
+                    spread[ray][corner]
+                } else {
+                    points[ray][0]
+                };
+                packet.set(ray, start.into(), motion_from(start).into());
+            }
+            if matches!(lamp.source, Source::Sun(_)) {
+                tracer.end_at_sky(&mut packet);
+            }
+            tracer.shade(&mut packet, model);
+            std::mem::take(&mut packet.active)
+        };
+        let is_strong = strongest * lamp.colour.max_element() > STRONG;
+        let mut lit = trace_from(if is_strong { 4 } else { number % 5 });
+        if is_strong && lit != 0 && lit != facing && !spread.is_empty() {
+            let round = [0, 1, 2, 3].map(trace_from);
+            for ray in Rays(facing) {
                 arrivals[ray].1 *=
                     round.iter().chain([&lit]).filter(|&lit| lit >> ray & 1 == 1).count() as f32
                         / 5.0;
@@ -179,7 +187,7 @@ pub fn shine(
             lit = round.into_iter().fold(lit, |all, lit| all | lit);
         }
         if lit != 0 {
-            visit(lamp, Lit { left: lit, arrivals: &arrivals });
+            visit(lamp, Lit { left: Rays(lit), arrivals: &arrivals });
         }
     }
 }

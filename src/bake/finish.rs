@@ -76,7 +76,7 @@ pub fn lightmap(
 }
 
 /// Where a wall that is thinner than a texel stands on a chart, a filter reads both of its sides. So
-/// both get the darker light.
+/// both get the darker light, unless one of them is hidden.
 fn without_leaks(chart: &Chart, texels: &[Texel], light: Vec<Vec3>) -> Vec<Vec3> {
     let mut sealed = light.clone();
     for (index, texel) in texels.iter().enumerate().filter(|(_, texel)| texel.walls != 0) {
@@ -84,9 +84,15 @@ fn without_leaks(chart: &Chart, texels: &[Texel], light: Vec<Vec3>) -> Vec<Vec3>
             ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1)
         {
             let other = chart.index(chart.texel(index) + step);
-            for (bright, dark) in [(index, other), (other, index)] {
-                if light[bright].max_element() > LEAK * light[dark].max_element() {
-                    sealed[bright] = sealed[bright].min(light[dark]);
+            for (own, across) in [(index, other), (other, index)] {
+                match [texels[own].is_hidden, texels[across].is_hidden] {
+                    [true, false] => sealed[own] = light[across],
+                    [false, false]
+                        if light[own].max_element() > LEAK * light[across].max_element() =>
+                    {
+                        sealed[own] = sealed[own].min(light[across]);
+                    }
+                    _ => {}
                 }
             }
         }

@@ -22,6 +22,7 @@
 //! The same scene gives the same bytes, on any number of threads and with any vector instructions.
 
 mod atlas;
+mod backs;
 mod bounce;
 mod charts;
 mod direct;
@@ -130,7 +131,12 @@ fn light_of(
     options: &Options<'_>,
 ) -> (RawLight<'static>, Baked) {
     let mut stage = Stage::new(scene, compiled, options);
-    stage.joints = charts::joints(&stage);
+    stage.set_joints(charts::joints(&stage));
+    let backs = backs::wanted(&stage);
+    if !backs.is_empty() {
+        backs.into_iter().for_each(|triangle| stage.add_back(triangle));
+        stage.set_joints(charts::joints(&stage));
+    }
     let lamps = lamps::of_scene(&stage);
     let (Unwrapped { charts, chart_of }, texel_size) = unwrap_within_budget(&stage, &lamps);
     let (glowing, gathered_glow) = glow::lamps_of(&stage, texel_size);

@@ -23,13 +23,15 @@ fn filter(chart: &Chart, point: Vec3) -> [(usize, f32); 4] {
 
 pub fn stitch(stage: &Stage<'_>, charts: &[Chart], chart_of: &[u32], maps: &mut [Lightmap]) {
     let mut stitches = Vec::new();
-    for &Joint { triangles, edge, .. } in stage.joints.iter().filter(|joint| joint.is_smooth) {
+    for &Joint { triangles, edges: [edge, _], .. } in
+        stage.joints.iter().filter(|joint| joint.is_smooth)
+    {
         let sides @ [a, b] = triangles.map(|triangle| chart_of[triangle as usize] as usize);
         let [first, second] = triangles.map(|triangle| stage.faces[triangle as usize].lighting);
         if a != b && (first.minimum, first.ignores_lamps) == (second.minimum, second.ignores_lamps)
         {
             let corners = stage.corners(triangles[0]);
-            let (from, to) = (corners[edge], corners[(edge + 1) % 3]);
+            let (from, to) = (corners[usize::from(edge)], corners[usize::from(edge + 1) % 3]);
             let count = (1.5 * from.distance(to)
                 / charts[a].texel_size().max(charts[b].texel_size()))
             .ceil()

@@ -55,6 +55,8 @@ pub struct Face<'a> {
     pub lighting: &'a SurfaceLighting,
     pub normal: Vec3,
     pub area: f32,
+    /// For each corner, whether the surface goes on in its plane past the opposite edge.
+    pub goes_on: [bool; 3],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,8 +70,8 @@ pub enum FaceKind {
 #[derive(Clone, Copy)]
 pub struct Joint {
     pub triangles: [u32; 2],
-    /// Which edge of the first it is.
-    pub edge: usize,
+    /// Which edge of each it is.
+    pub edges: [u8; 2],
     /// Whether they have the same normals along it.
     pub is_smooth: bool,
 }
@@ -88,6 +90,7 @@ impl<'a> Stage<'a> {
             lighting: &USUAL,
             normal: Vec3::Z,
             area: 0.0,
+            goes_on: [false; 3],
         };
         let mut faces = vec![undrawn; level.triangles().len()];
         for (model, record) in (0..).map(ModelId).zip(level.models()) {
@@ -124,6 +127,7 @@ impl<'a> Stage<'a> {
                         lighting,
                         normal,
                         area,
+                        goes_on: [false; 3],
                     };
                 }
             }
@@ -152,7 +156,7 @@ impl<'a> Stage<'a> {
             .sum();
         let is_fast = options.quality == Quality::Fast;
         let bounces = if is_fast { 0 } else { lighting.bounce.count };
-        let mut stage = Self {
+        Self {
             level,
             colours: level.vertex_colours().unwrap_or_default(),
             is_physical: lighting.tone.exponent == 1.0 && lighting.tone.ceiling == f32::INFINITY,
@@ -169,40 +173,28 @@ impl<'a> Stage<'a> {
             bounds,
             diagonal: low.distance(high),
             area,
-        };
-        stage.add_backs(fine);
-        stage
+        }
     }
 
-    /// For each two-sided polygon that has open space behind it.
-    fn add_backs(&mut self, texel_size: f32) {
-        for polygon in self.level.polygons() {
-            let is_two_sided = polygon
-                .material_id()
-                .and_then(|id| self.level.material(id))
-                .is_some_and(|one| one.flags.is_two_sided());
-            let mut triangles =
-                polygon.triangles.range().map(|index| index as u32).filter(|_| is_two_sided);
-            let is_open = |triangle: u32| {
-                let (face, [a, b, c]) = (&self.faces[triangle as usize], self.corners(triangle));
-                face.kind == FaceKind::Lit
-                    && !face.lighting.is_lit_from_behind
-                    && !self
-                        .is_buried((a + b + c) / 3.0 - face.normal * 4.0 * self.margin, face.model)
-            };
-            if !triangles.any(is_open) {
-                continue;
-            }
-            for triangle in polygon.triangles.range() {
-                let face = self.faces[triangle];
-                self.area += f64::from(face.area) / f64::from(face.texel_scale(texel_size)).powi(2);
-                self.faces.push(Face {
-                    front: Some(triangle as u32),
-                    normal: -face.normal,
-                    ..face
-                });
+    pub fn set_joints(&mut self, joints: Vec<Joint>) {
+        for &Joint { triangles: [a, b], edges, .. } in &joints {
+            let is_flat = self.faces[a as usize].normal.dot(self.faces[b as usize].normal) > 0.9999;
+            for (triangle, edge) in [a, b].into_iter().zip(edges) {
+                self.faces[triangle as usize].goes_on[usize::from(edge + 2) % 3] = is_flat;
             }
         }
+        self.joints = joints;
+    }
+
+    pub fn add_back(&mut self, triangle: u32) {
+        let face = self.faces[triangle as usize];
+        self.area += f64::from(face.area) / f64::from(self.texel_size_of(&face, 1.0)).powi(2);
+        self.faces.push(Face {
+            front: Some(triangle),
+            normal: -face.normal,
+            goes_on: [false; 3],
+            ..face
+        });
     }
 
     /// The numbers of its vertices, anticlockwise from the side that it is.

@@ -16,6 +16,8 @@ use crate::bvh::{Packet, RAYS};
 pub const ONWARD: [IVec2; 4] =
     [IVec2::new(1, 0), IVec2::new(0, 1), IVec2::new(1, 1), IVec2::new(-1, 1)];
 
+const ASIDE: Vec3 = Vec3::new(0.47, 0.29, 0.37);
+
 #[derive(Clone, Copy, Default)]
 pub struct Texel {
     /// A little in front of the surface.
@@ -26,6 +28,8 @@ pub struct Texel {
     pub state: State,
     /// A bit for each of `ONWARD` that a wall parts it from.
     pub walls: u8,
+    /// Whether it is behind such a wall, where that cannot be seen: inside a prop that is not solid, say.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -100,7 +104,17 @@ pub fn place(stage: &Stage<'_>, tracer: &Tracer<'_>, chart: &Chart, number: u32)
     let walled: Vec<_> = tiles(chart)
         .flat_map_iter(|tile| walls_in(stage, tracer, (chart, number), &texels, tile))
         .collect();
-    walled.into_iter().for_each(|(index, way)| texels[index].walls |= 1 << way);
+    let model = stage.faces[chart.triangles[0] as usize].model;
+    for (index, way) in walled {
+        texels[index].walls |= 1 << way;
+        let other = chart.index(chart.texel(index) + ONWARD[way]);
+        for (from, to) in [(index, other), (other, index)] {
+            let (way, length) = (texels[to].point - texels[from].point).normalize_and_length();
+            texels[from].is_hidden |= tracer
+                .cast(texels[from].point, way, length, model)
+                .is_some_and(|hit| hit.is_from_behind);
+        }
+    }
     texels
 }
 
@@ -116,8 +130,11 @@ fn settle(
     let (face, corners) = (&stage.faces[triangle as usize], stage.corners(triangle));
     let smooth = blend(stage.normals(triangle), weights).normalize_or_zero();
     let normal = if smooth.dot(face.normal) > 0.1 { smooth } else { face.normal };
+    // Levels are built on round numbers, and a point in the plane of a wall is on neither side of it.
     let (on_surface, lift) = (blend(corners, weights), face.normal * stage.lift);
-    let lit = |point: Vec3, state| Texel { point, normal, triangle, state, walls: 0 };
+    let usual = on_surface + lift + ASIDE.reject_from_normalized(face.normal) * stage.lift;
+    let lit =
+        |point: Vec3, state| Texel { point, normal, triangle, state, walls: 0, is_hidden: false };
     let is_open = |point: Vec3| !stage.is_buried(point, face.model);
     // On an edge it would be in the plane of the wall that stands there, so it goes in a little.
     let to_middle = (corners[0] + corners[1] + corners[2]) / 3.0 - on_surface;
@@ -128,9 +145,15 @@ fn settle(
         corners[2].distance(corners[0]),
         corners[0].distance(corners[1]),
     );
-    let clearance = (weights * 2.0 * face.area / lengths).min_element();
-    if clearance > stage.lift && is_open(on_surface + lift) {
-        return lit(on_surface + lift, State::OnSurface);
+    let clearances = weights * 2.0 * face.area / lengths;
+    let clearance = Vec3::select(
+        (face.goes_on.map(|goes_on| goes_on && is_inside)).into(),
+        Vec3::MAX,
+        clearances,
+    )
+    .min_element();
+    if clearance > stage.lift && is_open(usual) {
+        return lit(usual, State::OnSurface);
     }
     let state = if is_inside { State::OnSurface } else { State::Beside };
     let tries =
@@ -139,7 +162,7 @@ fn settle(
         return Texel::default();
     };
     // Where the surface goes on in its plane, the texel stays put, and so has the light of its twin there.
-    let own = on_surface + lift + chart.step(texel.as_vec2() - chart.place(on_surface));
+    let own = usual + chart.step(texel.as_vec2() - chart.place(on_surface));
     let (way, length) = (own - inset).normalize_and_length();
     let is_reached = || {
         length > 0.0

@@ -38,13 +38,14 @@ pub struct RayHit<'t> {
     pub blocker: &'t Blocker,
     /// That of the side that was hit.
     pub chart: u32,
+    /// Whether that side is not drawn, and the other is.
+    pub is_from_behind: bool,
 }
 
 fn mask_of(face: &Face<'_>) -> u32 {
     match (face.kind, face.lighting.shadow) {
-        (FaceKind::Undrawn, _) => 0,
+        (FaceKind::Undrawn, _) | (_, Shadow::None) => 0,
         (FaceKind::Sky, _) => SKY,
-        (_, Shadow::None) => 0,
         (_, Shadow::All) => ON_WORLD | ON_MODELS,
         _ if face.model == ModelId::WORLD => ON_WORLD | ON_MODELS,
         (_, Shadow::Usual) => ON_ITSELF,
@@ -199,6 +200,7 @@ impl<'a> Tracer<'a> {
                                 distance,
                                 blocker,
                                 chart: blocker.charts[usize::from(closing < 0.0)],
+                                is_from_behind: closing < 0.0 && blocker.charts[1] == NO_CHART,
                             }),
                             distance,
                         );

@@ -37,7 +37,12 @@ pub fn objects(level: &Level<'_>, up: UpAxis) -> Vec<Object> {
             (Some(model), _) => place_model(&mut object, level, model, up),
             (None, Some(entity)) => {
                 place_point(&mut object, entity, up);
-                add_lamp(&mut object, lamps::of(entity, |name| targets.get(name).copied()), up);
+                add_lamp(
+                    &mut object,
+                    entity,
+                    lamps::of(entity, |name| targets.get(name).copied()),
+                    up,
+                );
             }
             (None, None) => {}
         }
@@ -89,10 +94,16 @@ fn place_point(object: &mut Object, entity: EntityRef<'_>, up: UpAxis) {
 }
 
 /// A lamp shines along its node's -Z.
-fn add_lamp(object: &mut Object, lamp: Option<(Value, Option<Vec3>)>, up: UpAxis) {
+fn add_lamp(
+    object: &mut Object,
+    entity: EntityRef<'_>,
+    lamp: Option<(Value, Option<Vec3>)>,
+    up: UpAxis,
+) {
     let Some((lamp, way)) = lamp else { return };
     object.lamp = Some(lamp);
-    if let Some(way) = way {
+    let facing = entity.facing().map(|facing| Vec3::from(facing.forward));
+    if let Some(way) = way.filter(|way| facing.is_none_or(|facing| facing.dot(*way) < 0.9999)) {
         let rotation =
             Quat::from_rotation_arc(Vec3::NEG_Z, with_y_up(way.into(), up).into()).normalize();
         object.node.insert("rotation".into(), json!(rotation.to_array().map(|part| part + 0.0)));

@@ -2,8 +2,11 @@
 
 mod fields2;
 
-use absp::format::ExtensionKind;
+use absp::format::{ExtensionKind, TriangleId};
+use absp::level::{StyleValues, TriangleSide};
 use absp::{Level, Map};
+use absp_test_support::scenes::random::Random;
+use absp_test_support::scenes::vector::{narrow, wide};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,7 +29,7 @@ fn files(desk: &Desk) -> Vec<PathBuf> {
 /// Compiles a source as version 2, to a file with this stem.
 fn compile_as_version_2(desk: &Desk, source: &Path, stem: &str) -> PathBuf {
     let output = desk.path(&format!("{stem}.absp"));
-    output_of(desk.command("compile --format 2").arg(source).arg("-o").arg(&output));
+    output_of(desk.command("compile --format 2 --light fast").arg(source).arg("-o").arg(&output));
     output
 }
 
@@ -134,8 +137,8 @@ fn the_c_and_kaitai_readers_agree_on_every_field_of_version_2() {
 /// The levels that carry their images: one from Blender, and one from TrenchBroom.
 fn levels_with_images(desk: &Desk) -> [PathBuf; 2] {
     let real = levels("map").into_iter().find(|path| path.ends_with("lq_e1m1.map")).unwrap();
-    let mut compile =
-        desk.command("compile --format 2 --vis none --images all -o e1m1.absp --textures");
+    let mut compile = desk
+        .command("compile --format 2 --vis none --light fast --images all -o e1m1.absp --textures");
     output_of(compile.arg(folder("ABSP_LEVELS").join("textures")).arg(real));
     [
         compile_as_version_2(desk, &Path::new(CASES).join("gltf/two_rooms.glb"), "rooms"),
@@ -182,6 +185,65 @@ fn a_reader_in_python_gets_the_images_out() {
         assert!(looks.images().len() >= 4);
         for (number, image) in looks.images().enumerate() {
             assert!(image.bytes == Some(&desk.get(&format!("{folder}/{number}.png"))));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ABSP_LEVELS and python3"]
+fn a_reader_in_python_samples_the_same_light() {
+    let desk = Desk::new();
+    for path in levels_with_images(&desk) {
+        let (level, mut random) = (Level::open(&path).unwrap(), Random(1));
+        let (light, bounds) = (level.light().unwrap().unwrap(), level.bounds().unwrap());
+        let styles: Vec<_> = light.styles().map(|style| style.0).chain([0; 4]).collect();
+        let ask = |number: usize| {
+            let (style, back) = (random.pick(&styles), number.is_multiple_of(4));
+            let values = StyleValues::only(style);
+            if number.is_multiple_of(2) {
+                let (triangle, side) = (
+                    random.below(level.triangles().len()) as u32,
+                    if back { TriangleSide::Back } else { TriangleSide::Front },
+                );
+                let [a, b] = [(); 2].map(|()| random.below(33) as f32 / 64.0);
+                let weights = [a, b, 1.0 - a - b];
+                let query =
+                    json!({"triangle": triangle, "back": back, "weights": weights, "style": style});
+                return (query, light.on_triangle(TriangleId(triangle), side, weights, &values));
+            }
+            let (point, normal) = (
+                narrow(random.within([bounds.min, bounds.max].map(wide))),
+                narrow(random.direction()),
+            );
+            let query = json!({"point": point, "normal": normal, "style": style});
+            (query, light.in_grid(point, &values, |_| true).map(|cube| cube.facing(normal)))
+        };
+        let asked: Vec<_> = (0..4000).map(ask).collect();
+        desk.put(
+            "queries",
+            asked.iter().map(|(query, _)| format!("{query}\n")).collect::<String>(),
+        );
+        let mut python = Command::new("python3");
+        python.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/outside/read_extensions.py"));
+        let answers = output_of(
+            python
+                .arg("light")
+                .arg(&path)
+                .stdin(std::fs::File::open(desk.path("queries")).unwrap()),
+        );
+        assert!(
+            answers.lines().count() == 4000
+                && asked.iter().filter(|it| it.1.is_some_and(|it| it[0] > 0.0)).count() > 400
+        );
+        for ((query, ours), theirs) in asked.into_iter().zip(answers.lines()) {
+            let theirs: Option<[f32; 3]> = serde_json::from_str(theirs).unwrap();
+            // On a page of a thousand texels, an `f32` places a point to a ten-thousandth of one.
+            let mut pairs = ours.into_iter().flatten().zip(theirs.into_iter().flatten());
+            assert!(
+                ours.is_some() == theirs.is_some()
+                    && pairs.all(|(a, b)| (a - b).abs() <= 1e-3 * b.max(1.0)),
+                "{ours:?} and {theirs:?} for {query}"
+            );
         }
     }
 }

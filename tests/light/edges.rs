@@ -1,8 +1,10 @@
 //! What touches a lit surface leaves no black edge on it.
 
+use absp::compile::Body;
 use absp::compile::lighting::Lamp;
 use absp::import::Game;
 use absp_test_support::scenes::rooms::{block, room};
+use absp_test_support::scenes::shapes::{cuboid, mesh_of};
 
 use crate::{
     UP, across, assert_near, baked, brush, byte, entity, hall, imported, on, physical, quake,
@@ -88,5 +90,22 @@ fn the_same_room_sealed_and_with_a_hole() {
     assert!(sealed.is_sealed() && !holed.is_sealed());
     for [point, normal] in walls_of([0.0; 3], [200.0, 150.0, 100.0], 8) {
         assert_near(on(&holed, point, normal)[0], on(&sealed, point, normal)[0], 0.1);
+    }
+}
+
+#[test]
+fn a_prop_that_is_not_solid_on_a_floor_of_round_numbers() {
+    for is_two_sided in [false, true] {
+        let (mut scene, grey) = physical(0.25);
+        scene.materials[0].flags = scene.materials[0].flags.and_two_sided(is_two_sided);
+        let mut prop = mesh_of(cuboid([1.0, -1.0, 0.0], [3.0, 1.0, 1.0]));
+        prop.body = Body::Passable;
+        prop.triangles.iter_mut().for_each(|triangle| triangle.material = grey);
+        (scene.brushes, scene.meshes) =
+            (vec![block([-4.0, -4.0, -1.0], [8.0, 4.0, 0.0])], vec![prop]);
+        scene.lighting.lamps.push(Lamp::sun([0.6, 0.0, -0.8], [1.0; 3]));
+        let level = baked(&scene);
+        across(-0.75, 0.75, 13)
+            .for_each(|y| assert_near(on(&level, [0.98, y, 0.0], UP)[0], 0.8, 0.01));
     }
 }

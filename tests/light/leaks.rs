@@ -30,7 +30,7 @@ fn assert_dark(level: &Level<'_>, low: V, high: V) {
 #[test]
 fn a_hut_with_walls_thinner_than_a_texel_on_one_large_floor() {
     let (low, high, floor) =
-        ([-37.0, -29.0, 0.0], [45.0, 34.0, 50.0], [[-200.0, -200.0, -16.0], [200.0, 200.0, 0.0]]);
+        ([-32.0, -29.0, 0.0], [48.0, 32.0, 50.0], [[-200.0, -200.0, -16.0], [200.0, 200.0, 0.0]]);
     let of_brushes = sunlit(16.0, [hut(low, high, 1.0), vec![block(floor[0], floor[1])]].concat());
     // Here the walls have no thickness at all, and nothing cuts the floor.
     let mut of_sheets = sunlit(16.0, vec![block(floor[0], floor[1])]);

@@ -83,10 +83,15 @@ fn suns_and_domes() {
             && steps[3] > steps[2] + 10.0,
         "{steps:?}"
     );
-    // From the middle of the floor, the opening has the zenith, the ring at 63 degrees, and that at 45.
+    // From a plinth in the middle, the opening has the zenith, the ring at 63 degrees, and that at 45.
     let dome = 200.0 / 65.0 * (1.0 + 16.0 * (1.0 + 0.5 * (0.891 + 0.707)));
-    assert_byte(floor_byte(&lit("_sunlight2=400", "light=0"), 0.0, 0.0), dome);
-    assert_byte(floor_byte(&lit("", "light=400;_sunlight2=1"), 0.0, 0.0), dome);
+    for (world, keys) in [("_sunlight2=400", "light=0"), ("", "light=400;_sunlight2=1")] {
+        let level = quake(&[
+            hall(world, "sky1", &brush([-32, -32, 0], [32, 32, 48], "wall")),
+            entity("light", &format!("origin=0 0 99;{keys}"), ""),
+        ]);
+        assert_byte(byte(on(&level, [0.0, 0.0, 48.0], UP)[0]), dome);
+    }
     assert_eq!(
         floor_byte(&quake(&[hall("_sunlight=200;_sunlight2=200", "wall", "")]), 0.0, 0.0),
         0.0

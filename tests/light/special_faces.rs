@@ -13,6 +13,12 @@ use crate::{
 };
 
 #[test]
+fn the_sun_does_not_shine_from_the_sky_of_an_illusion() {
+    let illusion = entity("func_illusionary", "", &brush([-64, -64, 99], [64, 64, 128], "sky1"));
+    assert_eq!(floor_byte(&quake(&[hall("_sunlight=100", "wall", ""), illusion]), 0.0, 0.0), 0.0);
+}
+
+#[test]
 fn the_sky_has_no_lightmap() {
     let level = quake(&[hall("_sunlight=100;_minlight=20", "sky1", "")]);
     assert_eq!(seen(&level, [[0.0, 0.0, 9.0], [0.0, 0.0, 300.0]], 0), None);

@@ -52,7 +52,9 @@ impl<'a> Rules<'a> for RawLight<'a> {
         report_unused(Lump::Charts, self.charts.len(), &mut charts, placement, sink)?;
         let mut pages = self.charts.iter().map(|chart| chart.page as usize);
         report_unused(Lump::Pages, self.pages.len(), &mut pages, placement, sink)?;
-        let mut layers = self.charts.iter().flat_map(|chart| chart.layers.range());
+        // Spans that are a fault may be of any length.
+        let mut layers =
+            self.charts.iter().flat_map(|chart| chart.layers.range()).take(self.layers.len());
         report_unused(Lump::Layers, self.layers.len(), &mut layers, placement, sink)
     }
 }

@@ -25,7 +25,7 @@ fn a_level_that_is_one_solid_block_gets_a_warning_for_each_start() {
     for case in both("gltf/modifiers_not_applied.glb") {
         assert_eq!(case.warnings().matches("is in solid").count(), 2, "{}", case.warnings());
     }
-    assert_eq!(second("gltf/two_rooms.glb").warnings(), "[]");
+    assert_eq!(second("gltf/two_rooms.glb --light fast").warnings(), "[]");
 }
 
 #[test]

@@ -14,12 +14,13 @@ fn each_format_names_what_is_not_stored() {
         "metalness and roughness",
         "custom properties and flags of surfaces",
         "vertex colours",
+        "light",
     ];
-    let of_rooms = ["animation", "the colour and power of lamps", "second texture coordinates"];
+    let of_rooms = ["animation", "second texture coordinates"];
     for (source, in_neither, only_in_second) in [
-        ("gltf/two_rooms.glb", &of_rooms[..], &looks[..]),
+        ("gltf/two_rooms.glb --light none", &of_rooms[..], &looks[..]),
         ("gltf_morph.gltf", &["skins and morph targets"], &["metalness and roughness"]),
-        ("entities/phong.map", &["smooth shading (_phong)"], &[]),
+        ("entities/phong.map", &[], &["smooth shading (_phong)"]),
         ("entities/props.map", &["the models and maps that entities name"], &[]),
         ("textures/q2/sky.map", &[], &["custom properties and flags of surfaces"]),
         ("entities/relay.map", &[], &[]),
@@ -36,7 +37,7 @@ fn each_format_names_what_is_not_stored() {
             "{source}"
         );
     }
-    let summary = second("gltf/two_rooms.glb --images none").summary;
+    let summary = second("gltf/two_rooms.glb --images none --light none").summary;
     assert!(summary["source"]["not_stored"].to_string().contains("embedded images"));
     let edits = [
         (r#""nodes":[{"#, r#""animations": [{}], "cameras": [{}], "nodes": [{"#),
@@ -57,7 +58,7 @@ fn each_format_names_what_is_not_stored() {
 fn it_is_one_line_and_no_warning() {
     let desk = Desk::new();
     desk.put("a.glb", std::fs::read(format!("{CASES}/gltf/two_rooms.glb")).unwrap());
-    let summary = desk.succeed("compile a.glb --format 2 --strict");
+    let summary = desk.succeed("compile a.glb --format 2 --strict --light none");
     let lines: Vec<_> = summary.lines().filter(|line| line.contains("animation")).collect();
     assert!(lines.len() == 1 && lines[0].starts_with("  not stored: "), "{summary}");
 }

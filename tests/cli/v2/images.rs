@@ -175,7 +175,7 @@ fn each_entity_is_a_node_with_its_keys_and_its_place() {
         &nodes[4],
         json!({"translation": [456.0, 160.0, -512.0], "scale": [8.0, 48.0, 32.0]}),
     );
-    assert_eq!((&nodes[6]["name"], nodes.get(7)), (&json!("gallery"), None));
+    assert_eq!((&nodes[6]["name"], nodes.get(14)), (&json!("gallery"), None));
     // Its angle is 330: a third of a turn clockwise from the north.
     assert!(
         (nodes[6]["rotation"][1].as_f64().unwrap() / nodes[6]["rotation"][3].as_f64().unwrap()
@@ -226,7 +226,7 @@ fn a_light_gives_its_yaw_first_and_its_pitch_upward() {
             "{{\n\"classname\" \"{class}\"\n\"origin\" \"-2 -20 6\"\n\"mangle\" \"{mangle}\"\n}}\n"
         );
         desk.put("a.map", format!("{{\n\"classname\" \"worldspawn\"\n{}}}\n{entity}", slab(0, "a")));
-        desk.succeed("compile a.map --format 2 --no-fill");
+        desk.succeed("compile a.map --format 2 --no-fill --light none");
         desk.succeed(&format!("render a.absp --at {class} --size 40x40 -o a.png"));
         image::open(desk.path("a.png")).unwrap().into_rgb8()
     });

@@ -74,7 +74,7 @@ fn across(desk: &Desk) -> [[u8; 3]; 4] {
 
 #[test]
 fn a_level_from_blender_is_one_file() {
-    let case = second("gltf/two_rooms.glb --strict");
+    let case = second("gltf/two_rooms.glb --strict --light none");
     let (desk, level, source) =
         (&case.desk, &case.level, fs::read(format!("{CASES}/gltf/two_rooms.glb")).unwrap());
     let looks = level.looks().unwrap();
@@ -473,11 +473,11 @@ fn commands_go_on_without_a_newer_extension_and_say_what_has_no_effect() {
     );
     desk.put("a.glb", fs::read(format!("{CASES}/gltf/two_rooms.glb")).unwrap());
     desk.put("palette.lmp", palette());
-    desk.succeed("compile a.glb --format 2");
+    desk.succeed("compile a.glb --format 2 --light none");
     let notes = [
         "compile courtyard.map --images all --palette palette.lmp",
-        "compile a.glb --format 2 --strict --textures . --palette palette.lmp",
-        "compile a.glb --format 2 --strict --images none --palette palette.lmp",
+        "compile a.glb --format 2 --strict --light none --textures . --palette palette.lmp",
+        "compile a.glb --format 2 --strict --light none --images none --palette palette.lmp",
     ];
     let notes = notes.map(|command| {
         format!("$ absp {command}\n{}\n", desk.run(&format!("{command} -o b.absp")).err)

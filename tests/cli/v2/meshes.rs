@@ -9,7 +9,8 @@ fn the_options_for_meshes() {
     let desk = desk();
     desk.put("garden.gltf", include_bytes!("../../../examples/garden.gltf"));
     let in_wall = |options: &str| {
-        let report = json_of(&desk, &format!("compile garden.gltf --strict {options}"));
+        let report =
+            json_of(&desk, &format!("compile garden.gltf --strict --light fast {options}"));
         (
             json_of(&desk, "query garden.absp point -4 1 -2")["contents"].clone(),
             report["notes"].clone(),
@@ -36,7 +37,7 @@ fn the_summary_names_what_was_marked() {
     desk.put("garden.gltf", include_bytes!("../../../examples/garden.gltf"));
     let steps = [1, 2, 3, 4].map(|step| format!("Step-nocol.00{step}"));
     assert_eq!(
-        json_of(&desk, "compile garden.gltf --format 2")["source"]["textures"],
+        json_of(&desk, "compile garden.gltf --format 2 --light none")["source"]["textures"],
         json!({"invisible": ["Ramp-colonly"], "passable": steps, "water": ["Water"]})
     );
 }

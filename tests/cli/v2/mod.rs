@@ -6,6 +6,7 @@ mod converting;
 mod extracting;
 mod images;
 mod inspecting;
+mod light;
 mod looks;
 mod meshes;
 mod visibility;

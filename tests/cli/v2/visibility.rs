@@ -17,7 +17,7 @@ fn leaky_desk() -> Desk {
 #[test]
 fn a_leak_leaves_a_pointfile_until_it_is_mended() {
     let desk = leaky_desk();
-    assert_eq!(desk.run("compile leaky.map --format 2 --strict -o out.absp").code, 1);
+    assert_eq!(desk.run("compile leaky.map --format 2 --light none --strict -o out.absp").code, 1);
     assert!(!desk.path("out.absp").exists());
     let path = String::from_utf8(desk.get("out.pts")).unwrap();
     assert!(
@@ -25,12 +25,12 @@ fn a_leak_leaves_a_pointfile_until_it_is_mended() {
         "{path}"
     );
 
-    let report = json_of(&desk, "compile leaky.map --format 2 -o out.absp");
+    let report = json_of(&desk, "compile leaky.map --format 2 --light none -o out.absp");
     assert_has(&report, json!({"sealed": false, "enclosure": "leaks", "clusters": 0}));
     assert_has(&report["leak"], json!({"entity": 2, "pointfile": "out.pts"}));
     desk.succeed("compile courtyard.map -o out.absp");
     assert!(desk.path("out.pts").exists(), "version 1 knows nothing of leaks");
-    let report = json_of(&desk, "compile courtyard.map --format 2 -o out.absp");
+    let report = json_of(&desk, "compile courtyard.map --format 2 --light none -o out.absp");
     assert_has(&report, json!({"sealed": true, "enclosure": "sealed", "leak": null}));
     assert!(!desk.path("out.pts").exists());
     assert_has(
@@ -43,16 +43,16 @@ fn a_leak_leaves_a_pointfile_until_it_is_mended() {
 fn a_file_that_is_no_pointfile_is_neither_replaced_nor_removed() {
     let desk = leaky_desk();
     desk.put("courtyard.pts", "my notes");
-    let report = json_of(&desk, "compile leaky.map --format 2 -o courtyard.absp");
+    let report = json_of(&desk, "compile leaky.map --format 2 --light none -o courtyard.absp");
     assert_has(&report["leak"], json!({"pointfile": null}));
-    desk.succeed("compile courtyard.map --format 2");
+    desk.succeed("compile courtyard.map --format 2 --light none");
     assert_eq!(desk.get("courtyard.pts"), b"my notes");
 }
 
 #[test]
 fn an_open_level_says_so_and_passes_strict() {
     let desk = leaky_desk();
-    let run = desk.run("compile leaky.map --format 2 --no-fill --strict");
+    let run = desk.run("compile leaky.map --format 2 --light none --no-fill --strict");
     assert_eq!((run.code, &run.err[..], desk.path("leaky.pts").exists()), (0, "", false));
 }
 
@@ -84,7 +84,7 @@ fn sees_and_visible() {
 #[test]
 fn pictures_show_a_path_and_what_is_seen() {
     let desk = leaky_desk();
-    desk.succeed("compile leaky.map --format 2");
+    desk.succeed("compile leaky.map --format 2 --light none");
     desk.succeed("compile leaky.map -o old.absp");
     desk.put(
         "corridor.absp",
@@ -129,10 +129,10 @@ fn in_words() {
     desk.put("empty.pts", "");
     desk.put("quad.obj", "v 0 0 0\nv 8 0 0\nv 8 8 0\nf 1 2 3\n");
     insta::assert_snapshot!(desk.transcript(&[
-        "compile leaky.map --format 2 --vis fast",
-        "compile leaky.map --format 2 --no-fill",
-        "compile courtyard.map --format 2 --no-fill --vis none",
-        "compile courtyard.map --format 2 -o leaky.absp",
+        "compile leaky.map --format 2 --light none --vis fast",
+        "compile leaky.map --format 2 --light none --no-fill",
+        "compile courtyard.map --format 2 --light none --no-fill --vis none",
+        "compile courtyard.map --format 2 --light none -o leaky.absp",
         "compile courtyard.map --no-fill --vis full --strict",
         "compile quad.obj --format 2 --no-fill",
         "query leaky.absp sees 200 -80 32 0 0 64 --model 1",

@@ -165,7 +165,7 @@ fn a_default_import_serves_both_versions() {
     for (source, format, entities, models) in [
         (&*(world(&cube(0, "wall")) + &ballast()), Format::Map, 2, 2),
         (include_str!("../../../examples/courtyard.map"), Format::Map, 7, 5),
-        (include_str!("../../../examples/garden.gltf"), Format::Gltf, 12, 2),
+        (include_str!("../../../examples/garden.gltf"), Format::Gltf, 14, 2),
     ] {
         let imported = crate::read(source, format);
         assert_eq!(
