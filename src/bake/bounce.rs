@@ -5,11 +5,14 @@ use rayon::prelude::*;
 
 use super::Quality;
 use super::charts::Chart;
-use super::direct::Direct;
+use super::direct::{self, Direct};
 use super::gather::{Cells, Gathered, Gatherer, SKY, directions, smooth};
+use super::hot_spots::HotSpots;
+use super::lamps::Shining;
+use super::sight::Sight;
 use super::stage::Stage;
 use super::sums::Pass;
-use super::texels::{ONWARD, State, Texel};
+use super::texels::{ONWARD, State, Texel, lit_round};
 use super::tracer::Tracer;
 
 /// The hits of so many rays may be kept, which is 512 MB if every texel were a sample.
@@ -23,6 +26,8 @@ pub struct Indirect {
     charts: Vec<OnChart>,
     /// All the light that leaves each cell and is gathered, and the sky's. There are none if there is none.
     pub cells: Vec<Vec3>,
+    /// Those that give the rest of the light that leaves cells.
+    pub lamps: Vec<Shining>,
 }
 
 /// For each texel.
@@ -43,7 +48,7 @@ type Charts<'a> = (&'a [Chart], &'a [Vec<Texel>], &'a [Direct]);
 /// `advance` is told the area of each chart when its rays have been cast.
 pub fn solve(
     stage: &Stage<'_>,
-    tracer: &Tracer<'_>,
+    (tracer, sight): (&Tracer<'_>, &Sight<'_>),
     (charts, texels, direct): Charts<'_>,
     lamps_have_dirt: bool,
     advance: &(dyn Fn(usize) + Sync),
@@ -63,14 +68,15 @@ pub fn solve(
     };
     let times = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| *a * *b).collect::<Vec<_>>();
     let plus = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| *a + *b).collect::<Vec<_>>();
-    let lit_by_lamps = |chart: usize, clean: &dyn Fn(usize) -> f32| {
-        let passes = direct[chart].of_style(0).into_iter().enumerate();
+    let steady = |direct: &Direct, clean: &dyn Fn(usize) -> f32| {
+        let passes = direct.of_style(0).into_iter().enumerate();
         passes
             .map(|(index, light)| {
                 light[Pass::Clean as usize] + light[Pass::Dirty as usize] * clean(index)
             })
-            .collect()
+            .collect::<Vec<_>>()
     };
+    let mut hot = HotSpots::default();
     let (mut albedos, mut own, mut estimate) = Default::default();
     if has_light {
         let of_texels = |of: fn(&Stage<'_>, &Texel, Vec3) -> Vec3| {
@@ -83,7 +89,11 @@ pub fn solve(
         };
         (albedos, own) = (of_texels(albedo), of_texels(emission));
         own[SKY] = sky;
-        estimate = plus(&own, &times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|_| 1.0))));
+        let reflected = times(&albedos, &in_cells(&|chart| steady(&direct[chart], &|_| 1.0)));
+        if stage.is_physical {
+            hot = HotSpots::find(stage, (charts, texels, direct), cells, &reflected);
+        }
+        estimate = plus(&own, &hot.rest_of(reflected));
     }
 
     let wanted = match stage.quality {
@@ -111,7 +121,7 @@ pub fn solve(
     let (gathered, clean): (Vec<Gathered>, Vec<Vec<f32>>) = each().map(gather).unzip();
     if !has_light {
         let charts = clean.into_iter().map(|clean| OnChart { clean, light: Vec::new() }).collect();
-        return Indirect { charts, cells: Vec::new() };
+        return Indirect { charts, ..Indirect::default() };
     }
 
     let arriving = |chart: usize, cells: &[Vec3]| {
@@ -124,17 +134,27 @@ pub fn solve(
             &gathered[chart].samples.par_iter().with_min_len(256).map(light).collect::<Vec<_>>(),
         )
     };
-    let reflected =
-        times(&albedos, &in_cells(&|chart| lit_by_lamps(chart, &|index| clean[chart][index])));
+    let lit_by_lamps = in_cells(&|chart| steady(&direct[chart], &|index| clean[chart][index]));
+    let reflected = hot.rest_of(times(&albedos, &lit_by_lamps));
+    let of_hot_spots = |chart: usize| {
+        let near = sight.lamps_for(&charts[chart], &hot.lamps);
+        let light = direct::on_chart(stage, tracer, &near, &charts[chart], &texels[chart]);
+        steady(&light, &|index| clean[chart][index])
+    };
+    let from_hot_spots: Option<Vec<_>> =
+        (!hot.lamps.is_empty()).then(|| each().map(of_hot_spots).collect());
     // The light of lamps has bounced once when it is first gathered, and that of the sky not yet.
     let (mut total, mut last) = (plus(&own, &reflected), own);
     let energy =
         |cells: &[Vec3]| cells.iter().map(|cell| f64::from(cell.element_sum())).sum::<f64>();
     for bounce in 1..=stage.bounces {
-        let added = match energy(&last) > 0.0 {
+        let mut added = match energy(&last) > 0.0 {
             true => times(&albedos, &in_cells(&|chart| arriving(chart, &last))),
             false => last,
         };
+        if let Some(light) = from_hot_spots.as_ref().filter(|_| bounce == 2) {
+            added = plus(&added, &times(&albedos, &in_cells(&|chart| light[chart].clone())));
+        }
         total = plus(&total, &added);
         last = if bounce == 1 { plus(&added, &reflected) } else { added };
         if energy(&last) <= SETTLED * energy(&total) {
@@ -142,16 +162,19 @@ pub fn solve(
         }
     }
     let passes = if stage.is_physical { 6 } else { 1 };
-    let light = |chart: usize| match stage.faces[charts[chart].triangles[0] as usize]
-        .lighting
-        .ignores_lamps
-    {
-        true => Vec::new(),
-        false => smooth(&charts[chart], &texels[chart], arriving(chart, &total), passes),
+    let light = |chart: usize| {
+        if stage.faces[charts[chart].triangles[0] as usize].lighting.ignores_lamps {
+            return Vec::new();
+        }
+        let gathered = smooth(&charts[chart], &texels[chart], arriving(chart, &total), passes);
+        match &from_hot_spots {
+            Some(light) => plus(&gathered, &light[chart]),
+            None => gathered,
+        }
     };
     let charts =
         each().map(light).zip(clean).map(|(light, clean)| OnChart { clean, light }).collect();
-    Indirect { charts, cells: total }
+    Indirect { charts, cells: total, lamps: hot.lamps }
 }
 
 /// The share of light that bounces off a texel.
@@ -204,6 +227,12 @@ fn cell_means(chart: &Chart, texels: &[Texel], values: &[Vec3]) -> Vec<Vec3> {
                 cells[cell].2 = cells[cell].2.min(value).min(beyond);
                 cells[cell].3 = true;
             }
+        }
+    }
+    for index in (0..texels.len()).filter(|&index| texels[index].state == State::Buried) {
+        let (_, _, least, is_walled) = &mut cells[Cells::within(chart, chart.texel(index))];
+        for other in lit_round(chart, texels, index) {
+            (*least, *is_walled) = (least.min(values[other]), true);
         }
     }
     let mean = |(sum, total, least, is_walled): (Vec3, f32, Vec3, bool)| match is_walled {

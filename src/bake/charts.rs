@@ -33,7 +33,6 @@ pub struct Chart {
     low: IVec2,
     pub size: IVec2,
     pub is_flat: bool,
-    pub is_one_piece: bool,
 }
 
 pub struct Unwrapped {
@@ -283,7 +282,9 @@ impl<'a> Growth<'a> {
                 };
                 let fits = texels_in(both) <= apart + texels_in(own)
                     && (both[1] - both[0]).max_element() < MAX_GROWN_SIDE;
-                if !is_wanted || !fits {
+                // The two halves of a quad.
+                let is_twin = is_level && own == whole;
+                if !(is_twin || is_wanted && fits) {
                     continue;
                 }
                 if !is_level && self.depths.is_empty() {
@@ -295,7 +296,8 @@ impl<'a> Growth<'a> {
                     }
                     self.mark(&piece.triangles, own);
                 }
-                (whole, apart, is_flat) = (both, apart + texels_in(own), is_level);
+                (whole, apart, is_flat) =
+                    (both, apart + if is_twin { 0 } else { texels_in(own) }, is_level);
                 is_taken[other as usize] = true;
                 members.push(other as usize);
                 triangles.extend(&piece.triangles);
@@ -307,7 +309,7 @@ impl<'a> Growth<'a> {
             (axes, low, size) =
                 ([axes[1], axes[0]], IVec2::new(low.y, low.x), IVec2::new(size.y, size.x));
         }
-        Chart { triangles, axes, low, size, is_flat, is_one_piece: members.len() == 1 }
+        Chart { triangles, axes, low, size, is_flat }
     }
 
     /// Visits each texel of some triangles, with their depth and their slope there, in texels.

@@ -1,6 +1,6 @@
 //! The light that comes straight from lamps, for a tile of points and one lamp at a time.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::cell::LazyCell;
 
@@ -61,6 +61,8 @@ pub fn on_chart(
     let lamps = if face.lighting.ignores_lamps { &[] } else { lamps };
     // Real light is that on the surface itself. Quake's tools take it where their rays start.
     let sink = if stage.is_physical { stage.lift } else { 0.0 };
+    let sides = [Vec2::X, Vec2::Y].map(|way| chart.step(way));
+    let is_exact = stage.is_physical && chart.is_flat && !face.lighting.is_lit_from_behind;
     let light = |tile| {
         let indices: Vec<_> = Iterator::filter(tile, |&index: &usize| texels[index].is_lit())
             .map(|index| index as u32)
@@ -69,6 +71,13 @@ pub fn on_chart(
         let points: Vec<_> =
             own.iter().map(|texel| [texel.point, texel.point - texel.normal * sink]).collect();
         let landing = |lamp: &Shining, ray: usize, way: Vec3| {
+            // The peak under a near bulb would otherwise count for all of a texel, or for none.
+            if let (true, Source::Point(bulb)) =
+                (is_exact && own[ray].normal.dot(face.normal) > 0.999, &lamp.source)
+                && let Some(mean) = bulb.landing_on_square(points[ray][1], face.normal, sides)
+            {
+                return lamp.landing(mean);
+            }
             let cosine = own[ray].normal.dot(way);
             lamp.landing(if face.lighting.is_lit_from_behind { cosine.abs() } else { cosine })
         };

@@ -8,7 +8,7 @@ use super::charts::Chart;
 use super::direct::Direct;
 use super::stage::Stage;
 use super::sums::{combine, to_linear};
-use super::texels::{ONWARD, Texel};
+use super::texels::{ONWARD, State, Texel, lit_round};
 use crate::format::ModelId;
 use crate::format::light::Rgb9e5;
 
@@ -76,9 +76,9 @@ pub fn lightmap(
 }
 
 /// Where a wall that is thinner than a texel stands on a chart, a filter reads both of its sides. So
-/// both get the darker light, unless one of them is hidden.
+/// both get the darker light. A texel that is hidden or buried in a wall gets the darkest round it.
 fn without_leaks(chart: &Chart, texels: &[Texel], light: Vec<Vec3>) -> Vec<Vec3> {
-    let mut sealed = light.clone();
+    let (mut sealed, mut is_replaced) = (light.clone(), vec![false; light.len()]);
     for (index, texel) in texels.iter().enumerate().filter(|(_, texel)| texel.walls != 0) {
         for (_, step) in
             ONWARD.into_iter().enumerate().filter(|(way, _)| texel.walls >> way & 1 == 1)
@@ -86,7 +86,10 @@ fn without_leaks(chart: &Chart, texels: &[Texel], light: Vec<Vec3>) -> Vec<Vec3>
             let other = chart.index(chart.texel(index) + step);
             for (own, across) in [(index, other), (other, index)] {
                 match [texels[own].is_hidden, texels[across].is_hidden] {
-                    [true, false] => sealed[own] = light[across],
+                    [true, false] if !std::mem::replace(&mut is_replaced[own], true) => {
+                        sealed[own] = light[across]
+                    }
+                    [true, false] => sealed[own] = sealed[own].min(light[across]),
                     [false, false]
                         if light[own].max_element() > LEAK * light[across].max_element() =>
                     {
@@ -97,6 +100,10 @@ fn without_leaks(chart: &Chart, texels: &[Texel], light: Vec<Vec3>) -> Vec<Vec3>
             }
         }
     }
+    for index in (0..texels.len()).filter(|&index| texels[index].state == State::Buried) {
+        let round = lit_round(chart, texels, index).map(|other| sealed[other]);
+        sealed[index] = round.reduce(Vec3::min).unwrap_or_default();
+    }
     sealed
 }
 
@@ -105,16 +112,20 @@ struct Filling(Vec<[usize; 2]>);
 
 impl Filling {
     fn new(chart: &Chart, texels: &[Texel]) -> Self {
-        let mut is_filled: Vec<_> = texels.iter().map(Texel::is_lit).collect();
+        let has_light = |index: usize| match texels[index].state {
+            State::Buried => lit_round(chart, texels, index).next().is_some(),
+            _ => texels[index].is_lit(),
+        };
+        let mut is_filled: Vec<_> = (0..texels.len()).map(has_light).collect();
         let round = |index: usize| {
             let ways = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].into_iter();
             ways.map(move |way| chart.texel(index) + way)
                 .filter(|&other| chart.has(other))
                 .map(|other| chart.index(other))
         };
-        let voids = (0..texels.len()).filter(|&index| !texels[index].is_lit());
+        let voids = (0..texels.len()).filter(|&index| !is_filled[index]);
         let mut copies: Vec<_> = voids
-            .filter_map(|index| Some([round(index).find(|&other| texels[other].is_lit())?, index]))
+            .filter_map(|index| Some([round(index).find(|&other| is_filled[other])?, index]))
             .collect();
         copies.iter().for_each(|&[_, index]| is_filled[index] = true);
         let mut next = 0;

@@ -11,7 +11,7 @@ use std::ops::{Add, Mul};
 
 use super::charts::{Chart, NO_CHART};
 use super::stage::Stage;
-use super::texels::{Texel, neighbours};
+use super::texels::{State, Texel, neighbours};
 use super::tracer::Tracer;
 use crate::format::ModelId;
 
@@ -85,6 +85,12 @@ impl<'a> Cells<'a> {
     #[inline]
     pub fn within(chart: &Chart, texel: IVec2) -> usize {
         (texel.y / STRIDE * Self::counts(chart).x + texel.x / STRIDE) as usize
+    }
+
+    /// The first texel of one of a chart's cells.
+    pub fn corner(chart: &Chart, cell: usize) -> IVec2 {
+        let columns = Self::counts(chart).x;
+        IVec2::new(cell as i32 % columns, cell as i32 / columns) * STRIDE
     }
 
     /// What a ray sees, and how far off. For the sky, that is infinite.
@@ -212,7 +218,11 @@ impl Gatherer<'_> {
             for patch @ [low, high] in std::mem::take(&mut pending) {
                 let samples = corners(patch).map(|index| sample_at[index]);
                 let own = samples.iter().flatten().map(|&sample| &done.samples[sample as usize]);
-                let is_walled = || inside(chart, patch).any(|index| texels[index].walls != 0);
+                let is_walled = || {
+                    inside(chart, patch).any(|index| {
+                        texels[index].walls != 0 || texels[index].state == State::Buried
+                    })
+                };
                 let is_fine = match (high - low).max_element() {
                     ..=1 => true,
                     2 => own.count() > 0 && !is_walled(),
@@ -293,7 +303,7 @@ impl Gathered {
 pub fn smooth(chart: &Chart, texels: &[Texel], mut values: Vec<Vec3>, times: usize) -> Vec<Vec3> {
     for _ in 0..times {
         let mean = |index: usize| {
-            let others = neighbours(chart, texels, index, false);
+            let others = neighbours(chart, texels, index);
             let (sum, count) = others.fold((values[index], 1.0), |(sum, count), other| {
                 (sum + values[other], count + 1.0)
             });

@@ -1,14 +1,14 @@
 //! Lamps for the surfaces that give light.
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 use std::collections::BTreeMap;
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 
-use super::lamps::{Shining, Source};
+use super::lamps::{Shining, Source, disc};
 use super::paint::Paint;
 use super::panel::{Panel, Polygon, cut, measure};
 use super::stage::{FaceKind, Stage};
-use crate::compile::lighting::{Cone, Emitter, Falloff, Glow, Lamp};
+use crate::compile::lighting::{Cone, Emitter, Glow, Lamp};
 
 /// Glowing surfaces are cut into about this many lamps at most, for each way in which they glow.
 const MAX_LAMPS: f32 = 2048.0;
@@ -38,7 +38,9 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
         face.material.into_iter().for_each(|id| areas[id.index()] += face.area)
     });
     let is_gathered = |(paint, &area): (&Paint, &f32)| {
-        paint.glows() && !paint.is_clear && area > GATHERED * texel_size * texel_size
+        paint.glows()
+            && !paint.is_clear
+            && area * glowing_share(paint) > GATHERED * texel_size * texel_size
     };
     let gathered: Vec<_> = stage.paints.iter().zip(&areas).map(is_gathered).collect();
 
@@ -72,6 +74,18 @@ pub fn lamps_of(stage: &Stage<'_>, texel_size: f32) -> (Vec<Shining>, Vec<bool>)
     let mut lamps = of_panels(stage, &panels, texel_size);
     lamps.extend(laid.into_iter().flat_map(|(glow, triangles)| laid_over(stage, glow, &triangles)));
     (lamps, gathered)
+}
+
+/// The share of its image that would give a paint's emission if all that glows were as bright.
+fn glowing_share(paint: &Paint) -> f32 {
+    const COUNT: u16 = 4096;
+    let levels = (0..COUNT).map(f32::from).map(|number| {
+        let uv = Vec2::new((number + 0.5) / f32::from(COUNT), (number * 0.618_034).fract());
+        paint.emission_at(|| uv).max_element()
+    });
+    let (sum, squares) =
+        levels.fold((0.0, 0.0), |(sum, squares), level| (sum + level, squares + level * level));
+    sum * sum / (f32::from(COUNT) * squares)
 }
 
 /// The mean of a triangle's emission over a piece of it.
@@ -137,26 +151,13 @@ fn of_panels(stage: &Stage<'_>, panels: &[(u32, Vec3, bool)], texel_size: f32) -
             );
         }
     }
+    patches.retain(|_, patch| patch.colour != Vec3::ZERO);
     let many = (patches.len() as f32).sqrt();
     let lamp = |Patch { area, centre, normal, colour, pieces }: Patch| {
-        // From far off it is a disc, whose light falls off with the cosine from its normal.
-        let falloff = Falloff::InverseSquare {
-            offset: 0.0,
-            radius: (area / PI).sqrt(),
-            reach: f32::INFINITY,
-        };
-        let position = (centre / area + normal.normalize_or_zero() * stage.lift).into();
-        let emitter = Emitter::Point {
-            position,
-            falloff,
-            cone: Some(Cone::new(normal.into(), 0.0, FRAC_PI_2)),
-        };
+        let position = centre / area + normal.normalize_or_zero() * stage.lift;
         let has_dirt = stage.lighting.dirt.is_on_bounce;
-        let mut lamp = Shining::new(
-            stage,
-            &Lamp { has_dirt, ..Lamp::new(emitter, (colour / PI).into()) },
-            many,
-        )?;
+        let from_afar = Lamp { has_dirt, ..disc(position, normal, area, colour / PI) };
+        let mut lamp = Shining::new(stage, &from_afar, many)?;
         if let Source::Point(bulb) = &mut lamp.source {
             bulb.panel = (pieces.len() <= MAX_PIECES)
                 .then(|| Box::new(Panel::new(pieces, centre / area, area)));

@@ -1,12 +1,13 @@
 //! Lamps, made ready to shine.
 
 use glam::Vec3;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use super::panel::Panel;
 use super::stage::Stage;
 use super::sums::{Pass, Sum};
 use crate::Bounds;
-use crate::compile::lighting::{ConeEdge, Emitter, Falloff, Glow, Lamp};
+use crate::compile::lighting::{Cone, ConeEdge, Emitter, Falloff, Glow, Lamp};
 use crate::format::ClusterId;
 
 /// Light that is fainter than this is not traced. In Quake it is a fortieth of a lightmap's step.
@@ -40,7 +41,26 @@ pub struct Bulb {
 }
 
 pub fn of_scene(stage: &Stage<'_>) -> Vec<Shining> {
-    stage.lighting.lamps.iter().filter_map(|lamp| Shining::new(stage, lamp, 1.0)).collect()
+    let lamps = &stage.lighting.lamps;
+    let bulbs = || lamps.iter().filter(|lamp| matches!(lamp.emitter, Emitter::Point { .. }));
+    let power: f32 = bulbs().map(|lamp| 4.0 * PI * Vec3::from(lamp.colour).max_element()).sum();
+    let many =
+        if stage.is_physical { many(power / stage.area as f32, bulbs().count()) } else { 1.0 };
+    lamps.iter().filter_map(|lamp| Shining::new(stage, lamp, many)).collect()
+}
+
+/// How far the gate is lowered for so many lamps, which together give this mean light. Real light may
+/// be at any exposure, and the faint light of many lamps adds up.
+pub fn many(mean_light: f32, count: usize) -> f32 {
+    f32::max(100.0 * GATE / mean_light.max(1e-20), 1.0) * (count.max(1) as f32).sqrt()
+}
+
+/// A matt disc, whose light falls off with the cosine from its normal.
+pub fn disc(centre: Vec3, normal: Vec3, area: f32, colour: Vec3) -> Lamp {
+    let falloff =
+        Falloff::InverseSquare { offset: 0.0, radius: (area / PI).sqrt(), reach: f32::INFINITY };
+    let cone = Some(Cone::new(normal.into(), 0.0, FRAC_PI_2));
+    Lamp::new(Emitter::Point { position: centre.into(), falloff, cone }, colour.into())
 }
 
 /// The sum, over the styles, of about how much surface each may reach.
@@ -89,8 +109,8 @@ impl Shining {
                 let cone = match cone {
                     None => None,
                     Some(cone) => {
-                        let [inner, outer] = [cone.inner, cone.outer]
-                            .map(|angle| angle.clamp(0.0, std::f32::consts::PI).cos());
+                        let [inner, outer] =
+                            [cone.inner, cone.outer].map(|angle| angle.clamp(0.0, PI).cos());
                         let axis = Vec3::from(cone.direction)
                             .try_normalize()
                             .filter(|_| outer.is_finite())?;
@@ -138,6 +158,26 @@ impl Shining {
 }
 
 impl Bulb {
+    /// What multiplies its light at the middle of a square, in place of the cosine, to give the mean over
+    /// that square. None unless it is real light, from so near that the two differ.
+    #[inline(always)]
+    pub fn landing_on_square(&self, middle: Vec3, normal: Vec3, sides: [Vec3; 2]) -> Option<f32> {
+        let (spoke, area) = (self.position - middle, sides[0].length_squared());
+        let is_bare =
+            matches!(self.falloff, Falloff::InverseSquare { offset: 0.0, radius: 0.0, .. });
+        (is_bare && spoke.length_squared() < 25.0 * area).then(|| {
+            let ([x, y], height) =
+                (sides.map(|side| spoke.dot(side) / area), spoke.dot(normal) / area.sqrt());
+            let to_corner =
+                |x: f32, y: f32| (x * y).atan2(height.max(0.0) * Vec3::new(x, y, height).length());
+            let solid_angle = to_corner(x + 0.5, y + 0.5)
+                - to_corner(x - 0.5, y + 0.5)
+                - to_corner(x + 0.5, y - 0.5)
+                + to_corner(x - 0.5, y - 0.5);
+            if height > 0.0 { solid_angle * spoke.length_squared() / area } else { 0.0 }
+        })
+    }
+
     /// The unit direction to it from a point, and what multiplies its colour there. It is taken as no
     /// nearer than `least`.
     #[inline(always)]

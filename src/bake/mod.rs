@@ -26,9 +26,11 @@ mod backs;
 mod bounce;
 mod charts;
 mod direct;
+mod exposure;
 mod finish;
 mod gather;
 mod glow;
+mod hot_spots;
 mod lamps;
 mod paint;
 mod panel;
@@ -98,8 +100,10 @@ pub struct Baked {
     pub wanted_texel_size: Option<f32>,
     /// How many texels were lit.
     pub texels: usize,
-    /// The mean of their brightest channel.
+    /// The mean of their brightest channel, with every style on.
     pub mean_light: f32,
+    /// What the brightest few of them reach, which tells a small lit place from a dark level.
+    pub bright_light: f32,
     /// The size of the extension.
     pub bytes: usize,
     /// The images that could not be decoded.
@@ -141,7 +145,7 @@ fn light_of(
     let (Unwrapped { charts, chart_of }, texel_size) = unwrap_within_budget(&stage, &lamps);
     let (glowing, gathered_glow) = glow::lamps_of(&stage, texel_size);
     stage.gathered_glow = gathered_glow;
-    let (stage, lamps) = (&stage, Vec::from_iter(lamps.into_iter().chain(glowing)));
+    let (stage, mut lamps) = (&stage, Vec::from_iter(lamps.into_iter().chain(glowing)));
     let (tracer, sight) = rayon::join(
         || Tracer::new(stage, &chart_of, options.instructions),
         || sight::Sight::new(stage),
@@ -163,7 +167,10 @@ fn light_of(
     let (placed, direct): (Vec<_>, Vec<_>) =
         charts.par_iter().with_max_len(8).enumerate().map(light).unzip();
     let has_dirt = lamps.iter().any(|lamp| lamp.has_dirt);
-    let indirect = bounce::solve(stage, &tracer, (&charts, &placed, &direct), has_dirt, &advance);
+    let mut indirect =
+        bounce::solve(stage, (&tracer, &sight), (&charts, &placed, &direct), has_dirt, &advance);
+    let lamp_count = lamps.len();
+    lamps.append(&mut indirect.lamps);
 
     let finish = |number: usize| {
         finish::lightmap(
@@ -188,10 +195,7 @@ fn light_of(
         },
         || seams::stitch(stage, &charts, &chart_of, &mut maps),
     );
-    let brightness = |map: &finish::Lightmap| {
-        map.steady.iter().map(|texel| f64::from(texel.max_element())).sum::<f64>()
-    };
-    let mean_light = (maps.iter().map(brightness).sum::<f64>() / texels.max(1) as f64) as f32;
+    let [mean_light, bright_light] = exposure::measure(&charts, &maps);
     let raw = atlas::write(stage, &charts, &chart_of, &maps, grid);
     options.progress.iter().for_each(|progress| progress.report(1.0));
     let wanted_texel_size = Some(stage.texel_size).filter(|&wanted| wanted != texel_size);
@@ -199,11 +203,12 @@ fn light_of(
     (
         raw,
         Baked {
-            lamps: lamps.len(),
+            lamps: lamp_count,
             texel_size,
             wanted_texel_size,
             texels,
             mean_light,
+            bright_light,
             bytes: 0,
             warnings,
         },

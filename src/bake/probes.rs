@@ -13,6 +13,7 @@ use super::sight::Sight;
 use super::stage::Stage;
 use super::sums::{Passes, combine, to_linear};
 use super::tracer::Tracer;
+use crate::compile::lighting::Emitter;
 use crate::format::ModelId;
 use crate::format::light::{Grid, Probe, Rgb9e5};
 
@@ -33,8 +34,27 @@ struct Points {
     bricks: Vec<Vec<(u32, Vec3)>>,
 }
 
-fn open_points(stage: &Stage<'_>, mut spacing: f32, most: usize) -> Points {
+/// Round the geometry, and round the lamps and entities that are near it, as they are over open ground.
+fn bounds_of(stage: &Stage<'_>) -> [Vec3; 2] {
     let [low, high] = [stage.bounds.min, stage.bounds.max].map(Vec3::from);
+    let lamps = stage.lighting.lamps.iter().filter_map(|lamp| match lamp.emitter {
+        Emitter::Point { position, .. } => Some(position),
+        Emitter::Sun { .. } => None,
+    });
+    let points = lamps
+        .chain(stage.level.entities().filter_map(|entity| entity.vector("origin")))
+        .map(Vec3::from);
+    let is_wanted = |point: &Vec3| {
+        point.distance(point.max(low).min(high)) < stage.diagonal / 2.0
+            && !stage.is_buried(*point, ModelId::WORLD)
+    };
+    points
+        .filter(is_wanted)
+        .fold([low, high], |[low, high], point| [low.min(point), high.max(point)])
+}
+
+fn open_points(stage: &Stage<'_>, mut spacing: f32, most: usize) -> Points {
+    let [low, high] = bounds_of(stage);
     loop {
         let counts = ((high - low) / spacing + 1.0).floor();
         if counts.element_product() > (POINTS_FOR_EACH * most) as f32 {

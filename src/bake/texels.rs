@@ -34,9 +34,11 @@ pub struct Texel {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum State {
-    /// No filter reads it, or it has no place in the open. It gets its neighbours' light.
+    /// No filter reads it. It gets its neighbours' light.
     #[default]
     Void,
+    /// So does this, which has no place in the open.
+    Buried,
     Beside,
     OnSurface,
 }
@@ -44,7 +46,7 @@ pub enum State {
 impl Texel {
     #[inline]
     pub fn is_lit(&self) -> bool {
-        self.state != State::Void
+        matches!(self.state, State::Beside | State::OnSurface)
     }
 
     /// Two numbers from 0 to 1 that look random, and depend only on its place.
@@ -159,7 +161,7 @@ fn settle(
     let tries =
         [2.0 * stage.lift, 0.25 * chart.texel_size(), 0.5 * chart.texel_size(), chart.texel_size()];
     let Some(inset) = tries.into_iter().map(inward).find(|&point| is_open(point)) else {
-        return Texel::default();
+        return Texel { state: State::Buried, ..Texel::default() };
     };
     // Where the surface goes on in its plane, the texel stays put, and so has the light of its twin there.
     let own = usual + chart.step(texel.as_vec2() - chart.place(on_surface));
@@ -182,16 +184,13 @@ fn walls_in(
 ) -> Vec<(usize, usize)> {
     let (model, mut walled, mut packet) =
         (stage.faces[chart.triangles[0] as usize].model, Vec::new(), Packet::default());
-    // Round a single piece, the texels beside it are on its own side of any wall already.
-    let counts =
-        |texel: &Texel| texel.state == State::OnSurface || texel.is_lit() && !chart.is_one_piece;
     for (way, step) in ONWARD.into_iter().enumerate() {
         packet.active = 0;
-        for (ray, index) in tile.clone().enumerate().filter(|&(_, index)| counts(&texels[index])) {
+        for (ray, index) in tile.clone().enumerate().filter(|&(_, index)| texels[index].is_lit()) {
             let next = Some(chart.texel(index) + step)
                 .filter(|&next| chart.has(next))
                 .map(|next| &texels[chart.index(next)]);
-            if let Some(next) = next.filter(|next| counts(next)) {
+            if let Some(next) = next.filter(|next| next.is_lit()) {
                 packet.set(
                     ray,
                     texels[index].point.into(),
@@ -214,21 +213,26 @@ fn walls_in(
     walled
 }
 
-/// The lit texels round one that no wall parts it from, or with `are_walled` those that one does.
-pub fn neighbours(
-    chart: &Chart,
-    texels: &[Texel],
-    index: usize,
-    are_walled: bool,
-) -> impl Iterator<Item = usize> {
+/// The lit texels round one, each with which of `ONWARD` joins them and which of the two has its flag.
+fn lit_ways(chart: &Chart, texels: &[Texel], index: usize) -> impl Iterator<Item = [usize; 3]> {
     let here = chart.texel(index);
     (0..8).filter_map(move |way| {
         let other = here + ONWARD[way % 4] * if way < 4 { 1 } else { -1 };
         let other =
             chart.has(other).then(|| chart.index(other)).filter(|&other| texels[other].is_lit())?;
-        ((texels[if way < 4 { index } else { other }].walls >> (way % 4) & 1 == 1) == are_walled)
-            .then_some(other)
+        Some([other, way % 4, if way < 4 { index } else { other }])
     })
+}
+
+pub fn lit_round(chart: &Chart, texels: &[Texel], index: usize) -> impl Iterator<Item = usize> {
+    lit_ways(chart, texels, index).map(|[other, ..]| other)
+}
+
+/// The lit texels round one that no wall parts it from.
+pub fn neighbours(chart: &Chart, texels: &[Texel], index: usize) -> impl Iterator<Item = usize> {
+    let open = lit_ways(chart, texels, index)
+        .filter(|&[_, way, flagged]| texels[flagged].walls >> way & 1 == 0);
+    open.map(|[other, ..]| other)
 }
 
 /// Four points round a texel of a flat chart, each on its own side of any wall.

@@ -101,3 +101,36 @@ fn a_small_panel_gives_its_form_factor() {
     let sine = 0.25 / 1.0625_f64.sqrt();
     assert_near(on(&baked(&scene), [0.0; 3], UP)[0], 10.0 * 4.0 / PI * sine * sine.atan(), 0.03);
 }
+
+/// Half of a bulb's light lands on the ceiling just over it, and comes back as from one small disc.
+#[test]
+fn a_bulb_at_the_ceiling_bounces_as_much_wherever_it_is_among_the_texels() {
+    for (x, gap) in [(0.0, 0.0), (0.1, 0.0), (0.0, 0.02), (0.125, 0.02), (0.3, 0.05)] {
+        let (mut scene, grey) = physical(0.25);
+        scene.brushes =
+            [-1.0, 4.0].map(|z| Brush::cuboid([-8.0, -8.0, z], [8.0, 8.0, z + 1.0], grey)).into();
+        scene.lighting.bounce.count = 1;
+        scene.lighting.lamps.push(Lamp::point([x as f32, x as f32, 4.0 - gap], [16.0; 3]));
+        let level = baked(&scene);
+        for (a, b) in across(-3.0, 3.0, 9).flat_map(|a| across(-3.0, 3.0, 9).map(move |b| (a, b))) {
+            let (aside, height) = (f64::hypot(a - x, b - x), 4.0 - f64::from(gap));
+            let direct = 16.0 * height / aside.hypot(height).powi(3);
+            let bounced = 0.503 * 2.0 * 16.0 * 16.0 / aside.hypot(4.0).powi(4);
+            assert_near(on(&level, [a, b, 0.0], UP)[0], direct + bounced, 0.05);
+        }
+    }
+}
+
+#[test]
+fn many_faint_lamps_add_up_at_any_exposure() {
+    for strength in [1e-2, 1e-5] {
+        let (mut scene, grey) = physical(1.0);
+        scene.brushes.push(Brush::cuboid([-20.0, -20.0, -1.0], [20.0, 20.0, 0.0], grey));
+        let places =
+            across(-15.0, 15.0, 20).flat_map(|x| across(-15.0, 15.0, 20).map(move |y| [x, y, 6.0]));
+        let lamp = |at: [f64; 3]| Lamp::point(at.map(|at| at as f32), [strength as f32; 3]);
+        scene.lighting.lamps.extend(places.clone().map(lamp));
+        let right = places.map(|[x, y, z]| strength * z / x.hypot(y).hypot(z).powi(3)).sum();
+        assert_near(on(&baked(&scene), [0.0; 3], UP)[0], right, 0.03);
+    }
+}

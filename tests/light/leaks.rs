@@ -5,7 +5,7 @@ use absp::compile::lighting::Lamp;
 use absp::compile::{Brush, Scene};
 use absp_test_support::scenes::dark_room::{assert_dark_room_stays_dark, hut};
 use absp_test_support::scenes::rooms::{block, entity_at, hull, pierced};
-use absp_test_support::scenes::shapes::{cuboid, mesh_of};
+use absp_test_support::scenes::shapes::{cuboid, mesh_of, quad};
 use absp_test_support::scenes::vector::V;
 use absp_test_support::seeded::seeded;
 use proptest::prelude::*;
@@ -49,6 +49,36 @@ fn a_hut_with_walls_thinner_than_a_texel_on_one_large_floor() {
         assert_dark(&level, low, high);
         assert!(on(&level, [-80.0, 0.0, 0.0], UP)[0] > 3.0);
     }
+}
+
+/// The walls stand on a sheet, which they do not cut: on its diagonal, and where texels fall inside them.
+#[test]
+fn a_hut_anywhere_on_a_ground_of_two_triangles() {
+    for (step, wall) in (0..12).flat_map(|step| [(f64::from(step), 6.0), (f64::from(step), 20.0)]) {
+        let [x, y] = [step * 41.3 - 150.0, step * step * 2.9 - 150.0];
+        let (low, high) = ([x - 44.0, y - 37.0, 0.0], [x + 48.0, y + 32.0, 50.0]);
+        let mut scene = sunlit(16.0, hut(low, high, wall));
+        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        scene.meshes.push(mesh_of(quad(corners.map(|[x, y]| [x * 400.0, y * 400.0, 0.0]))));
+        assert_dark(&baked(&scene), low, high);
+    }
+}
+
+#[test]
+fn a_hut_that_is_a_model_with_walls_thicker_than_a_texel() {
+    let walls = [
+        ([-115, -101, 0], [-91, 109, 120]),
+        ([103, -101, 0], [127, 109, 120]),
+        ([-91, -101, 0], [103, -77, 120]),
+        ([-91, 85, 0], [103, 109, 120]),
+        ([-115, -101, 120], [127, 109, 144]),
+    ];
+    let walls = walls.map(|(low, high)| crate::brush(low, high, "wall")).concat();
+    let level = crate::quake(&[
+        crate::hall("_sunlight=250;_sunlight2=150;_sun_mangle=213 -50 0", "sky1", ""),
+        crate::entity("func_wall", "_shadow=1", &walls),
+    ]);
+    assert_dark(&level, [-91.0, -77.0, 0.0], [103.0, 85.0, 120.0]);
 }
 
 #[test]

@@ -95,6 +95,8 @@ fn a_brush_entity_casts_the_shadows_that_its_keys_say() {
         ("func_wall", "_shadowself=1", [false, true, false]),
         ("func_wall", "_shadowworldonly=1", [true, false, false]),
         ("func_detail", "", [true, true, true]),
+        ("func_detail_illusionary", "", [false, false, false]),
+        ("func_detail_illusionary", "_shadow=1", [true, true, true]),
         ("func_group", "_shadow=-1", [false, false, false]),
     ] {
         let shelves = brush([-128, -64, 128], [128, 64, 136], "wall")
@@ -106,5 +108,28 @@ fn a_brush_entity_casts_the_shadows_that_its_keys_say() {
             .map(|point| byte(on(&level, point, UP)[0]).round());
         assert_eq!(found.map(|byte| byte == 0.0), shadows, "{class} {keys}");
         assert!(found.iter().all(|&byte| byte == 0.0 || (byte - 100.0).abs() <= 1.0));
+    }
+}
+
+#[test]
+fn a_large_sheet_with_small_glowing_parts_lights_as_those_parts_do() {
+    // One pixel of 32 is white, so two strips glow, each a sixteenth wide.
+    let mut image = b"\0\0\x02\0\0\0\0\0\0\0\0\0\x20\0\x01\0\x18\0".to_vec();
+    image.extend((0..96).map(|byte| if byte / 3 == 16 { 255 } else { 0 }));
+    let mut lit = Material::new("strips");
+    lit.look.factors.emission = [100.0; 3];
+    let image = Image::new("strips", image, ImageFormat::Tga, [32, 1]);
+    lit.look.textures.insert(Role::Emission, Texture::new(image));
+    let mut scene = under_a_sheet(lit, false);
+    (scene.lighting.lamps, scene.lighting.texel_size) = (Vec::new(), Some(0.05));
+    let level = baked(&scene);
+    for x in crate::across(-1.0, 5.0, 40) {
+        let of_step = |(strip, y): (f64, f64)| {
+            100.0 / std::f64::consts::PI * 4.0 / ((strip - x).powi(2) + y * y + 4.0).powi(2) * 0.01
+                / 16.0
+        };
+        let steps = (0..400).map(|step| f64::from(step) * 0.01 - 1.995);
+        let right = steps.flat_map(|y| [(33.0 / 32.0, y), (97.0 / 32.0, y)]).map(of_step).sum();
+        crate::assert_near(on(&level, [x, 2.0, 0.0], UP)[0], right, 0.05);
     }
 }

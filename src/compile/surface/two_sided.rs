@@ -16,10 +16,10 @@ pub fn turn_props_outward(soup: &mut Soup<'_>, brushes: &[Polyhedron<'_>], scene
     }
     let parts: Vec<_> = parts::by_contents(soup).into_iter().flat_map(|kind| kind.1).collect();
     let bounds = |facets: &[&Facet]| Aabb::of_boxes(facets.iter().map(|facet| soup.bounds(facet)));
-    let points = scene
-        .entities
-        .iter()
-        .filter(|entity| entity.model.is_none() && entity.value("classname").is_some());
+    let points = scene.entities.iter().filter(|entity| {
+        entity.model.is_none()
+            && ["classname", "light_type"].iter().any(|key| entity.value(key).is_some())
+    });
     let points = points.filter_map(|entity| entity.origin());
     let things: Vec<_> = (parts.iter().map(|part| bounds(&part.facets)))
         .chain(brushes.iter().map(|brush| brush.bounds))

@@ -21,7 +21,7 @@ pub fn of_brush_entity(
 ) -> [SurfaceLighting; 2] {
     // What is wrong with the world's keys is told when they are read as a whole.
     let unheard = RefCell::default();
-    let is_world = class == "worldspawn";
+    let (is_world, is_illusion) = (class == "worldspawn", class == "func_detail_illusionary");
     let own = pairs
         .iter()
         .copied()
@@ -31,6 +31,9 @@ pub fn of_brush_entity(
     let unit = world::unit(Some(game))
         * world::range(&Keys::new(range, String::new(), Place::Unknown, &unheard));
     let mut lighting = own_keys(&keys, may_move);
+    if is_illusion && keys.switch("shadow") != Some(true) {
+        lighting.shadow = Shadow::None;
+    }
     if !is_world {
         lighting.minimum = world::minimum(&keys, "minlight", Some(game), unit).into();
         lighting.texel_size = keys.positive("world_units_per_luxel");

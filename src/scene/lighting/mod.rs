@@ -105,7 +105,7 @@ impl Default for Lighting {
             sky: [0.0; 3],
             ambient: [0.0; 3],
             minimum: [0.0; 3],
-            bounce: Bounce { count: 32, scale: 1.0, colour_share: 1.0, near: 0.0 },
+            bounce: Bounce { count: 100, scale: 1.0, colour_share: 1.0, near: 0.0 },
             dirt: Dirt {
                 depth: 128.0,
                 angle: 88.0,

@@ -124,6 +124,19 @@ fn a_level_that_is_nearly_black_or_white_is_told_an_exposure_that_mends_it() {
 }
 
 #[test]
+fn a_level_whose_only_lamps_can_be_switched_is_not_called_dark() {
+    let desk = Desk::new();
+    let mut garden: Value = serde_json::from_str(GARDEN).unwrap();
+    let nodes = garden["nodes"].as_array_mut().unwrap().iter_mut();
+    for lamp in nodes.filter(|node| node["extensions"]["KHR_lights_punctual"].is_object()) {
+        lamp["extras"] = json!({"targetname": "all"});
+    }
+    desk.put("a.gltf", garden.to_string());
+    let report = json_of(&desk, "compile a.gltf --format 2 --json --light fast --set _sky_color=");
+    assert_eq!(report["notes"], json!([]));
+}
+
+#[test]
 fn a_source_with_no_light_that_is_read_stays_unlit_and_is_told_why() {
     let desk = Desk::new();
     let no_lamps = GARDEN.replace("KHR_lights_punctual", "other").replace("_sky_color", "other");
@@ -153,7 +166,7 @@ fn a_picture_has_the_light_and_its_styles() {
     desk.succeed("compile courtyard.map --format 2 --light fast");
     let red = |options: &str| {
         desk.succeed(&format!(
-            "render courtyard.absp -o a.png --size 1x1 --eye 464 -64 4 --look 464.1 -64 0 {options}"
+            "render courtyard.absp -o a.png --size 1x1 --eye 464 -64 0.2 --look 464.001 -64 0 {options}"
         ));
         f64::from(
             image::load_from_memory(&desk.get("a.png")).unwrap().to_rgb8().get_pixel(0, 0).0[0],

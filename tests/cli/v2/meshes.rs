@@ -9,8 +9,7 @@ fn the_options_for_meshes() {
     let desk = desk();
     desk.put("garden.gltf", include_bytes!("../../../examples/garden.gltf"));
     let in_wall = |options: &str| {
-        let report =
-            json_of(&desk, &format!("compile garden.gltf --strict --light fast {options}"));
+        let report = json_of(&desk, &format!("compile garden.gltf --strict {options}"));
         (
             json_of(&desk, "query garden.absp point -4 1 -2")["contents"].clone(),
             report["notes"].clone(),

@@ -164,7 +164,7 @@ fn an_included_class_keeps_its_keys_and_gives_its_brushes_to_the_world() {
 fn a_default_import_serves_both_versions() {
     for (source, format, entities, models) in [
         (&*(world(&cube(0, "wall")) + &ballast()), Format::Map, 2, 2),
-        (include_str!("../../../examples/courtyard.map"), Format::Map, 7, 5),
+        (include_str!("../../../examples/courtyard.map"), Format::Map, 14, 5),
         (include_str!("../../../examples/garden.gltf"), Format::Gltf, 14, 2),
     ] {
         let imported = crate::read(source, format);

@@ -16,6 +16,8 @@ use crate::console::counted;
 const WELL_EXPOSED: [f32; 2] = [0.02, 4.0];
 /// The mean light that the advice aims at.
 const USUAL_LIGHT: f32 = 0.4;
+/// The most that it makes of the bright light, as most of a level may be meant to be dark.
+const BRIGHTEST: f32 = 8.0;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum LightName {
@@ -89,18 +91,19 @@ pub fn run(
     }
     let Baked { lamps, texels, texel_size, bytes, .. } = baked;
     let coarser = baked.wanted_texel_size.map(|wanted| {
-        format!("texels of {wanted} units would pass the limit of {} texels, so they are {texel_size} units", bake::MAX_TEXELS)
+        let texel_size = two_digits(texel_size);
+        format!("texels of {wanted} units would pass the limit of {} texels, so they are about {texel_size} units", bake::MAX_TEXELS)
     });
-    let exposure = exposure_advice(imported, baked.mean_light)
+    let exposure = exposure_advice(imported, [baked.mean_light, baked.bright_light])
         .filter(|_| is_physical && !scene.lighting.lamps.is_empty());
     let notes = baked.warnings.into_iter().chain(coarser).chain(exposure).collect();
     Ok(Lit { unlit: None, lamps, texels, texel_size, bytes, unsupported_keys, notes })
 }
 
-fn exposure_advice(imported: &Imported, mean: f32) -> Option<String> {
+fn exposure_advice(imported: &Imported, [mean, bright]: [f32; 2]) -> Option<String> {
     let look = match mean {
         0.0 => return Some("no light reaches any surface".into()),
-        _ if mean < WELL_EXPOSED[0] => "black",
+        _ if mean < WELL_EXPOSED[0] && bright < USUAL_LIGHT / 2.0 => "black",
         _ if mean > WELL_EXPOSED[1] => "white",
         _ => return None,
     };
@@ -109,8 +112,12 @@ fn exposure_advice(imported: &Imported, mean: f32) -> Option<String> {
     let now = stated
         .and_then(|pair| str::from_utf8(&pair.1).ok()?.trim().parse().ok())
         .unwrap_or(1.0_f32);
-    let wanted: f32 = format!("{:.1e}", now * USUAL_LIGHT / mean).parse().ok()?;
+    let wanted = two_digits(now * (USUAL_LIGHT / mean).min(BRIGHTEST / bright));
     Some(format!("the level comes out nearly {look}; try --set _exposure={wanted}"))
+}
+
+fn two_digits(number: f32) -> f32 {
+    format!("{number:.1e}").parse().unwrap_or(number)
 }
 
 impl Lit {
