@@ -14,7 +14,10 @@ use super::texels::{State, Texel};
 
 /// A cell keeps at most this many times the mean. One ray of 256 that hits it then adds 3%.
 const HOT: f32 = 8.0;
+/// Past so many lamps, each cell keeps as much as the next one has.
 const MAX_LAMPS: usize = 256;
+/// A cell gets a lamp if it has this many times what it may keep.
+const WORTH_A_LAMP: f32 = 1.25;
 
 #[derive(Default)]
 pub struct HotSpots {
@@ -32,13 +35,13 @@ impl HotSpots {
         reflected: &[Vec3],
     ) -> Self {
         let brightness = |cell: usize| reflected[cell].max_element();
-        let mut hot: Vec<_> = (0..reflected.len()).filter(|&cell| brightness(cell) > 0.0).collect();
-        let sum: f64 = hot.iter().map(|&cell| f64::from(brightness(cell))).sum();
-        let mean = (sum / hot.len().max(1) as f64) as f32;
-        hot.retain(|&cell| brightness(cell) > HOT * mean);
+        let sum: f64 = reflected.iter().map(|cell| f64::from(cell.max_element())).sum();
+        let mean = (sum / reflected.len() as f64) as f32;
+        let mut hot: Vec<_> =
+            (0..reflected.len()).filter(|&cell| brightness(cell) > HOT * mean).collect();
         hot.sort_by(|&a, &b| brightness(b).total_cmp(&brightness(a)));
         let kept = hot.get(MAX_LAMPS).map_or(HOT * mean, |&cell| brightness(cell));
-        hot.truncate(MAX_LAMPS);
+        hot.retain(|&cell| brightness(cell) > WORTH_A_LAMP * kept);
         hot.sort_unstable();
 
         let (many, mut found) = (lamps::many(mean, hot.len()), Self::default());

@@ -122,6 +122,24 @@ fn a_bulb_at_the_ceiling_bounces_as_much_wherever_it_is_among_the_texels() {
 }
 
 #[test]
+fn the_small_pool_of_a_narrow_spot_lights_the_ceiling_evenly() {
+    let (mut scene, grey) = physical(0.0625);
+    scene.brushes =
+        [-1.0, 3.0].map(|z| Brush::cuboid([-3.0, -3.0, z], [3.0, 3.0, z + 1.0], grey)).into();
+    scene.lighting.bounce.count = 1;
+    let mut cone = Cone::new([0.0, 0.0, -1.0], 0.0, 0.15);
+    cone.edge = ConeEdge::Linear;
+    let spot =
+        Emitter::Point { position: [0.0, 0.0, 2.0], falloff: Falloff::PHYSICAL, cone: Some(cone) };
+    scene.lighting.lamps.push(Lamp::new(spot, [100.0; 3]));
+    let (level, solid_angle) = (baked(&scene), PI * (1.0 - 0.15_f64.cos()));
+    for (x, y) in across(-2.0, 2.0, 15).flat_map(|x| across(-2.0, 2.0, 15).map(move |y| (x, y))) {
+        let right = 0.503 * 100.0 * solid_angle / PI * 9.0 / x.hypot(y).hypot(3.0).powi(4);
+        assert_near(on(&level, [x, y, 3.0], crate::DOWN)[0], right, 0.05);
+    }
+}
+
+#[test]
 fn many_faint_lamps_add_up_at_any_exposure() {
     for strength in [1e-2, 1e-5] {
         let (mut scene, grey) = physical(1.0);

@@ -66,7 +66,7 @@ fn it_reaches_up_to_a_lamp_over_open_ground() {
     scene.brushes.push(block([-5.0, -5.0, -0.1], [5.0, 5.0, 0.0]));
     scene.lighting.lamps.push(Lamp::point([0.0, 0.0, 4.0], [9.0; 3]));
     let level = baked(&scene);
-    for z in [0.5, 1.0, 2.0] {
+    for z in [1.0, 1.5, 2.0] {
         let found = at(&level, [0.0, 0.0, z], UP, &StyleValues::default());
         assert_near(found, 9.0 / (4.0 - z).powi(2), 0.1);
     }

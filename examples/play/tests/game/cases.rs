@@ -91,3 +91,21 @@ fn a_level_plays_with_the_images_the_emission_and_the_colours_that_it_holds() {
     assert!(painted[0] > 80.0 && painted[0] > 5.0 * painted[1], "{painted:?}");
     assert!(floor[0] > floor[1] && floor[1] > floor[2] && colours > 4, "{floor:?}");
 }
+
+#[test]
+fn a_trigger_switches_a_light_on() {
+    let lamp = "{\n\"classname\" \"light\"\n\"origin\" \"-64 0 64\"\n\"light\" \"400\"\n\"targetname\" \"LAMP\"\n\"spawnflags\" \"1\"\n}\n";
+    let text = fs::read_to_string(format!("{CASES}/entities/relay.map")).unwrap();
+    let after_target = text.split("\"target\" \"").nth(1).unwrap();
+    let text = text.clone() + &lamp.replace("LAMP", after_target.split('"').next().unwrap());
+    let scene = import::from_bytes(text.as_bytes(), import::Format::Map, &Default::default())
+        .unwrap()
+        .scene;
+    let mut compiled = compile::compile_level(&scene, &Default::default()).unwrap();
+    absp::bake::bake(&scene, &mut compiled, &Default::default()).unwrap();
+    let path = format!("{}/switch.absp", env!("CARGO_TARGET_TMPDIR"));
+    compiled.level.save(&path).unwrap();
+    play(&[&path], "look 0 -60\n shot off.png\n go -30 0 28\n wait 1\n look 180 -60\n shot on.png");
+    let [off, on] = ["off", "on"].map(|name| middle(name).0[0]);
+    assert!(off < 1.0 && on > 30.0, "{off} {on}");
+}
