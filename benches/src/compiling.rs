@@ -39,7 +39,7 @@ fn compare_threads(absp: &Absp, level: &Path, version: Version) -> Cost {
         |threads| (absp.compile(level, version, threads, 1), fs::read(absp.output()).unwrap());
     // Two programs that share nothing show the most that the machine's second core can give.
     let two_at_once = || {
-        let words = &format!("compile --format {version} --threads 1");
+        let words = &format!("compile --format {version} --threads 1 --light none");
         let start = |name| move || absp.run(words, level, &absp.path(name), 1);
         seconds(|| {
             thread::scope(|scope| drop(["a.absp", "b.absp"].map(|name| scope.spawn(start(name)))))
