@@ -3,6 +3,7 @@
 
 use absp::compile::lighting::{Cone, Emitter, Falloff, Glow, Lamp};
 use absp::compile::{Material, Scene, compile_level};
+use absp::format::v2::Model;
 use absp::import::{self, Format};
 use absp::{Level, bake};
 use absp_fuzz::properties::choices;
@@ -40,13 +41,11 @@ fn baked(scene: &Scene) -> Option<Level<'static>> {
 
 /// Time goes with the texels, which are the user's choice.
 fn coarsely(mut scene: Scene) {
-    let Some(bounds) = compile_level(&scene, &Default::default()).ok().and_then(|it| {
-        it.level.models().iter().map(|model| model.bounds).reduce(absp::Bounds::union)
-    }) else {
-        return;
-    };
+    let Ok(compiled) = compile_level(&scene, &Default::default()) else { return };
+    let extent =
+        |model: &Model| (0..3).map(|axis| model.bounds.max[axis] - model.bounds.min[axis]).sum();
     scene.lighting.texel_size =
-        Some((0..3).map(|axis| bounds.max[axis] - bounds.min[axis]).sum::<f32>() / 16.0);
+        Some(compiled.level.models().iter().map(extent).fold(0.0, f32::max) / 16.0);
     scene.lighting.bounce.count = scene.lighting.bounce.count.min(3);
     scene.materials.iter_mut().for_each(|material| material.lighting.texel_size = None);
     baked(&scene);

@@ -20,15 +20,21 @@ const STRONG: f32 = 0.04;
 
 /// The direct light of a chart.
 pub struct Direct {
-    /// For each tile, the indices of its lit texels, and their light in each sum that has any.
-    tiles: Vec<(Vec<u32>, Vec<(Sum, Vec<Vec3>)>)>,
+    tiles: Vec<Tile>,
     area: usize,
+}
+
+struct Tile {
+    /// Those of its lit texels.
+    indices: Vec<u32>,
+    /// Their light, in each sum that has any.
+    sums: Vec<(Sum, Vec<Vec3>)>,
 }
 
 impl Direct {
     /// Those but the steady light, in order.
     pub fn styles(&self) -> Vec<u8> {
-        let sums = self.tiles.iter().flat_map(|tile| &tile.1).map(|(sum, _)| sum.style);
+        let sums = self.tiles.iter().flat_map(|tile| &tile.sums).map(|(sum, _)| sum.style);
         let mut styles: Vec<_> = sums.filter(|&style| style != 0).collect();
         styles.sort_unstable();
         styles.dedup();
@@ -38,7 +44,7 @@ impl Direct {
     /// For each texel.
     pub fn of_style(&self, style: u8) -> Vec<Passes> {
         let mut all = vec![Passes::default(); self.area];
-        for (indices, sums) in &self.tiles {
+        for Tile { indices, sums } in &self.tiles {
             for (sum, lights) in sums.iter().filter(|(sum, _)| sum.style == style) {
                 indices
                     .iter()
@@ -99,7 +105,7 @@ pub fn on_chart(
                 lamp.sum.pass.add(&mut sums[known].1[ray], lamp.colour * strength)
             });
         });
-        (indices, sums)
+        Tile { indices, sums }
     };
     Direct { tiles: tiles(chart).map(light).collect(), area: chart.area() }
 }

@@ -22,7 +22,7 @@ impl AmbientCube {
 
 impl Light<'_> {
     /// The blend of the probes round a point whose positions `count`. None if there are none, or the
-    /// point is not finite. [`at_point`](Self::at_point) leaves out those that are behind walls.
+    /// point is not finite. `at_point`, of the feature `query`, leaves out those that are behind walls.
     pub fn in_grid(
         &self,
         point: [f32; 3],

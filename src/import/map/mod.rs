@@ -113,14 +113,14 @@ pub(super) fn read(
     textures.images.finish(&reported, imported)
 }
 
+/// From an entity, and whether it may move, to how its liquids and its other faces are lit.
+type LightingOf<'a> = dyn Fn(&syntax::Entity<'_>, bool) -> [SurfaceLighting; 2] + 'a;
+
 /// Takes each entity with whether it is omitted. Returns how many brushes and patches are.
 fn add_entities<'a>(
     sources: impl Iterator<Item = (&'a syntax::Entity<'a>, bool)>,
     options: &Options,
-    (builder, lighting_of): (
-        &mut Builder<'_>,
-        &dyn Fn(&syntax::Entity<'_>, bool) -> [SurfaceLighting; 2],
-    ),
+    (builder, lighting_of): (&mut Builder<'_>, &LightingOf<'_>),
     scene: &mut Scene,
 ) -> Result<usize, ImportError> {
     let (mut world, mut ranks, mut omitted) = (Model::default(), Vec::new(), 0);
