@@ -1,6 +1,6 @@
 //! Measures absp beside its peers, both sides in one run, and prints tables in Markdown.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml -- LEVEL...`
+//! `cargo run --release -p absp-benches -- LEVEL...`
 //!
 //! It needs GNU `time`. `docs/figures.md` says what `QBSP`, `VIS`, `LIGHT`, `EYES`, `ABSP_LIGHT`, `ONLY` and `FORMAT` do.
 
