@@ -71,6 +71,12 @@ impl<'l> Game<'l> {
         game
     }
 
+    /// Puts the player where they were in the level before, or beside any wall that is now there.
+    pub fn resume(&mut self, (position, yaw, pitch): ([f32; 3], f32, f32)) {
+        self.appear_near(position.into());
+        (self.yaw, self.pitch) = (yaw, pitch);
+    }
+
     pub fn eye(&self) -> Vec3 {
         Vec3::from(self.player.position()) + self.space.up * 18.0 * self.space.unit
     }

@@ -1,6 +1,7 @@
 //! A first-person walk through a level, on the file alone.
 
 mod draw;
+mod file;
 mod game;
 mod lightmaps;
 mod movers;
@@ -8,13 +9,13 @@ mod script;
 mod signals;
 mod space;
 
-use absp::Level;
 use absp::format::images::Role;
-use absp::textures::{ImageSearch, Images};
+use absp::textures::ImageSearch;
 use macroquad::prelude::*;
 use std::{env, error::Error, process::exit};
 
 use draw::Renderer;
+use file::{LevelFile, Loaded};
 use game::{Game, Input, TICK};
 
 const USAGE: &str = "usage: play [--script] [LEVEL.absp [FOLDER OF IMAGES, OR WAD]]";
@@ -33,13 +34,8 @@ fn main() {
     let mut search = ImageSearch::beside(level);
     search.paths.extend(folder.map(Into::into));
     search.skipped_roles = vec![Role::Normal, Role::MetallicRoughness];
-    let level = Level::open(level).unwrap_or_else(|error| fail(format!("{level}: {error}").into()));
-    level.prepare();
-    let images = Images::find(&level, &search).unwrap_or_else(|error| fail(error.into()));
-    images.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-    if images.is_empty() && folder.is_none() {
-        eprintln!("note: the level holds no images; give their folder after it");
-    }
+    let mut file = LevelFile::new(level.into(), search);
+    let mut next = Some(file.load().unwrap_or_else(|error| fail(error)));
 
     let window = Conf {
         window_title: "absp".into(),
@@ -48,16 +44,28 @@ fn main() {
         ..Conf::default()
     };
     macroquad::Window::from_config(window, async move {
-        let mut renderer = Renderer::new(&level, &images).unwrap_or_else(|error| fail(error));
-        let mut game = Game::new(&level);
-        match is_scripted {
-            true => script::run(&mut game, &mut renderer).await.unwrap_or_else(|error| fail(error)),
-            false => play(&mut game, &mut renderer).await,
+        let mut place = None;
+        while let Some((level, images)) = next {
+            let mut renderer = Renderer::new(&level, &images).unwrap_or_else(|error| fail(error));
+            let mut game = Game::new(&level);
+            place.into_iter().for_each(|place| game.resume(place));
+            next = match is_scripted {
+                true => script::run(&mut game, &mut renderer, &mut file)
+                    .await
+                    .unwrap_or_else(|error| fail(error)),
+                false => play(&mut game, &mut renderer, &mut file).await,
+            };
+            place = Some((game.player.position(), game.yaw, game.pitch));
         }
     });
 }
 
-async fn play(game: &mut Game<'_>, renderer: &mut Renderer<'_>) {
+/// Until the player quits, or there is a new level.
+async fn play(
+    game: &mut Game<'_>,
+    renderer: &mut Renderer<'_>,
+    file: &mut LevelFile,
+) -> Option<Loaded> {
     set_cursor_grab(true);
     show_mouse(false);
     let mut lag = 0.0;
@@ -82,7 +90,11 @@ async fn play(game: &mut Game<'_>, renderer: &mut Renderer<'_>) {
         renderer.draw(game);
         draw_text(KEYS, 12.0, screen_height() - 12.0, 20.0, WHITE);
         next_frame().await;
+        if let Some(loaded) = file.reload() {
+            return Some(loaded);
+        }
     }
+    None
 }
 
 fn fail(error: Box<dyn Error>) -> ! {

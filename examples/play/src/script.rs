@@ -6,15 +6,22 @@
 //! | `wait SECONDS` | Nothing |
 //! | `look YAW PITCH` | Turns, in degrees |
 //! | `freeze` | As the F key does |
+//! | `reload` | Loads the level's file if it has changed, as the game does after each frame |
 //! | `shot FILE` | Saves the screen as a PNG, and prints where the player is |
 
 use macroquad::prelude::*;
 use std::{error::Error, io};
 
 use crate::draw::Renderer;
+use crate::file::{LevelFile, Loaded};
 use crate::game::{Game, Input, TICK};
 
-pub async fn run(game: &mut Game<'_>, renderer: &mut Renderer<'_>) -> Result<(), Box<dyn Error>> {
+/// Until the commands end, or there is a new level.
+pub async fn run(
+    game: &mut Game<'_>,
+    renderer: &mut Renderer<'_>,
+    file: &mut LevelFile,
+) -> Result<Option<Loaded>, Box<dyn Error>> {
     for line in io::stdin().lines() {
         let line = line?;
         let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
@@ -27,6 +34,11 @@ pub async fn run(game: &mut Game<'_>, renderer: &mut Renderer<'_>) -> Result<(),
             }
             ("look", &[yaw, pitch]) => (game.yaw, game.pitch) = (yaw, pitch),
             ("freeze", []) => game.toggle_freeze(),
+            ("reload", []) => {
+                if let Some(loaded) = file.reload() {
+                    return Ok(Some(loaded));
+                }
+            }
             ("shot", _) => {
                 let triangles = renderer.draw(game);
                 let mut screen = get_screen_data();
@@ -48,7 +60,7 @@ pub async fn run(game: &mut Game<'_>, renderer: &mut Renderer<'_>) -> Result<(),
             _ => return Err(format!("{line:?} is no command").into()),
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 fn go(game: &mut Game<'_>, goal: Vec3) {

@@ -10,6 +10,7 @@ mod extract;
 mod files;
 mod images;
 mod info;
+mod init;
 mod interrupt;
 mod output;
 mod pack;
@@ -42,6 +43,7 @@ Exit status: 0 on success, warnings included; 1 on bad input; 2 on bad usage.";
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
     Compile(compile::Args),
     Check(check::Args),
     Info(info::Args),
@@ -66,6 +68,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse_from(render::split_commas(std::env::args_os())).command {
         Command::Compile(args) => compile::run(&args),
+        Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Entities(args) => entities::run(&args),

@@ -3,6 +3,7 @@
 mod asking;
 mod compiling;
 mod converting;
+mod editing;
 mod extracting;
 mod images;
 mod inspecting;

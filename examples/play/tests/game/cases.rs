@@ -8,7 +8,7 @@ use crate::{middle, play};
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cli/cases");
 
 /// Compiles a case, after `edit` has changed its text. Returns the level's path.
-fn level(name: &str, source: &str, edit: impl Fn(String) -> String) -> String {
+pub fn level(name: &str, source: &str, edit: impl Fn(String) -> String) -> String {
     let text = edit(fs::read_to_string(format!("{CASES}/{source}")).unwrap());
     let format = import::Format::of_path(source).unwrap();
     let scene = import::from_bytes(text.as_bytes(), format, &Default::default()).unwrap().scene;

@@ -1,18 +1,23 @@
 //! Plays levels in a real window. With no display, run it under `xvfb-run`.
 
 mod cases;
+mod reload;
 mod tour;
 
 use macroquad::texture::Image;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
-/// What the game prints for a script: a line for each screenshot, and then its messages.
-fn play(arguments: &[&str], script: &str) -> [String; 2] {
+fn start(arguments: &[&str]) -> Child {
     let mut game = Command::new(env!("CARGO_BIN_EXE_play"));
     game.arg("--script").args(arguments).current_dir(env!("CARGO_TARGET_TMPDIR"));
     game.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut game = game.spawn().unwrap();
+    game.spawn().unwrap()
+}
+
+/// What the game prints for a script: a line for each screenshot, and then its messages.
+fn play(arguments: &[&str], script: &str) -> [String; 2] {
+    let mut game = start(arguments);
     game.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
     let output = game.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -37,6 +37,9 @@ pub struct Args {
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Compile again each time that the source or a file that it needs changes, until Ctrl-C
+    #[arg(long)]
+    pub watch: bool,
     /// Fail on any warning
     #[arg(long)]
     pub strict: bool,

@@ -4,6 +4,7 @@ mod light;
 mod outside;
 mod report;
 mod treatment;
+mod watch;
 
 use absp::compile::{self, CompileError, Enclosure, Progress, Summary, Warning};
 use absp::export::FileKind;
@@ -20,6 +21,7 @@ use crate::files::{self, Stored};
 use crate::output::{Kind, Output};
 use crate::pointfile;
 use report::{Report, left_out};
+use watch::Watched;
 
 /// What the compiler gives, in either version.
 pub struct Built {
@@ -32,14 +34,23 @@ pub struct Built {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let input = &args.input;
-    let path = &args.output.clone().unwrap_or_else(|| input.with_extension("absp"));
+    let path = &args.output.clone().unwrap_or_else(|| args.input.with_extension("absp"));
+    if args.watch { watch::run(args, path) } else { once(args, path, None) }
+}
+
+fn once(args: &Args, path: &Path, mut watched: Option<&mut Watched>) -> Result<(), Failure> {
+    let input = args.input.as_path();
     let output = Output::new(path, Kind::Level, input, args.force)?;
     let mut imported = import::from_path(input, &args.for_importer())
         .map_err(|error| Failure::in_file(input, error))?;
+    watched.iter_mut().for_each(|watched| watched.follow(args, &imported.side_files));
     imported.scene.up = args.up.map_or(imported.scene.up, Into::into);
     output.spare(&imported.side_files, "a file that the source needs")?;
     let compiled = build(args, &imported);
+    // What was read may have been half saved, and the next round is about to begin.
+    if watched.is_some_and(|watched| watched.has_changed()) {
+        return Ok(());
+    }
     let of_compiler = match &compiled {
         Ok(Built { warnings, .. }) | Err(CompileError::NoGeometry(warnings)) => &warnings[..],
         Err(_) => &[],
