@@ -11,6 +11,7 @@ use super::lamps::{self, Shining};
 use super::stage::Stage;
 use super::sums::Pass;
 use super::texels::{State, Texel};
+use super::tracer::stops_rays;
 
 /// A cell keeps at most this many times the mean. One ray of 256 that hits it then adds 3%.
 const HOT: f32 = 8.0;
@@ -34,18 +35,20 @@ impl HotSpots {
         cells: &Cells<'_>,
         reflected: &[Vec3],
     ) -> Self {
+        let chart_of = |cell: usize| cells.firsts.partition_point(|&first| first <= cell) - 1;
         let brightness = |cell: usize| reflected[cell].max_element();
         let sum: f64 = reflected.iter().map(|cell| f64::from(cell.max_element())).sum();
         let mean = (sum / reflected.len() as f64) as f32;
         let mut hot: Vec<_> =
             (0..reflected.len()).filter(|&cell| brightness(cell) > HOT * mean).collect();
+        hot.retain(|&cell| stops_rays(stage, charts[chart_of(cell)].triangles[0]));
         hot.sort_by(|&a, &b| brightness(b).total_cmp(&brightness(a)));
         let kept = hot.get(MAX_LAMPS).map_or(HOT * mean, |&cell| brightness(cell));
         hot.retain(|&cell| brightness(cell) > WORTH_A_LAMP * kept);
         hot.sort_unstable();
 
         let (many, mut found) = (lamps::many(mean, hot.len()), Self::default());
-        let chart_of = |cell: usize| cells.firsts.partition_point(|&first| first <= cell) - 1;
+
         for run in hot.chunk_by(|&a, &b| chart_of(a) == chart_of(b)) {
             let number = chart_of(run[0]);
             let (chart, light) = (&charts[number], direct[number].of_style(0));

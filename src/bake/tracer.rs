@@ -54,6 +54,14 @@ fn mask_of(face: &Face<'_>) -> u32 {
     }
 }
 
+/// Whether the world's rays end anywhere on a triangle, and so gather the light that it reflects.
+pub fn stops_rays(stage: &Stage<'_>, triangle: u32) -> bool {
+    let paint = stage.paint_of(triangle);
+    mask_of(&stage.faces[triangle as usize]) & ON_WORLD != 0
+        && !paint.is_clear
+        && !paint.has_holes()
+}
+
 fn mask_for(model: ModelId) -> u32 {
     if model == ModelId::WORLD { ON_WORLD } else { ON_MODELS | ON_ITSELF }
 }

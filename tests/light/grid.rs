@@ -66,8 +66,15 @@ fn it_reaches_up_to_a_lamp_over_open_ground() {
     scene.brushes.push(block([-5.0, -5.0, -0.1], [5.0, 5.0, 0.0]));
     scene.lighting.lamps.push(Lamp::point([0.0, 0.0, 4.0], [9.0; 3]));
     let level = baked(&scene);
-    for z in [1.0, 1.5, 2.0] {
-        let found = at(&level, [0.0, 0.0, z], UP, &StyleValues::default());
-        assert_near(found, 9.0 / (4.0 - z).powi(2), 0.1);
+    // Between its points, the grid can only interpolate.
+    let grid = level.light().unwrap().grid();
+    let place = |axis: usize, step: u32| f64::from(grid.origin[axis] + grid.spacing * step as f32);
+    let [x, y] = [0, 1].map(|axis| place(axis, grid.counts[axis] / 2));
+    let heights: Vec<_> =
+        (0..grid.counts[2]).map(|step| place(2, step)).filter(|z| (0.5..3.5).contains(z)).collect();
+    assert!(heights.iter().any(|&z| z > 2.0), "{heights:?}");
+    for z in heights {
+        let exact = 9.0 * (4.0 - z) / (x * x + y * y + (4.0 - z).powi(2)).powf(1.5);
+        assert_near(at(&level, [x, y, z], UP, &StyleValues::default()), exact, 0.03);
     }
 }

@@ -68,8 +68,11 @@ pub fn add(reading: &mut Reading<'_>, keys: &Keys<'_>, beam: f32) {
     // Only the cosine counts, so an angle that is negative or past a turn is some other.
     let half = |degrees: f32| (degrees / 2.0).to_radians().cos().acos();
     let cone = |way: Vec3| Cone::new(way.into(), half(core), half(width));
-    let to_target = aim
-        .filter(|_| reading.world_keys.is_on("spotlightautofalloff"))
+    let to_target = reading
+        .world_keys
+        .is_on("spotlightautofalloff")
+        .then_some(aim)
+        .flatten()
         .map(|way| way.length() * (1.0 + half(width).tan()));
     let reach = keys.positive("falloff").or(to_target).unwrap_or(level.abs() / pace);
     let offset = keys.number("surface_offset").filter(|&offset| offset != 0.0).unwrap_or(2.0);

@@ -53,7 +53,7 @@ fn init_replaces_nothing_and_keeps_a_folders_name_as_text() {
     desk.succeed("init quake3${x}'");
     let config = desk.get("quake3${x}'/trenchbroom/absp-quake3--x--/GameConfig.cfg");
     assert_eq!(serde_json::from_slice::<Value>(&config).unwrap()["name"], "absp-quake3--x--");
-    assert_eq!(json_of(&desk, "compile quake3${x}'/maps/start.map")["source"]["game"], "quake");
+    assert_eq!(json_of(&desk, "compile quake3${x}'/maps/start.map")["source"]["game"], "Quake");
 
     let run = desk.run("init courtyard.map");
     assert!(run.code == 1 && run.err.contains("courtyard.map: cannot write"), "{run}");
