@@ -139,3 +139,22 @@ pub fn kit(count: usize) -> Triangles {
 pub fn open_cone(count: usize) -> Triangles {
     crate::scenes::shapes::cone(count, 1.0).into_iter().step_by(2).collect()
 }
+
+/// Sealed, with so many towers of any height on open ground.
+pub fn open_town(towers: usize) -> String {
+    let (side, mut random) = (towers.isqrt(), Random(1));
+    let outer = [256 * side + 32, 256 * side + 32, 1056];
+    let wall = |number: usize| {
+        let (axis, mut low, mut size) = (number / 2, [0; 3], outer);
+        (low[axis], size[axis]) = (number % 2 * (outer[axis] - 16), 16);
+        block(low, size, 0, 0)
+    };
+    let tower = |plot: usize| {
+        let [x, y] = [plot % side, plot / side].map(|at| 256 * at + 32 + 8 * random.below(5));
+        let size =
+            [64 + 8 * random.below(14), 64 + 8 * random.below(14), 64 + 16 * random.below(28)];
+        block([x, y, 16], size, 0, 1)
+    };
+    let start = "{\n\"classname\" \"info_player_start\"\n\"origin\" \"20 20 900\"\n}\n";
+    world((0..6).map(wall).chain((0..towers).map(tower)).collect()) + start
+}

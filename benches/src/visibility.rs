@@ -3,9 +3,10 @@
 use absp::format::{ModelId, Version};
 use absp::{Level, query::VisibleSet};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, time::Instant};
 
 use crate::process::{Absp, seconds};
+use crate::sources::open_town;
 use crate::table::Target::{Faster, Within};
 use crate::table::{duration, name_of, row, row_without_peer};
 
@@ -19,7 +20,9 @@ pub fn run(levels: &[PathBuf]) {
         let mut times = [f64::MAX; 2];
         let turns = (0..TURNS).try_for_each(|_| {
             times[0] = times[0].min(absp.compile(source, Version::V2, 1, 1).cpu_seconds);
-            run_peer(source, &theirs).map(|cost| times[1] = times[1].min(cost))
+            run_peer(source, &theirs, "")
+                .map(|[tree, vis]| tree + vis)
+                .map(|cost| times[1] = times[1].min(cost))
         });
         let (name, level) = (name_of(source), Level::open(&ours).unwrap());
         let work = format!("Compile with visibility on one thread, CPU, {name}");
@@ -44,6 +47,7 @@ pub fn run(levels: &[PathBuf]) {
                 );
             }
         }
+        compare_fast_profile(&absp, source, &theirs);
         let eyes = env::var_os("EYES").map(|folder| {
             Path::new(&folder).join(source.with_extension("tsv").file_name().unwrap())
         });
@@ -51,16 +55,59 @@ pub fn run(levels: &[PathBuf]) {
             compare_eyes(&name, &level, &fs::read_to_string(eyes).unwrap());
         }
     }
+    compare_open_ground(&absp, &theirs);
+}
+
+/// From saving to a lit file, by the clock and on all cores, as a mapper waits for it.
+fn compare_fast_profile(absp: &Absp, source: &Path, theirs: &Path) {
+    let ours =
+        absp.run("compile --format 2 --vis fast --light fast", source, &absp.output(), TURNS);
+    let step = |variable: &str, options: &str, paths: &[&Path]| {
+        let (program, start) = (env::var_os(variable).ok_or("not run")?, Instant::now());
+        seconds(&program, options, paths).map(|_| start.elapsed().as_secs_f64())
+    };
+    let peer = || {
+        Ok::<_, String>(
+            step("QBSP", "-bsp2 -noclip -notex", &[source, theirs])?
+                + step("VIS", "-nostate -fast", &[theirs])?
+                + step("LIGHT", "-bounce 0 -dirt -1", &[theirs])?,
+        )
+    };
+    let (work, beside) =
+        (format!("The fast profile, {}", name_of(source)), "qbsp, vis -fast and direct light");
+    match peer() {
+        Ok(time) => row(&work, beside, [ours.seconds, time], duration, Faster(3.0)),
+        Err(reason) => row_without_peer(&work, &duration(ours.seconds), beside, &reason),
+    }
+}
+
+fn compare_open_ground(absp: &Absp, theirs: &Path) {
+    for towers in [256, 1024] {
+        let source = absp.write("town.map", open_town(towers));
+        let [fast, full] = ["fast", "full"].map(|vis| {
+            let words = format!("compile --format 2 --threads 1 --vis {vis}");
+            absp.run(&words, &source, &absp.output(), 1).cpu_seconds
+        });
+        let work = |vis| format!("Compile a town of {towers} towers with `--vis {vis}`, CPU");
+        match run_peer(&source, theirs, "-fast ") {
+            Ok([_, vis]) => {
+                row(&work("fast"), "vis -fast alone", [fast, vis], duration, Faster(1.0))
+            }
+            Err(reason) => row_without_peer(&work("fast"), &duration(fast), "vis -fast", &reason),
+        }
+        row(&work("full"), "a minute", [full, 60.0], duration, Within(1.0));
+    }
 }
 
 fn whole(number: f64) -> String {
     format!("{number:.0}")
 }
 
-fn run_peer(source: &Path, output: &Path) -> Result<f64, String> {
+/// The times of the two programs.
+fn run_peer(source: &Path, output: &Path, for_vis: &str) -> Result<[f64; 2], String> {
     let (qbsp, vis) = env::var_os("QBSP").zip(env::var_os("VIS")).ok_or("not run")?;
     let tree = seconds(&qbsp, "-bsp2 -noclip -notex -subdivide 0 -threads 1", &[source, output])?;
-    Ok(tree + seconds(&vis, "-nostate -threads 1", &[output])?)
+    Ok([tree, seconds(&vis, &format!("{for_vis}-nostate -threads 1"), &[output])?])
 }
 
 /// In a BSP2 file, a face of 28 bytes has its count of edges at byte 12. The first model has the

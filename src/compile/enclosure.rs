@@ -3,7 +3,8 @@
 /// Whether a level's structure keeps the outside away from its point entities.
 ///
 /// The structure is the brushes of the world that are opaque or a [barrier](super::Barrier), and are
-/// not [detail](super::Brush::is_detail).
+/// not [detail](super::Brush::is_detail), and the closed parts of meshes that their
+/// [role](super::MeshRole) makes so. Rooms of meshes get their visibility even if nothing is filled.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Enclosure {
@@ -11,9 +12,10 @@ pub enum Enclosure {
     Sealed,
     /// It does not, and a warning says so. Nothing was filled.
     Leaks(Leak),
-    /// It does not, and [`no_fill`](super::Options::no_fill) says that it is not meant to.
+    /// It does not, and is not taken as meant to: [`no_fill`](super::Options::no_fill) is set, or it is
+    /// of meshes with no marks.
     Open,
-    /// There is no structure, as in a level of meshes.
+    /// There is no structure, as in a level of sheets.
     NoStructure,
     /// No point entity is in open space, so nothing tells the inside from the outside.
     NoEntity,

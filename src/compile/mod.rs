@@ -38,8 +38,8 @@ pub(crate) use surface::bounds_of_brush;
 
 pub use crate::scene::lighting;
 pub use crate::scene::{
-    Barrier, Body, Brush, Entity, Image, Look, Material, Mesh, Model, Pair, Place, Scene, Side,
-    Substance, Texture, Texturing, Triangle, Warning,
+    Barrier, Body, Brush, Entity, Image, Look, Material, Mesh, MeshRole, Model, Pair, Place, Scene,
+    Side, Substance, Texture, Texturing, Triangle, Warning,
 };
 
 use crate::{Level, Map, format::MaterialId, scene::MAX_COORDINATE};

@@ -16,7 +16,7 @@ use crate::encoding::decode;
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::format::{ContentFlags, MaterialId};
 use crate::scene::lighting::SurfaceLighting;
-use crate::scene::{Body, Mesh, Place, Triangle, Warning};
+use crate::scene::{Body, Mesh, MeshRole, Place, Triangle, Warning};
 
 /// Those of Godot, and `nocol`, which Godot has no need of.
 const SUFFIXES: [(&str, TextureKind); 8] = [
@@ -71,6 +71,9 @@ impl Mark {
 struct Makeup {
     contents: ContentFlags,
     is_drawn: bool,
+    /// Whether nothing has said what they are, so that they are solid only by default.
+    is_plain: bool,
+    role: MeshRole,
 }
 
 /// The materials of a source of meshes, and the marks on them and on its objects.
@@ -177,7 +180,10 @@ impl<'a> Marks<'a> {
         // A mark that is stronger than a suffix, and says that it is a wall, has the last word.
         let is_wall = mark.is_some_and(|mark| {
             mark.by > Authority::Suffix
-                && matches!(mark.kind, TextureKind::Solid | TextureKind::Sky)
+                && matches!(
+                    mark.kind,
+                    TextureKind::Solid | TextureKind::Structure | TextureKind::Sky
+                )
         });
         if source.flags.opacity() == Opacity::Opaque
             && !is_wall
@@ -224,7 +230,8 @@ impl<'a> Marks<'a> {
             };
             Mesh {
                 body: if makeup.contents.is_empty() { Body::Passable } else { Body::Enclosed },
-                contents: Some(makeup.contents).filter(|&contents| contents != ContentFlags::SOLID),
+                contents: (!makeup.is_plain).then_some(makeup.contents),
+                role: makeup.role,
                 drawn: makeup.is_drawn,
                 place: mesh.place.clone(),
                 ..geometry
@@ -241,7 +248,13 @@ impl<'a> Marks<'a> {
         let is_marker = kind == TextureKind::Nothing;
         let contents = if is_marker { added } else { class.contents(&surface) | added };
         let is_drawn = surface.is_drawn && !matches!(class, Class::Volume(_));
-        (is_drawn || !contents.is_empty()).then_some(Makeup { contents, is_drawn })
+        let role = match kind {
+            TextureKind::Structure => MeshRole::Structure,
+            _ if surface.is_detail || class.is_detail() => MeshRole::Detail,
+            _ => MeshRole::Auto,
+        };
+        let is_plain = mark.is_none() && contents == ContentFlags::SOLID;
+        (is_drawn || !contents.is_empty()).then_some(Makeup { contents, is_drawn, is_plain, role })
     }
 
     /// A liquid is seen from inside too, and the sky is marked as such.

@@ -173,7 +173,7 @@ pub struct Imported {
     pub omissions: BTreeSet<Omission>,
     /// The textures that are only named, as no palette was found for them.
     pub images_without_palette: Vec<String>,
-    /// The libraries, buffers, WADs, scripts and images that were read with it.
+    /// The libraries, buffers, props, WADs, scripts and images that were read with it.
     pub side_files: Vec<PathBuf>,
 }
 

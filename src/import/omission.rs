@@ -48,8 +48,12 @@ pub enum Omission {
     PointsAndLines,
     /// All but the default scene.
     OtherScenes,
-    /// The files that entities such as `misc_model` and `misc_external_map` name.
+    /// The models that entities such as `misc_gamemodel` name, which are for the game to load.
     Props,
+    /// The lamps in the file of a `misc_model`.
+    PropLamps,
+    /// The point entities in the file of a `misc_external_map`.
+    PrefabEntities,
     /// In version 1, `_phong`.
     SmoothShading,
     /// The keys of groups and detail, whose brushes are merged into the world.
@@ -79,7 +83,7 @@ impl fmt::Display for Omission {
             Self::OtherAttributes => "tangents and custom attributes",
             Self::PointsAndLines => "points and lines",
             Self::OtherScenes => "other scenes",
-            Self::Props => "the models and maps that entities name",
+            Self::Props => "the models that the game is to load", Self::PropLamps => "the lamps of props", Self::PrefabEntities => "the point entities of external maps",
             Self::SmoothShading => "smooth shading (_phong)",
             Self::GroupKeys => "the keys of groups and detail",
         })

@@ -38,10 +38,16 @@ pub enum TextureKind {
     Trigger,
     /// Drawn, and stops nothing.
     Passable,
+    /// Solid and drawn. It neither seals the level nor blocks sight.
+    Detail,
+    /// Solid and drawn. A closed part of a mesh then seals and blocks sight, whatever its size.
+    Structure,
 }
 
-const NAMES: [(&str, TextureKind); 14] = [
+const NAMES: [(&str, TextureKind); 16] = [
     ("solid", TextureKind::Solid),
+    ("detail", TextureKind::Detail),
+    ("structure", TextureKind::Structure),
     ("see-through", TextureKind::SeeThrough),
     ("window", TextureKind::SeeThrough),
     ("liquid", TextureKind::Liquid),
@@ -114,10 +120,12 @@ impl Surface {
     /// `name` is in lower case.
     pub fn of(kind: TextureKind, name: &str) -> Self {
         use TextureKind::{
-            Clip, Invisible, Ladder, Lava, Liquid, Nothing, Passable, SeeThrough, Sky, Slime,
-            Solid, Trigger, Water,
+            Clip, Detail, Invisible, Ladder, Lava, Liquid, Nothing, Passable, SeeThrough, Sky,
+            Slime, Solid, Structure, Trigger, Water,
         };
+        let is_detail = kind == Detail;
         let (kind, contents) = match kind {
+            Detail | Structure => (Solid, ContentFlags::SOLID),
             Solid | Invisible => (kind, ContentFlags::SOLID),
             SeeThrough => (kind, ContentFlags::WINDOW),
             Clip => (kind, ContentFlags::CLIP),
@@ -144,7 +152,7 @@ impl Surface {
             opacity,
             is_origin: false,
             is_hint: false,
-            is_detail: false,
+            is_detail,
             seals: matches!(kind, Solid | Invisible),
             is_explicit: false,
             is_two_sided: false,

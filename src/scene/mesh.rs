@@ -17,6 +17,8 @@ pub struct Mesh {
     /// is solid. In version 2, meshes with other contents never join in one part. In version 1, all
     /// that stops a player is solid, and the rest is empty.
     pub contents: Option<ContentFlags>,
+    /// Whether its closed parts seal the level and block sight, in the world of version 2.
+    pub role: MeshRole,
     /// Whether the faces are drawn.
     pub drawn: bool,
     /// Where it came from, for warnings.
@@ -46,6 +48,19 @@ pub enum Body {
     Passable,
 }
 
+/// Whether a mesh is structure. Only a closed and opaque part can be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MeshRole {
+    /// Its rooms and its large parts are, unless the level has brushes that are.
+    #[default]
+    Auto,
+    /// It is, whatever its size.
+    Structure,
+    /// It is not.
+    Detail,
+}
+
 impl Mesh {
     /// A drawn mesh with an [enclosed](Body::Enclosed) body.
     pub fn new(vertices: Vec<Vertex>, triangles: Vec<Triangle>) -> Self {
@@ -55,6 +70,7 @@ impl Mesh {
             triangles,
             body: Body::Enclosed,
             contents: None,
+            role: MeshRole::Auto,
             drawn: true,
             place: Place::Unknown,
         }

@@ -14,7 +14,7 @@ pub use brush::{Barrier, Brush, Side, Substance, Texturing};
 pub use entity::{Entity, Model, Pair};
 pub use look::{Image, Look, Texture};
 pub use material::Material;
-pub use mesh::{Body, Mesh, Triangle};
+pub use mesh::{Body, Mesh, MeshRole, Triangle};
 pub(crate) use place::quote;
 pub use place::{Place, Warning};
 

@@ -27,7 +27,7 @@ pub(crate) mod pixels;
 mod scan;
 pub(crate) mod shader;
 pub(crate) mod wad;
-mod wad_key;
+pub(crate) mod wad_key;
 pub(crate) mod wal;
 
 use std::io;

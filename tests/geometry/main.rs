@@ -21,6 +21,7 @@ mod level_surface;
 mod levels;
 mod levels_sight;
 mod levels_v2;
+mod mesh_structure;
 mod meshes;
 mod pictures;
 mod placed;

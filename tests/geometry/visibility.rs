@@ -355,3 +355,32 @@ fn the_sample_level() {
     let scene = crate::sample_for_version_2();
     assert_pictures_are_whole(&audited(&scene), &Plan::of(&scene), 20);
 }
+
+/// Towers of many heights, on open ground.
+fn town(side: usize) -> Scene {
+    let length = 128.0 * side as f64;
+    let (mut scene, mut random) = (room([0.0; 3], [length, length, 512.0]), Random(1));
+    for plot in 0..side * side {
+        let [x, y] =
+            [plot % side, plot / side].map(|at| (128 * at + 24 + 8 * random.below(4)) as f64);
+        scene
+            .brushes
+            .push(block([x, y, 0.0], [x + 64.0, y + 64.0, 32.0 * (1 + random.below(8)) as f64]));
+    }
+    scene
+}
+
+#[test]
+#[ignore = "takes ten seconds"]
+fn a_flow_that_runs_out_of_steps_hides_nothing_and_is_announced() {
+    let advice_for = |scene: &Scene| {
+        let ((sender, receiver), mut options) = (mpsc::channel(), Options::default());
+        let advise = move |advice: &str| sender.send(advice.to_owned()).unwrap();
+        options.progress = Some(Progress::new(|_| {}).with_advice(advise));
+        (compile_level(scene, &options).unwrap().level, receiver.try_iter().collect::<Vec<_>>())
+    };
+    assert!(advice_for(&town(4)).1.is_empty());
+    let (level, advice) = advice_for(&town(16));
+    assert!(advice.len() == 1 && advice[0].contains("detail, first round"), "{advice:?}");
+    assert_eq!(Plan::of(&town(16)).hidden_in_sight(&level, 20_000, 1), [""; 0]);
+}

@@ -67,7 +67,7 @@ fn it_reaches_up_to_a_lamp_over_open_ground() {
     scene.lighting.lamps.push(Lamp::point([0.0, 0.0, 4.0], [9.0; 3]));
     let level = baked(&scene);
     // Between its points, the grid can only interpolate.
-    let grid = level.light().unwrap().grid();
+    let grid = level.light().unwrap().unwrap().as_raw().grids[0];
     let place = |axis: usize, step: u32| f64::from(grid.origin[axis] + grid.spacing * step as f32);
     let [x, y] = [0, 1].map(|axis| place(axis, grid.counts[axis] / 2));
     let heights: Vec<_> =

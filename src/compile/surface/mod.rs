@@ -15,6 +15,7 @@ mod faces;
 mod fragment;
 mod merge;
 mod mesh_faces;
+mod mesh_structure;
 mod occupancy;
 mod parts;
 mod planes;
@@ -141,6 +142,9 @@ pub(super) fn build<'a>(
     let (solid_shells, other_shells) = (&shells[0], &shells[1..]);
     let cuts = AtomicUsize::new(0);
     let burial = Burial::new(solid_shells, tolerances, &cuts);
+    if face_use == FaceUse::SeparateWithStructure {
+        structure.add_meshes(&shells, (&soup, &bounds), &burial, &mut planes, warnings);
+    }
     let mut faces = Faces { walls: burial.expose_all(of_solids), structure, ..Faces::default() };
     match face_use {
         // Here every brush that is not solid has no contents.

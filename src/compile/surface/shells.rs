@@ -18,6 +18,10 @@ use rustc_hash::FxHashMap;
 pub struct ShellId(u32);
 
 impl ShellId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     /// An order in which neighbours come far apart.
     pub fn scattered(self) -> u32 {
         self.0.reverse_bits()
@@ -36,10 +40,11 @@ pub enum Kind {
     InsideOut,
 }
 
+#[derive(Clone)]
 pub struct Shell {
     pub kind: Kind,
     pub is_opaque: bool,
-    bounds: Aabb,
+    pub bounds: Aabb,
     volume: f64,
 }
 
@@ -228,6 +233,54 @@ impl Shells {
             (inside, all) = (inside + if is_inside { area } else { 0.0 }, all + area);
         }
         3.0 * inside >= all
+    }
+
+    /// Those that are `kept`, with other contents.
+    pub fn subset(&self, kept: impl Fn(ShellId) -> bool, contents: ContentFlags) -> Self {
+        let (mut shells, mut ids) = (Vec::new(), vec![None; self.len()]);
+        for id in self.ids().filter(|&id| kept(id)) {
+            ids[id.index()] = Some(ShellId(shells.len() as u32));
+            shells.push(self.get(id).clone());
+        }
+        let triangles: Vec<_> = self
+            .triangles
+            .iter()
+            .filter_map(|&(corners, id)| Some((corners, ids[id.index()]?)))
+            .collect();
+        let has = |kind| shells.iter().any(|shell| shell.kind == kind);
+        Self {
+            shell_index: Bvh::new(shells.iter().map(|shell| shell.bounds)),
+            has_rooms: has(Kind::Room),
+            has_cavities: has(Kind::Cavity),
+            shells,
+            contents,
+            of_facet: self
+                .of_facet
+                .iter()
+                .filter_map(|(&facet, id)| Some((facet, ids[id.index()]?)))
+                .collect(),
+            index: PolygonIndex::new(triangles.len(), |number| &triangles[number].0),
+            triangles,
+            jitter: self.jitter,
+        }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ShellId> + use<> {
+        (0..self.shells.len() as u32).map(ShellId)
+    }
+
+    /// The objects that a hollow with these bounds may be in.
+    pub fn objects_round(&self, inner: &Aabb) -> Vec<ShellId> {
+        let mut found = Vec::new();
+        self.shell_index.overlapping(inner, |number| {
+            let shell = &self.shells[number];
+            found.extend(
+                (shell.kind == Kind::Object
+                    && shell.bounds.grown(inner.size().max_element() / 64.0).contains(inner))
+                .then_some(ShellId(number as u32)),
+            );
+        });
+        found
     }
 
     pub fn len(&self) -> usize {

@@ -10,7 +10,7 @@ use crate::compile::geometry::{Aabb, Plane, Winding};
 use crate::compile::{report::CompileError, tolerance::DEGENERATE_SINE};
 use crate::format::{ContentFlags, Vertex, colours::Colour};
 use crate::scene::{
-    Body, Brush, MAX_COORDINATE, MAX_TRIANGLES, Mesh, Place, Scene, Triangle, Warning,
+    Body, Brush, MAX_COORDINATE, MAX_TRIANGLES, Mesh, MeshRole, Place, Scene, Triangle, Warning,
 };
 
 pub struct Soup<'a> {
@@ -192,6 +192,10 @@ impl<'a> Soup<'a> {
             Body::Passable => ContentFlags::NONE,
             _ => self.mesh_use.contents(self.source(facet).0),
         }
+    }
+
+    pub fn role(&self, facet: &Facet) -> MeshRole {
+        self.source(facet).0.role
     }
 
     pub fn place(&self, facet: &Facet) -> Place {

@@ -1,8 +1,17 @@
-//! The brushes that seal a level or block sight.
+//! The brushes and the closed meshes that seal a level or block sight.
 
+use super::bury::Burial;
 use super::fragment::Fragment;
+use super::mesh_structure;
 use super::occupancy::{Convex, Volumes};
+use super::planes::Planes;
+use super::polyhedron::OPAQUE;
+use super::shells::{Kind, Shells};
+use super::soup::{Facet, Soup};
+use crate::compile::geometry::{Aabb, Winding};
 use crate::format::ContentFlags;
+use crate::scene::{MeshRole, Warning};
+use rayon::prelude::*;
 
 /// What a brush does as structure.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,11 +36,73 @@ pub struct Structure {
     pub brushes: Vec<(Structural, Convex)>,
     pub walls: Vec<(Structural, Fragment)>,
     pub hints: Vec<Fragment>,
+    shells: Vec<Shells>,
+    /// Whether a mark says of some mesh that it is structure.
+    has_marks: bool,
 }
 
 impl Structure {
     /// In the tree that the outside is flooded through, a grate has this alone.
     pub const GRATE: ContentFlags = ContentFlags::WINDOW;
+
+    pub fn is_empty(&self) -> bool {
+        self.brushes.is_empty() && self.shells.is_empty()
+    }
+
+    /// Whether the compiler has picked it all, so that the level may never have been meant to be sealed.
+    pub fn is_guessed(&self) -> bool {
+        self.brushes.is_empty() && !self.has_marks
+    }
+
+    /// Adds the closed parts of meshes that are structure. The brushes must be there already.
+    pub fn add_meshes(
+        &mut self,
+        all: &[Shells],
+        (soup, level): (&Soup<'_>, &Aabb),
+        burial: &Burial<'_>,
+        planes: &mut Planes,
+        warnings: &mut Vec<Warning>,
+    ) {
+        let is_marked = |facet: &&Facet| soup.role(facet) == MeshRole::Structure;
+        self.has_marks = soup.facets.iter().any(|facet| is_marked(&facet));
+        let is_automatic = self.brushes.is_empty();
+        for shells in all.iter().filter(|shells| shells.contents().intersects(OPAQUE)) {
+            if is_automatic || self.has_marks {
+                let chosen = mesh_structure::choose(shells, soup, level, is_automatic);
+                // One solid alone encloses nothing.
+                let is_idle = self.is_guessed()
+                    && all.len() == 1
+                    && shells
+                        .ids()
+                        .filter(|id| chosen[id.index()])
+                        .map(|id| shells.get(id).kind)
+                        .eq([Kind::Object]);
+                self.shells.extend(
+                    (chosen.contains(&true) && !is_idle)
+                        .then(|| shells.subset(|id| chosen[id.index()], ContentFlags::SOLID)),
+                );
+            }
+        }
+        for shells in &self.shells {
+            let face = |facet: &Facet| {
+                let (shell, winding) =
+                    (shells.shell_of(facet)?, Winding::from_iter(soup.triangle(facet)));
+                let plane = planes.intern(facet.plane?, &winding);
+                Some((Fragment::new(winding, plane, None), shell))
+            };
+            let (faces, burial): (Vec<_>, _) =
+                (soup.facets.iter().filter_map(face).collect(), burial.among(shells));
+            let exposed = faces
+                .into_par_iter()
+                .flat_map_iter(|(face, shell)| burial.expose(face, Some(shell)));
+            self.walls.par_extend(exposed.map(|wall| (Structural::Opaque, wall)));
+        }
+        let is_left_out =
+            |facet: &&Facet| self.shells.iter().all(|shells| shells.shell_of(facet).is_none());
+        if let Some(facet) = soup.facets.iter().filter(is_marked).find(is_left_out) {
+            warnings.push(Warning::new(soup.place(facet), "a part is marked as structure, and is detail all the same, as it is not closed and opaque"));
+        }
+    }
 
     /// What keeps the outside out. An opaque brush is solid, and a grate too, so that a grate which is
     /// buried in it adds nothing.
@@ -56,6 +127,13 @@ impl Structure {
         let brushes = self.brushes.iter().filter_map(|(kind, convex)| {
             Some(Convex { contents: contents_of(*kind)?, ..convex.clone() })
         });
-        (walls.map(|wall| wall.1.clone()).collect(), brushes.collect::<Vec<_>>().into())
+        let shells = self
+            .shells
+            .iter()
+            .filter_map(|shells| Some(shells.subset(|_| true, contents_of(Structural::Opaque)?)));
+        (
+            walls.map(|wall| wall.1.clone()).collect(),
+            Volumes { convex: brushes.collect(), shells: shells.collect() },
+        )
     }
 }

@@ -154,7 +154,8 @@ fn build_unfilled(
     volumes: Volumes,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<(Tree, IndexedMesh), CompileError> {
-    let source = TreeInput { walls: faces.take_walls(), volumes, void: None };
+    let source =
+        TreeInput { walls: faces.take_walls(), volumes, void: None, is_of_structure: false };
     let (tree, mesh) = rayon::join(
         || tree::build(surface, source, progress),
         || polygons::build(surface, faces, None),

@@ -26,17 +26,19 @@ pub struct TreeInput<'a> {
     pub volumes: Volumes,
     /// What is to be made solid as well.
     pub void: Option<&'a dyn Void>,
+    /// Such a tree must have few portals.
+    pub is_of_structure: bool,
 }
 
 pub fn build(
     surface: &Surface<'_>,
-    TreeInput { walls, volumes, void }: TreeInput<'_>,
+    TreeInput { walls, volumes, void, is_of_structure }: TreeInput<'_>,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Tree, CompileError> {
     let Surface { planes, tolerances, .. } = surface;
     let walls = merge_neighbours(walls, MAX_CORNERS, planes, tolerances);
-    // Brushes are too coarse to gain by caps, and the structure's tree must have few portals.
-    let may_cap = volumes.shells.iter().any(|shells| shells.len() > 0);
+    // Brushes are too coarse to gain by caps.
+    let may_cap = !is_of_structure && volumes.shells.iter().any(|shells| shells.len() > 0);
     let occupancy = || Occupancy::new(volumes, *tolerances);
     let model = Partitioner::new(surface, occupancy, &walls, planes).filling(void);
     let cell = model.whole_cell();

@@ -43,7 +43,20 @@ impl Task<'_> {
         let structure = std::mem::take(&mut faces.structure);
         let finding = match outside::examine(self.scene, surface, &structure)? {
             Finding::Sealed(outside) => {
-                return self.build_sealed(surface, faces, volumes, structure, &outside);
+                return self.build_enclosed(
+                    surface,
+                    (faces, volumes, structure),
+                    &outside,
+                    Enclosure::Sealed,
+                );
+            }
+            Finding::Rooms(outside, enclosure) => {
+                return self.build_enclosed(
+                    surface,
+                    (faces, volumes, structure),
+                    &outside,
+                    enclosure,
+                );
             }
             other => other,
         };
@@ -56,18 +69,18 @@ impl Task<'_> {
                 Enclosure::Leaks(leak)
             }
             Finding::NoStructure => Enclosure::NoStructure,
+            Finding::Open => Enclosure::Open,
             _ => Enclosure::NoEntity,
         };
         Ok(World { tree, mesh, enclosure, clusters: None })
     }
 
-    fn build_sealed(
+    fn build_enclosed(
         mut self,
         surface: &mut Surface<'_>,
-        mut faces: Faces,
-        volumes: Volumes,
-        structure: Structure,
+        (mut faces, volumes, structure): (Faces, Volumes, Structure),
         outside: &Outside,
+        enclosure: Enclosure,
     ) -> Result<World, CompileError> {
         let plug = |(winding, plane)| {
             let id = surface.planes.intern(plane, &winding);
@@ -75,7 +88,7 @@ impl Task<'_> {
         };
         let plugs: Vec<_> = outside.plugs().map(plug).collect();
         let sight = Sight::new(self.scene, surface, outside);
-        let fills = !self.options.no_fill;
+        let fills = !self.options.no_fill && enclosure == Enclosure::Sealed;
         if fills {
             faces.walls = sight.unburied(faces.walls, &plugs);
             faces.visuals =
@@ -85,9 +98,13 @@ impl Task<'_> {
         }
         let space = self.divide_inside(&sight, structure, &plugs)?;
 
-        let source =
-            TreeInput { walls: faces.take_walls(), volumes, void: fills.then_some(outside) };
-        let (vis, progress) = (self.options.vis, self.progress);
+        let source = TreeInput {
+            walls: faces.take_walls(),
+            volumes,
+            void: fills.then_some(outside),
+            is_of_structure: false,
+        };
+        let (options, progress) = (self.options, self.progress);
         let find_clusters = space.as_ref().map(|space| {
             |face: &_, triangle: &_, list: &mut _| sight.find_clusters(space, face, triangle, list)
         });
@@ -95,7 +112,7 @@ impl Task<'_> {
         // The flow, if there is one, is nearly all of the work.
         let tree_progress = if space.is_some() { &|_| {} } else { progress };
         let (rows, (tree, mesh)) = rayon::join(
-            || space.as_ref().map(|space| visibility::find_visible(space, vis, progress)),
+            || space.as_ref().map(|space| visibility::find_visible(space, options, progress)),
             || {
                 rayon::join(
                     || tree::build(surface, source, tree_progress),
@@ -104,7 +121,7 @@ impl Task<'_> {
             },
         );
         let clusters = space.zip(rows).map(|(space, rows)| Clusters { space, rows });
-        Ok(World { tree: tree?.merge_leaves(None), mesh, enclosure: Enclosure::Sealed, clusters })
+        Ok(World { tree: tree?.merge_leaves(None), mesh, enclosure, clusters })
     }
 
     /// The clusters, unless there are to be none.
@@ -121,8 +138,8 @@ impl Task<'_> {
         let (walls, volumes) = structure.occluding();
         let mut walls = sight.unburied(walls, plugs);
         walls.extend(structure.hints);
-        let source = TreeInput { walls, volumes, void: Some(sight.outside) };
-        let space = visibility::build_clusters(sight.surface, source)?;
+        let source = TreeInput { walls, volumes, void: Some(sight.outside), is_of_structure: true };
+        let space = visibility::build_clusters(sight.surface, source, self.scene.up)?;
         let (clusters, portals) = (space.leaves.len(), space.portals.len());
         if clusters > MAX_CLUSTERS || portals > MAX_PORTALS {
             let message = format!(

@@ -23,7 +23,7 @@ use crate::scene::{Barrier, Body, Brush, Mesh, Model, Place, Side, Substance, Wa
 pub struct Builder<'a> {
     pub textures: Textures<'a>,
     pub clip_brushes: usize,
-    budget: TriangleBudget,
+    pub budget: TriangleBudget,
     game: Game,
     options: &'a Options,
     pub warnings: &'a mut Vec<Warning>,
@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
             lighting: lighting.map(|one| self.textures.materials.add_lighting(one)),
         };
         for brush in &entity.brushes {
-            let frame = frame.filter(|_| brush.is_relative);
+            let frame = brush.placement.or(frame.filter(|_| brush.is_relative));
             let mut surfaces: Vec<_> = brush
                 .faces
                 .iter()

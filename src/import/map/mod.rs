@@ -5,10 +5,13 @@ mod game;
 mod geometry;
 mod layers;
 mod lexer;
+mod named_files;
 mod omissions;
 mod parser;
 mod patch;
+mod prefabs;
 mod projection;
+mod props;
 mod region;
 mod syntax;
 mod textures;
@@ -27,6 +30,8 @@ use crate::scene::lighting::SurfaceLighting;
 use crate::scene::{Entity, Model, Pair, Place, Scene, Warning};
 use crate::textures::{ImageSearch, catalog::Catalog};
 use geometry::Builder;
+use named_files::NamedFiles;
+use props::Props;
 use textures::Textures;
 
 /// qbsp drops a portal that is narrower than this.
@@ -43,6 +48,14 @@ pub(super) fn read(
     for world in document.entities.iter_mut().filter(|entity| entity.class() == "worldspawn") {
         world.pairs.extend(options.world_pairs.iter().map(|(key, value)| (&key[..], &value[..])));
     }
+    let (mut omitted, mut files) = (layers::omitted(&document.entities)?, NamedFiles::new(search));
+    imported.omissions.extend(prefabs::place(
+        &mut document,
+        &omitted,
+        &text,
+        &mut files,
+        warnings,
+    )?);
     let names: Vec<_> = document.names.iter().map(|name| lower_case(name)).collect();
     let world = document.entities.iter().find(|entity| entity.class() == "worldspawn");
     let catalog = Catalog::gather(search, |key| world?.value(key))?;
@@ -56,7 +69,6 @@ pub(super) fn read(
         patterns().filter(|pattern| !names.iter().any(|name| matches_pattern(pattern, name)));
     imported.unmatched_patterns = unmatched.cloned().collect();
 
-    let mut omitted = layers::omitted(&document.entities)?;
     let kind_of = |name: &String| {
         let is_treated = patterns().any(|pattern| matches_pattern(pattern, name));
         region::Kind::of(name).filter(|_| game.has_regions() && !is_treated)
@@ -70,6 +82,7 @@ pub(super) fn read(
         RefCell::default(),
         document.entities.iter().find(|entity| entity.class() == "worldspawn"),
     );
+    let mut props = Props::new(&mut files, options, of_world);
     let of_world = of_world.map_or(&[][..], |world| &world.pairs);
     let mut builder = Builder::new(textures, game, options, warnings);
     let lighting_of = |source: &syntax::Entity<'_>, may_move: bool| {
@@ -87,9 +100,14 @@ pub(super) fn read(
     let omitted = add_entities(
         document.entities.iter().zip(omitted),
         options,
-        (&mut builder, &lighting_of),
+        (&mut builder, &mut props, &lighting_of),
         &mut imported.scene,
     )?;
+    props.hand_over(&mut imported.scene);
+    imported.omissions.extend(props.omissions);
+    imported.unmatched_patterns.retain(|pattern| !props.matched_patterns.contains(pattern));
+    imported.side_files.extend(props.side_files);
+    imported.side_files.extend(files.read);
 
     imported.scene.negligible_gap = NEGLIGIBLE_GAP;
 
@@ -109,7 +127,8 @@ pub(super) fn read(
     textures.materials.hand_over(&mut imported.scene);
     imported.scene.set_world_pairs(&options.world_pairs);
     light::read(&mut imported.scene, Some((game, &textures.images.catalog)), &light);
-    (imported.light, imported.side_files) = (light.into_inner(), textures.read);
+    imported.light = light.into_inner();
+    imported.side_files.extend(textures.read);
     textures.images.finish(&reported, imported)
 }
 
@@ -120,11 +139,11 @@ type LightingOf<'a> = dyn Fn(&syntax::Entity<'_>, bool) -> [SurfaceLighting; 2] 
 fn add_entities<'a>(
     sources: impl Iterator<Item = (&'a syntax::Entity<'a>, bool)>,
     options: &Options,
-    (builder, lighting_of): (&mut Builder<'_>, &LightingOf<'_>),
+    (builder, props, lighting_of): (&mut Builder<'_>, &mut Props<'_, '_>, &LightingOf<'_>),
     scene: &mut Scene,
 ) -> Result<usize, ImportError> {
     let (mut world, mut ranks, mut omitted) = (Model::default(), Vec::new(), 0);
-    for (source, is_omitted) in sources {
+    for (number, (source, is_omitted)) in sources.enumerate() {
         let (name, primitives) = (source.class(), source.brushes.len() + source.patches.len());
         if name == "worldspawn" {
             scene.world_pairs.extend(pairs_of(source));
@@ -132,9 +151,12 @@ fn add_entities<'a>(
         let class = Class::of(&name, source.value("skin"));
         let is_included =
             options.include_classes.iter().any(|pattern| matches_pattern(pattern, &name));
-        let (mut model, mut origin) = (None, None);
+        let (mut model, mut origin, mut is_prop) = (None, None, false);
         if is_omitted || source.value("_omitbrushes").is_some_and(keys::is_on) {
             omitted += primitives;
+        } else if name == props::CLASS && primitives == 0 {
+            let [_, lighting] = lighting_of(source, false);
+            is_prop = props.add((number, source), lighting, builder)?;
         } else if is_part_of_world(&name) || is_included {
             origin = builder.add(source, class, lighting_of(source, false), &mut world)?;
             ranks.resize(world.brushes.len(), chop_order(source));
@@ -151,7 +173,7 @@ fn add_entities<'a>(
         if !is_omitted && !is_part_of_world(&name) {
             scene.entities.push(Entity {
                 place: Place::Line(source.line),
-                is_merged_into_world: primitives > 0 && model.is_none(),
+                is_merged_into_world: is_prop || primitives > 0 && model.is_none(),
                 ..entity(pairs_of(source).collect(), model, origin)
             });
         }

@@ -9,7 +9,8 @@ use crate::import::light::is_about_light;
 use crate::{Version, keys};
 
 /// The keys of a group or of detail that have done their work once it is merged, or are told apart.
-const SPENT_KEYS: [&str; 5] = ["classname", "_tb_", "_mirrorinside", "_omitbrushes", "_chop"];
+const SPENT_KEYS: [&str; 6] =
+    ["classname", "_external_map", "_tb_", "_mirrorinside", "_omitbrushes", "_chop"];
 
 pub fn of(entity: &Entity<'_>, game: Game, version: Version) -> impl Iterator<Item = Omission> {
     let class = entity.class();
@@ -17,8 +18,7 @@ pub fn of(entity: &Entity<'_>, game: Game, version: Version) -> impl Iterator<It
         .iter()
         .filter_map(|key| entity.value(key))
         .any(|file| file.contains(&b'.'));
-    let is_prop = class == "misc_external_map"
-        || (names_a_file && matches!(&class[..], "misc_model" | "misc_gamemodel" | "func_static"));
+    let is_prop = names_a_file && matches!(&class[..], "misc_gamemodel" | "func_static");
     let is_spent = |key: &[u8]| {
         is_about_light(key) || SPENT_KEYS.iter().any(|start| lower_case(key).starts_with(start))
     };

@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        Ok(Brush { line, label, is_relative: style == Style::Doom3, faces })
+        Ok(Brush { line, label, is_relative: style == Style::Doom3, placement: None, faces })
     }
 
     fn face(&mut self, style: Style) -> Result<Face, ImportError> {

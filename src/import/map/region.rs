@@ -64,7 +64,7 @@ pub fn apply(
             };
             let message = format!(
                 "{}the region brush {fault}; it is left out",
-                outline(&brush, None).identity()
+                outline(&brush, brush.placement).identity()
             );
             warnings.push(Warning::new(Place::Line(brush.line), message));
         }
@@ -104,7 +104,7 @@ fn wall(region: &Brush, face: &Face) -> Option<Brush> {
 }
 
 fn bounds(brush: &Brush) -> Option<[DVec3; 2]> {
-    bounds_of_brush(&outline(brush, None))
+    bounds_of_brush(&outline(brush, brush.placement))
 }
 
 fn bounds_of_patch(patch: &Patch) -> [DVec3; 2] {

@@ -1,6 +1,6 @@
 //! A `.map` as it is written, before any meaning is given to it.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use std::fmt;
 
 use crate::scene::Label;
@@ -72,6 +72,8 @@ pub struct Brush {
     pub label: Label,
     /// Whether its planes are measured from the entity's origin, as in Doom 3.
     pub is_relative: bool,
+    /// Where a brush of an external map is put.
+    pub placement: Option<DAffine3>,
     pub faces: Vec<Face>,
 }
 

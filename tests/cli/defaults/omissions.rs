@@ -21,7 +21,7 @@ fn each_format_names_what_is_not_stored() {
         ("gltf/two_rooms.glb --light none", &of_rooms[..], &looks[..]),
         ("gltf_morph.gltf", &["skins and morph targets"], &["metalness and roughness"]),
         ("entities/phong.map", &[], &["smooth shading (_phong)"]),
-        ("entities/props.map", &["the models and maps that entities name"], &[]),
+        ("entities/props.map", &[], &[]),
         ("textures/q2/sky.map", &[], &["custom properties and flags of surfaces"]),
         ("entities/relay.map", &[], &[]),
         ("gltf/flipped_house.gltf", &[], &[]),

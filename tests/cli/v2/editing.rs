@@ -79,7 +79,7 @@ fn every_key_of_the_world_and_of_a_light_in_the_fgd_is_read() {
         keys.filter(|key| !key.0.ends_with("luxel")).map(pair).collect::<Vec<_>>()
     };
     let (of_world, of_light) = (pairs_of("worldspawn"), pairs_of("light"));
-    assert_eq!((of_world.len(), of_light.len()), (30, 14));
+    assert_eq!((of_world.len(), of_light.len()), (31, 14));
     let light = |pair| format!("{{\n\"classname\" \"light\"\n\"origin\" \"0 0 99\"\n{pair}}}\n");
     let map = text(&desk, "game/maps/start.map")
         .replace("\"mapversion\"", &(of_world.concat() + "\"mapversion\""));
@@ -149,4 +149,28 @@ fn watch_follows_the_source_and_its_images_and_keeps_the_last_good_level() {
     thread::sleep(Duration::from_secs(1));
     assert_eq!(written(), before);
     assert_eq!(desk.run("compile courtyard.map -o - --watch").code, 2);
+}
+
+#[test]
+fn watch_follows_a_prop_which_is_lit_and_casts_a_shadow() {
+    let desk = Desk::new();
+    desk.succeed("init game");
+    let prop =
+        "{\n\"classname\" \"misc_model\"\n\"model\" \"crate.obj\"\n\"origin\" \"-160 0 64\"\n}\n";
+    desk.put("game/maps/start.map", text(&desk, "game/maps/start.map") + prop);
+    let mut child = desk
+        .command("compile game/maps/start.map --format 2 --light fast --watch")
+        .spawn()
+        .unwrap();
+    let messages = BufReader::new(child.stderr.take().unwrap()).lines();
+    let mut watcher = Watcher(child, messages);
+    assert!(watcher.round().contains("a misc_model: \"crate.obj\" is left out: it is not found"));
+    let bare = floor_light(&desk);
+
+    desk.put("saving", include_bytes!("../cases/entities/crate.obj"));
+    fs::rename(desk.path("saving"), desk.path("game/maps/crate.obj")).unwrap();
+    assert!(!watcher.round().contains("misc_model"));
+    assert!(floor_light(&desk) < 0.5 * bare);
+    let on_top = json_of(&desk, "query game/maps/start.absp lightmap -128 0 120 -128 0 90");
+    assert!(on_top["light"][0].as_f64().unwrap() > bare);
 }

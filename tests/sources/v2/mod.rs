@@ -7,6 +7,7 @@ mod marks;
 mod materials;
 mod models;
 mod nodes;
+mod props;
 mod shaders;
 mod structure;
 

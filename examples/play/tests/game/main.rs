@@ -3,6 +3,7 @@
 mod cases;
 mod reload;
 mod tour;
+mod trenchbroom;
 
 use macroquad::texture::Image;
 use std::io::Write;

@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "UNITS", value_parser = thickness, allow_negative_numbers = true)]
     thickness: Option<f64>,
     /// Treat a texture, material, object or node as solid, window, water, slime, lava, sky, invisible,
-    /// clip, ladder, trigger, passable, nothing, or game0 to game15; NAME may end in *
+    /// clip, ladder, trigger, passable, nothing, detail, structure, or game0 to game15; NAME may end in *
     #[arg(long, value_name = "NAME=KIND", value_parser = treatment::parse)]
     treat: Vec<Treatment>,
     /// Make the geometry of these entity classes part of the world; CLASS may end in *

@@ -135,7 +135,9 @@ fn build(args: &Args, imported: &import::Imported) -> Result<Built, CompileError
         Progress::new(move |done| shown.set_position((done * STEPS as f32) as u64))
     };
     let (scene, mut options) = (&imported.scene, args.for_compiler());
-    options.progress = Some(start("compiling"));
+    let (hidden, input) = (bar.clone(), args.input.clone());
+    let advise = move |advice: &str| hidden.suspend(|| note(&input, advice));
+    options.progress = Some(start("compiling").with_advice(advise));
     let compiled = match args.format {
         Version::V1 => compile::compile(scene, &options).map(|compiled| Built {
             stored: Stored::V1(compiled.map),

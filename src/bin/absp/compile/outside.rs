@@ -54,8 +54,8 @@ impl Outside {
             Finding::Sealed if self.sealed => "sealed, and the outside is filled",
             Finding::Sealed => "sealed, and the outside is kept (--no-fill)",
             Finding::Leaks => "not filled, as it leaks",
-            Finding::Open => "not filled, as it is open (--no-fill)",
-            Finding::NoStructure => "not filled, as no structural brush could seal it",
+            Finding::Open => "not filled, as it is open",
+            Finding::NoStructure => "not filled, as no structure could seal it",
             Finding::NoEntity => "not filled, as no point entity is in open space",
         };
         match self.clusters {

@@ -14,9 +14,9 @@ use crate::output::Output;
 /// Files are looked at this often. They have been saved when they are the same twice running.
 const POLL: Duration = Duration::from_millis(100);
 /// A new file of these kinds may be one that was missing. Others, such as our own output, are not.
-const READ: [&str; 14] = [
-    "bin", "bmp", "dds", "jpeg", "jpg", "ktx2", "lmp", "mtl", "png", "shader", "tga", "wad", "wal",
-    "webp",
+const READ: [&str; 19] = [
+    "3ds", "glb", "gltf", "map", "obj", "bin", "bmp", "dds", "jpeg", "jpg", "ktx2", "lmp", "mtl",
+    "png", "shader", "tga", "wad", "wal", "webp",
 ];
 /// No more folders under `--textures` are watched for new files.
 const MAX_FOLDERS: usize = 1024;

@@ -7,6 +7,7 @@
 mod cover;
 mod flood;
 mod leak;
+mod meshes;
 mod mouth;
 
 use glam::DVec3;
@@ -16,6 +17,7 @@ pub use leak::trace_leak;
 
 use super::space::Space;
 use super::tree::{self, TreeInput};
+use crate::compile::Enclosure;
 use crate::compile::geometry::{Plane, Winding};
 use crate::compile::partition::Void;
 use crate::compile::report::CompileError;
@@ -41,6 +43,10 @@ pub enum Finding {
     Sealed(Outside),
     /// With the space that nothing seals, and the entities that are in the void. There is at least one.
     Leaks(Space, Vec<Occupant>),
+    /// A level of meshes that is not to be filled, and has closed rooms all the same.
+    Rooms(Outside, Enclosure),
+    /// One that has none.
+    Open,
     NoStructure,
     NoEntity,
 }
@@ -60,15 +66,18 @@ pub fn examine(
     structure: &Structure,
 ) -> Result<Finding, CompileError> {
     let occupant = |(entity, source)| Some(Occupant { entity, origin: origin_of(source)? });
-    let occupants: Vec<_> = scene.entities.iter().enumerate().filter_map(occupant).collect();
-    let (walls, volumes) = structure.sealing();
-    if volumes.convex.is_empty() {
+    let mut occupants: Vec<_> = scene.entities.iter().enumerate().filter_map(occupant).collect();
+    if structure.brushes.is_empty() {
+        occupants.retain(|occupant| meshes::has_say(&scene.entities[occupant.entity]));
+    }
+    if structure.is_empty() {
         return Ok(Finding::NoStructure);
     }
-    if occupants.is_empty() {
+    if occupants.is_empty() && !structure.brushes.is_empty() {
         return Ok(Finding::NoEntity);
     }
-    let source = TreeInput { walls, volumes, void: None };
+    let (walls, volumes) = structure.sealing();
+    let source = TreeInput { walls, volumes, void: None, is_of_structure: true };
     let tree = tree::build(surface, source, &|_| {})?.merge_leaves(None);
     let space = Space::new(&tree, ContentFlags::SOLID, surface.tolerances);
     let crack = surface.tolerances.crack;
@@ -78,6 +87,9 @@ pub fn examine(
     if !leaking.is_empty() && scene.negligible_gap > crack {
         outside.is_void = flood::find_void(&outside.space, scene.negligible_gap);
         (leaking, is_anyone_inside) = judge(&outside, &occupants, scene);
+    }
+    if structure.brushes.is_empty() && (structure.is_guessed() || leaking.is_empty()) {
+        return Ok(meshes::judge(outside, &occupants, !leaking.is_empty(), scene, &surface.bounds));
     }
     Ok(match (leaking.is_empty(), is_anyone_inside) {
         (false, _) => {

@@ -75,7 +75,7 @@ pub fn build(
     find_clusters: Option<FindClusters<'_>>,
 ) -> IndexedMesh {
     let (faces, welded, mut triangles, has_t_junctions) = triangulate_all(surface, faces);
-    if surface.summary.brushes > 0 {
+    if surface.has_gaps {
         triangles = decimate::decimate(triangles, &faces, &welded, surface);
     }
     join::join_neighbours(&mut triangles, &faces, surface);

@@ -4,7 +4,9 @@
 //! face inward and the hints divide it. Each of its open leaves is a cluster. What a cluster may see
 //! is what the [`flow`] finds through any of its portals.
 
+mod advice;
 mod beam;
+mod floors;
 mod flow;
 mod row;
 mod window;
@@ -15,13 +17,13 @@ pub use row::Row;
 
 use super::space::Space;
 use super::tree::{self, TreeInput};
-use crate::compile::Vis;
+use crate::UpAxis;
 use crate::compile::partition::Label;
 use crate::compile::report::CompileError;
 use crate::compile::surface::Surface;
+use crate::compile::{Options, Vis};
 use crate::format::ContentFlags;
 use flow::Portals;
-use window::Frame;
 
 /// The flow keeps a bit for each cluster and each side of each portal, and two for each pair of
 /// clusters: 768 MiB at these limits.
@@ -31,44 +33,46 @@ pub const MAX_PORTALS: usize = 1 << 16;
 /// that the result does not depend on the threads.
 const ROUND: usize = 64;
 
-pub fn build_clusters(surface: &Surface<'_>, source: TreeInput<'_>) -> Result<Space, CompileError> {
+/// The flow may take this many steps, and so many more for each half-portal. A step takes about
+/// 0.4 microseconds, and an indoor level needs under 500 for each.
+const STEPS: u64 = 24_000_000;
+const STEPS_FOR_EACH: u64 = 512;
+/// One flow may take this many times its share of the steps that are left.
+const OVERDRAFT: u64 = 4;
+/// The flow is slow if its floods reach more clusters than this, all told.
+const SLOW: usize = 3_000_000;
+
+pub fn build_clusters(
+    surface: &Surface<'_>,
+    source: TreeInput<'_>,
+    up: UpAxis,
+) -> Result<Space, CompileError> {
     // Two leaves of air may have been parted by a hint.
-    let tree =
+    let mut tree =
         tree::build(surface, source, &|_| {})?.merge_leaves(Some(Label::only(ContentFlags::NONE)));
+    floors::part_from_air(&mut tree, up, &surface.tolerances);
     Ok(Space::new(&tree, ContentFlags::SOLID, surface.tolerances))
 }
 
 /// The row of each cluster.
-pub fn find_visible(space: &Space, vis: Vis, progress: &(dyn Fn(f32) + Sync)) -> Vec<Row> {
-    let frame = |portal: &super::space::Portal| {
-        Frame::new(&portal.winding, space.nodes[portal.node].plane.normal, space.tolerances.size)
-    };
-    let mut order: Vec<_> = space.half_portals().collect();
-    let mut portals = Portals {
-        space,
-        frames: space.portals.par_iter().map(frame).collect(),
-        finished: vec![None; order.len()],
-    };
-    // Small portals see little, so they end soon and rule out much for the others.
-    order.sort_by_cached_key(|&half| space.winding(half).area_normal().length().to_bits());
-    for (round, half_portals) in order.chunks(ROUND).enumerate() {
-        let through =
-            |&half| if vis == Vis::Fast { portals.flood(half) } else { portals.flow(half) };
-        let rows: Vec<_> = half_portals.par_iter().with_max_len(1).map(through).collect();
-        for (half, row) in half_portals.iter().zip(rows) {
-            portals.finished[half.index()] = Some(row);
+pub fn find_visible(space: &Space, options: &Options, progress: &(dyn Fn(f32) + Sync)) -> Vec<Row> {
+    let mut portals = Portals::new(space);
+    if options.vis == Vis::Full {
+        if let Some(listener) = &options.progress
+            && portals.rows.iter().map(Row::count).sum::<usize>() > SLOW
+        {
+            listener.advise(&advice::for_slow_flow(space, &portals.rows));
         }
-        progress((round * ROUND + half_portals.len()) as f32 / order.len() as f32);
+        flow_all(space, &mut portals, progress);
     }
-
     let count = space.leaves.len();
     let seen_from = |cluster: usize| {
         let mut row = Row::empty(count);
         row.add(cluster);
-        let exits = space.leaves[cluster].exits.iter();
-        exits
-            .flat_map(|exit| &portals.finished[exit.index()])
-            .for_each(|beyond| row.add_all(beyond));
+        space.leaves[cluster]
+            .exits
+            .iter()
+            .for_each(|exit| row.add_all(&portals.rows[exit.index()]));
         row
     };
     let one_way: Vec<_> = (0..count).into_par_iter().map(seen_from).collect();
@@ -81,4 +85,23 @@ pub fn find_visible(space: &Space, vis: Vis, progress: &(dyn Fn(f32) + Sync)) ->
         row
     };
     (0..count).into_par_iter().map(mutual).collect()
+}
+
+fn flow_all(space: &Space, portals: &mut Portals<'_>, progress: &(dyn Fn(f32) + Sync)) {
+    // Small portals see little, so they end soon and rule out much for the others.
+    let mut order: Vec<_> = space.half_portals().collect();
+    order.sort_by_cached_key(|&half| space.winding(half).area_normal().length().to_bits());
+    let mut known = vec![Row::empty(space.leaves.len()); space.leaves.len()];
+    let mut steps_left = STEPS + STEPS_FOR_EACH * order.len() as u64;
+    for (round, half_portals) in order.chunks(ROUND).enumerate() {
+        let most_steps = OVERDRAFT * steps_left / (order.len() - round * ROUND) as u64;
+        let through = |&half| portals.flow(half, &known[space.leaf_before(half)], most_steps);
+        let rows: Vec<_> = half_portals.par_iter().with_max_len(1).map(through).collect();
+        for (&half, (row, steps)) in half_portals.iter().zip(rows) {
+            steps_left = steps_left.saturating_sub(steps);
+            known[space.leaf_before(half)].add_all(&row);
+            portals.rows[half.index()] = row;
+        }
+        progress((round * ROUND + half_portals.len()) as f32 / order.len() as f32);
+    }
 }

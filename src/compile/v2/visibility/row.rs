@@ -18,13 +18,27 @@ impl Row {
         self.0[cluster / 64] |= 1 << (cluster % 64);
     }
 
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub fn add_all(&mut self, other: &Self) {
         self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
     }
 
     #[inline]
-    pub fn has_all(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, other)| other & !own == 0)
+    pub fn remove(&mut self, cluster: usize) {
+        self.0[cluster / 64] &= !(1 << (cluster % 64));
+    }
+
+    pub fn remove_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own &= !other);
+    }
+
+    /// Whether the two have a cluster in common.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).any(|(own, other)| own & other != 0)
     }
 
     /// As it is stored: each run of zero bytes is one zero and a count.
