@@ -111,6 +111,9 @@ pub use replace_file::Replacement;
 pub use up_axis::UpAxis;
 pub use v1::{Map, check};
 
+/// For an editor such as TrenchBroom: the entity classes and keys that the compiler reads, with their help.
+pub const FGD: &str = include_str!("absp.fgd");
+
 /// Runs the code in the manual and the specification.
 #[cfg(all(doctest, feature = "cli"))]
 mod documents {

@@ -35,7 +35,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::image::Image;
 pub use images::Images;
-pub use pixels::MAX_PIXELS;
+pub use pixels::{MAX_PIXELS, Pixels};
 
 use crate::format::images::Role;
 

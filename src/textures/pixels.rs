@@ -8,10 +8,23 @@ use crate::format::images::ImageFormat;
 /// The most pixels that an image may have: 8192 x 8192, or as many in another shape.
 pub const MAX_PIXELS: u64 = 1 << 26;
 
+/// A decoded image.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pixels {
+    /// Its width and height.
     pub size: [u32; 2],
     /// Red, green and blue in sRGB, then alpha, row by row from the top left.
     pub rgba: Vec<u8>,
+}
+
+impl Pixels {
+    /// Decodes a PNG, JPEG, TGA, BMP or WebP that is in memory. Only a TGA needs the `ending` of its name.
+    ///
+    /// # Errors
+    /// When it is broken, of another kind, or [too large](MAX_PIXELS).
+    pub fn decode(file: &[u8], ending: &str) -> io::Result<Self> {
+        decode(io::Cursor::new(file), ending).map(|(pixels, _)| pixels)
+    }
 }
 
 /// A TGA has no magic bytes, and a file may be misnamed. So the `ending` of its name is only a hint.

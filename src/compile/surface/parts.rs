@@ -14,6 +14,8 @@ pub struct Part<'a> {
     pub facets: Vec<&'a Facet>,
     /// The edges that faces do not run along equally often in both directions.
     pub open_edges: usize,
+    /// Whether it was found among solids that share edges. It may still be several.
+    pub is_compound: bool,
 }
 
 /// One side of an edge.
@@ -75,7 +77,11 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
     for facet in facets() {
         let root = sets.root(facet.id.0);
         let part = *part_of_root[root].get_or_insert_with(|| {
-            parts.push(Part { facets: Vec::new(), open_edges: open_edges[root] });
+            parts.push(Part {
+                facets: Vec::new(),
+                open_edges: open_edges[root],
+                is_compound: false,
+            });
             parts.len() - 1
         });
         parts[part].facets.push(facet);
@@ -102,7 +108,7 @@ fn find<'a>(soup: &'a Soup<'_>) -> Vec<Part<'a>> {
             continue;
         }
         let solids = solids::separate(part.facets, &mut wedges, soup);
-        parted.extend(solids.into_iter().map(|facets| Part { facets, open_edges: 0 }));
+        parted.extend(solids.into_iter().map(|facets| Part { facets, open_edges: 0, is_compound }));
     }
     parted.sort_by_key(|part| part.facets[0].id.0);
     parted

@@ -44,6 +44,7 @@ pub enum Kind {
 pub struct Shell {
     pub kind: Kind,
     pub is_opaque: bool,
+    pub is_compound: bool,
     pub bounds: Aabb,
     volume: f64,
 }
@@ -383,6 +384,7 @@ fn measure(part: &Part<'_>, soup: &Soup<'_>, tolerances: &Tolerances) -> Option<
     (volume.abs() > area * tolerances.flat_shell).then_some(Shell {
         kind,
         is_opaque,
+        is_compound: part.is_compound,
         bounds,
         volume,
     })

@@ -75,8 +75,8 @@ impl Structure {
                     && shells
                         .ids()
                         .filter(|id| chosen[id.index()])
-                        .map(|id| shells.get(id).kind)
-                        .eq([Kind::Object]);
+                        .map(|id| (shells.get(id).kind, shells.get(id).is_compound))
+                        .eq([(Kind::Object, false)]);
                 self.shells.extend(
                     (chosen.contains(&true) && !is_idle)
                         .then(|| shells.subset(|id| chosen[id.index()], ContentFlags::SOLID)),

@@ -1,6 +1,7 @@
 use core::ops::{Index, IndexMut};
 
 use super::Light;
+use crate::format::light::Style;
 
 /// How bright each light style is now, by its number: 0 is off, and 1 is as it was baked. Style 0 is
 /// the steady light.
@@ -48,7 +49,7 @@ impl<'l> Light<'l> {
         let (mut values, step) = (StyleValues::default(), (seconds * 10.0) as u64);
         for (style, pattern) in self.styles() {
             values[style] =
-                f32::from(pattern[(step % pattern.len() as u64) as usize] - b'a') / 12.0;
+                Style::value_of(pattern[(step % pattern.len() as u64) as usize]);
         }
         values
     }

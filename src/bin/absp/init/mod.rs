@@ -19,7 +19,7 @@ const TEXTS: [(&str, &str); 4] = [
     ("maps/start.map", include_str!("start.map")),
     ("trenchbroom/$GAME/GameConfig.cfg", include_str!("GameConfig.cfg")),
     ("trenchbroom/$GAME/CompilationProfiles.cfg", include_str!("CompilationProfiles.cfg")),
-    ("trenchbroom/$GAME/absp.fgd", include_str!("absp.fgd")),
+    ("trenchbroom/$GAME/absp.fgd", absp::FGD),
 ];
 
 macro_rules! textures {

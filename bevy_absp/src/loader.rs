@@ -1,0 +1,128 @@
+//! From a file to a scene. That has only the [`LevelRoot`], and [`spawn`](crate::spawn) adds the rest.
+
+use absp::Level;
+use bevy::asset::{AssetLoader, LoadContext, io::Reader};
+use bevy::prelude::*;
+use std::{io, sync::Arc};
+
+use crate::level::Loaded;
+use crate::{AbspPlugin, Classes, LevelRoot, space::Space, styles::Schedule};
+
+/// Why a level did not load.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The file could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It breaks a rule of the format.
+    #[error(transparent)]
+    Invalid(#[from] absp::Fault),
+    /// A key does not suit the field that it is bound to.
+    #[error("{entity}: {key:?} is {value:?}; expected {expected}")]
+    Key {
+        /// The entity's number, class, name and origin.
+        entity: String,
+        /// The field's name.
+        key: &'static str,
+        /// What the entity has.
+        value: String,
+        /// What the field takes.
+        expected: String,
+    },
+    /// It passes a limit of the plugin, which the text names.
+    #[error("{0}")]
+    Limit(&'static str),
+    /// A source could not be read.
+    #[cfg(feature = "compile")]
+    #[error(transparent)]
+    Import(#[from] absp::import::ImportError),
+    /// A source could not be compiled.
+    #[cfg(feature = "compile")]
+    #[error(transparent)]
+    Compile(#[from] absp::compile::CompileError),
+}
+
+#[derive(TypePath)]
+pub struct LevelLoader {
+    settings: AbspPlugin,
+    classes: Classes,
+    #[cfg(feature = "render")]
+    draws: bool,
+    #[cfg(feature = "compile")]
+    assets: std::path::PathBuf,
+}
+
+impl LevelLoader {
+    pub fn new(settings: &AbspPlugin, app: &App) -> Self {
+        Self {
+            settings: settings.clone(),
+            classes: app.world().resource::<Classes>().clone(),
+            #[cfg(feature = "render")]
+            draws: crate::render::is_present(app),
+            #[cfg(feature = "compile")]
+            assets: crate::compile::folder_of_assets(app),
+        }
+    }
+
+    #[cfg_attr(not(feature = "compile"), expect(unused_variables))]
+    async fn level_of(
+        &self,
+        bytes: &[u8],
+        context: &mut LoadContext<'_>,
+    ) -> Result<Level<'static>, LoadError> {
+        #[cfg(feature = "compile")]
+        if let Some(format) = absp::import::Format::of_path(context.path().path()) {
+            return crate::compile::level(bytes, format, &self.assets, &self.settings, context)
+                .await;
+        }
+        Ok(Level::from_bytes(bytes)?.into_owned())
+    }
+}
+
+impl AssetLoader for LevelLoader {
+    type Asset = WorldAsset;
+    type Settings = ();
+    type Error = LoadError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<WorldAsset, LoadError> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        let level = self.level_of(&bytes, context).await?;
+        let space = Space::of(&level, self.settings.units_per_metre);
+        for entity in level.entities() {
+            self.classes.components_for(entity, &space)?;
+        }
+        level.prepare();
+        let loaded = Loaded {
+            #[cfg(feature = "render")]
+            drawing: match self.draws {
+                true => Some(
+                    crate::render::Drawing::load(&level, &space, &self.settings, context).await?,
+                ),
+                false => None,
+            },
+            #[cfg(feature = "avian")]
+            bodies: crate::avian::bodies(&level, &space)?,
+            styles: Schedule::of(&level),
+            level,
+            space,
+        };
+        let mut world = World::new();
+        world.spawn(LevelRoot(Arc::new(loaded)));
+        Ok(WorldAsset::new(world))
+    }
+
+    /// To claim `glb` would take every other model from Bevy's own loader.
+    fn extensions(&self) -> &[&str] {
+        match cfg!(feature = "compile") {
+            true => &["absp", "map", "level.glb", "level.gltf", "level.obj", "level.3ds"],
+            false => &["absp"],
+        }
+    }
+}
