@@ -72,7 +72,13 @@ fn spawn_player(
 ) {
     let Some(&place) = places.get(start.entity).ok().filter(|_| players.is_empty()) else { return };
     let lens = Projection::from(PerspectiveProjection { fov: 70_f32.to_radians(), ..default() });
-    let eye = (Camera3d::default(), lens, Tonemapping::None, Transform::from_xyz(0.0, 0.7, 0.0));
+    let eye = (
+        Camera3d::default(),
+        lens,
+        Tonemapping::None,
+        Msaa::Off,
+        Transform::from_xyz(0.0, 0.7, 0.0),
+    );
     let body = Character::new(Capsule3d::new(0.45, 0.8));
     commands.spawn((Player::default(), body, place, Visibility::default(), children![eye]));
 }

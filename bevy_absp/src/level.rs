@@ -2,15 +2,36 @@
 
 use absp::Level;
 use absp::format::ModelId;
-use absp::level::EntityRef;
+use absp::level::{EntityRef, Light};
 use bevy::prelude::*;
 use std::sync::Arc;
 
 use crate::space::Space;
 
+type MaybeLight<'l> = Option<Light<'l>>;
+
+self_cell::self_cell!(
+    /// Opening the light validates all of it, so that is done once.
+    pub(crate) struct File {
+        owner: Level<'static>,
+        #[covariant]
+        dependent: MaybeLight,
+    }
+);
+
+impl Loaded {
+    pub fn level(&self) -> &Level<'static> {
+        self.file.borrow_owner()
+    }
+
+    pub fn light(&self) -> Option<&Light<'_>> {
+        self.file.borrow_dependent().as_ref()
+    }
+}
+
 /// What all copies of a level share.
 pub(crate) struct Loaded {
-    pub level: Level<'static>,
+    pub file: File,
     pub space: Space,
     pub styles: crate::styles::Schedule,
     #[cfg(feature = "render")]
@@ -28,7 +49,7 @@ pub struct LevelRoot(pub(crate) Arc<Loaded>);
 impl LevelRoot {
     /// The level, in its own axes and units.
     pub fn level(&self) -> &Level<'static> {
-        &self.0.level
+        self.0.level()
     }
 }
 
@@ -46,7 +67,7 @@ pub struct LevelEntity {
 impl LevelEntity {
     /// Its class, keys and values. Their numbers are in the level's own axes and units.
     pub fn keys(&self) -> EntityRef<'_> {
-        self.loaded.level.entity(self.index).expect("it was made from one of the level's")
+        self.loaded.level().entity(self.index).expect("it was made from one of the level's")
     }
 
     /// The way that its keys point, such as that in which a door slides. None if no key says.

@@ -5,7 +5,7 @@ use bevy::asset::{AssetLoader, LoadContext, io::Reader};
 use bevy::prelude::*;
 use std::{io, sync::Arc};
 
-use crate::level::Loaded;
+use crate::level::{File, Loaded};
 use crate::{AbspPlugin, Classes, LevelRoot, space::Space, styles::Schedule};
 
 /// Why a level did not load.
@@ -110,7 +110,7 @@ impl AssetLoader for LevelLoader {
             #[cfg(feature = "avian")]
             bodies: crate::avian::bodies(&level, &space)?,
             styles: Schedule::of(&level),
-            level,
+            file: File::try_new(level, |level| level.light())?,
             space,
         };
         let mut world = World::new();

@@ -59,7 +59,7 @@ pub fn follow_models(
         let Transform { translation, rotation, .. } =
             if is_child { *local } else { global.reparented_to(root) };
         let [x, y, z] = loaded.space.level_direction(rotation.xyz());
-        let Some(at_rest) = loaded.level.place(model.id) else { continue };
+        let Some(at_rest) = loaded.level().place(model.id) else { continue };
         let moved = at_rest.moved_by(loaded.space.level_vector(translation - model.rest));
         placed.models.push(moved.turned_by([x, y, z, rotation.w]));
         placed.owners.push(entity);

@@ -1,6 +1,7 @@
 //! Rays, sweeps and points, in Bevy's axes and units.
 
 use absp::format::MaterialId;
+use absp::level::Light;
 use absp::query::{self, Collider};
 use absp::{ContentFlags, Level};
 use bevy::ecs::system::SystemParam;
@@ -54,6 +55,7 @@ pub struct Hit {
 pub(crate) struct Instance<'a> {
     pub root: Entity,
     pub level: &'a Level<'static>,
+    pub light: Option<&'a Light<'a>>,
     pub placed: &'a Placed,
     pub space: &'a Space,
 }
@@ -61,7 +63,13 @@ pub(crate) struct Instance<'a> {
 impl Levels<'_, '_> {
     pub(crate) fn all(&self) -> impl Iterator<Item = Instance<'_>> {
         self.roots.iter().filter_map(|(root, level, placed)| {
-            Some(Instance { root, level: level.level(), placed, space: placed.space.as_ref()? })
+            Some(Instance {
+                root,
+                level: level.level(),
+                light: level.0.light(),
+                placed,
+                space: placed.space.as_ref()?,
+            })
         })
     }
 
@@ -128,11 +136,7 @@ impl Levels<'_, '_> {
     /// walls. None in solid, or with no light.
     pub fn light_at(&self, point: Vec3, normal: Vec3) -> Option<LinearRgba> {
         let it = self.closest_to(point)?;
-        let cube = it.level.light().ok()??.at_point(
-            it.level,
-            it.space.level_point(point),
-            &it.placed.styles,
-        )?;
+        let cube = it.light?.at_point(it.level, it.space.level_point(point), &it.placed.styles)?;
         Some(LinearRgba::from_f32_array_no_alpha(cube.facing(it.space.level_direction(normal))))
     }
 

@@ -23,13 +23,13 @@ fn spawn_all(world: &mut World, root: Entity, loaded: &Arc<Loaded>) {
     #[cfg(feature = "render")]
     entity.insert_if_new(Visibility::default());
     let entities: Vec<_> =
-        loaded.level.entities().map(|keys| spawn_one(world, root, loaded, keys)).collect();
+        loaded.level().entities().map(|keys| spawn_one(world, root, loaded, keys)).collect();
     let worldspawn = entities.first().copied().unwrap_or(root);
     world.entity_mut(root).insert(Placed::new(worldspawn));
 
     #[cfg(any(feature = "render", feature = "avian"))]
     {
-        let owners = loaded.level.entities().zip(&entities).skip(1);
+        let owners = loaded.level().entities().zip(&entities).skip(1);
         let owners = owners.filter_map(|(keys, &entity)| Some((keys.model()?, entity)));
         let owners: Vec<_> = [(ModelId::WORLD, worldspawn)].into_iter().chain(owners).collect();
         #[cfg(feature = "render")]
@@ -40,7 +40,7 @@ fn spawn_all(world: &mut World, root: Entity, loaded: &Arc<Loaded>) {
 
     // Last, so that the game's observers find the level whole.
     let classes = world.resource::<Classes>().clone();
-    for (keys, entity) in loaded.level.entities().zip(entities) {
+    for (keys, entity) in loaded.level().entities().zip(entities) {
         let components =
             classes.components_for(keys, &loaded.space).inspect_err(|error| error!("{error}"));
         for insert in components.into_iter().flatten() {
@@ -56,7 +56,7 @@ fn spawn_one(world: &mut World, root: Entity, loaded: &Arc<Loaded>, keys: Entity
     };
     let facing = keys.facing().map(rotation);
     let model = keys.model().filter(|&id| id != ModelId::WORLD).map(|id| {
-        let model = &loaded.level.models()[id.index()];
+        let model = &loaded.level().models()[id.index()];
         let [low, high] = [model.bounds.min, model.bounds.max].map(|corner| space.point(corner));
         LevelModel {
             root,

@@ -40,7 +40,7 @@ pub fn mix(roots: Query<(&LevelRoot, &Placed)>, mut images: ResMut<Assets<Image>
         if !drawing.styles.iter().any(|&style| before[style] != now[style]) {
             continue;
         }
-        let Ok(Some(light)) = loaded.level.light() else { continue };
+        let Some(light) = loaded.light() else { continue };
         for (number, page) in handles.pages.iter().enumerate() {
             let mut has_changed = false;
             if let Some(texels) =
@@ -55,7 +55,7 @@ pub fn mix(roots: Query<(&LevelRoot, &Placed)>, mut images: ResMut<Assets<Image>
         if let Some((grid, voxels)) = drawing.grid.as_ref().zip(handles.voxels.as_ref())
             && let Some(mut image) = images.get_mut(voxels)
         {
-            image.data = Some(grid.texels(&light, now));
+            image.data = Some(grid.texels(light, now));
         }
         *before = now.clone();
     }

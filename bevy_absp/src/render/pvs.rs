@@ -45,7 +45,7 @@ pub fn cull(
             let Some((space, drawing)) = placed.space.as_ref().zip(loaded.drawing.as_ref()) else {
                 continue;
             };
-            let (level, eye) = (&loaded.level, space.level_point(at.translation()));
+            let (level, eye) = (loaded.level(), space.level_point(at.translation()));
             let Some(cluster) = level.cluster_at(eye) else { continue };
             if views.get(&[camera, root]).is_none_or(|view| view.0 != cluster) {
                 views.insert([camera, root], (cluster, hidden_meshes(level, drawing, meshes, eye)));
