@@ -38,8 +38,16 @@ pub fn bodies(level: &Level<'_>, space: &Space) -> Result<Vec<Body>, LoadError> 
         }
         let indices =
             (0..corners.len() as u32 / 3).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
-        let flags =
-            TrimeshFlags::MERGE_DUPLICATE_VERTICES | TrimeshFlags::DELETE_DEGENERATE_TRIANGLES;
+        // Smoothing the seams makes each face one-sided, which a sheet is not.
+        let has_sheets = level.polygons()[model.polygons.range()]
+            .iter()
+            .any(|polygon| !polygon.sheet.is_empty());
+        let seams = if has_sheets {
+            TrimeshFlags::MERGE_DUPLICATE_VERTICES
+        } else {
+            TrimeshFlags::FIX_INTERNAL_EDGES
+        };
+        let flags = seams | TrimeshFlags::DELETE_DEGENERATE_TRIANGLES;
         Ok(Collider::try_trimesh_with_config(corners, indices.collect(), flags)
             .map_or(Body::None, Body::Solid))
     };

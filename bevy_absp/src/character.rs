@@ -40,8 +40,10 @@ struct LastWalk {
 pub struct Walk {
     /// Each entity that it slid along or was stopped by, with the normal there.
     pub contacts: Vec<(Entity, Vec3)>,
-    /// A model that has moved, and left it no room.
+    /// A model that has moved, and left it no room. For this character the model stays where it was.
     pub crushed_by: Option<Entity>,
+    /// Whether it is in solid, with no free place near.
+    pub is_stuck: bool,
 }
 
 impl Character {
@@ -99,10 +101,11 @@ impl Levels<'_, '_> {
                 && !walker.make_way(world.with_models(&models), &models[index], to)
             {
                 crushed_by = Some(it.placed.owners[index]);
+            } else {
+                models[index] = *to;
             }
-            models[index] = *to;
         }
-        let slide = walker.walk(world.with_models(now), it.space.level_vector(motion));
+        let slide = walker.walk(world.with_models(&models), it.space.level_vector(motion));
 
         *position = it.space.point(walker.position());
         known.clear();
@@ -114,6 +117,6 @@ impl Levels<'_, '_> {
         let contacts = slide.bodies().iter().zip(slide.normals());
         let contacts = contacts
             .map(|(&body, &normal)| (it.placed.entity_of(body), it.space.direction(normal)));
-        Walk { contacts: contacts.collect(), crushed_by }
+        Walk { contacts: contacts.collect(), crushed_by, is_stuck: slide.start_solid }
     }
 }

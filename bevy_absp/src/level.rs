@@ -77,7 +77,7 @@ impl LevelEntity {
 }
 
 /// On an entity with geometry of its own, such as a door or a trigger. That collides wherever the
-/// entity is moved or turned to. Take this off, and it no longer does.
+/// entity is moved or turned to. Take this off, and [`Levels`](crate::Levels) ignores it.
 #[derive(Component, Clone, Debug)]
 pub struct LevelModel {
     pub(crate) root: Entity,

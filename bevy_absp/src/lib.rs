@@ -78,6 +78,7 @@ impl Plugin for AbspPlugin {
             .init_resource::<Classes>()
             .init_resource::<LightStyles>()
             .add_observer(spawn::populate)
+            .add_observer(trigger::leave_all)
             .add_systems(FixedPostUpdate, follow_models)
             .add_systems(
                 PostUpdate,

@@ -50,7 +50,7 @@ pub struct LevelLoader {
     #[cfg(feature = "render")]
     draws: bool,
     #[cfg(feature = "compile")]
-    assets: std::path::PathBuf,
+    compiler: crate::compile::Compiler,
 }
 
 impl LevelLoader {
@@ -61,22 +61,21 @@ impl LevelLoader {
             #[cfg(feature = "render")]
             draws: crate::render::is_present(app),
             #[cfg(feature = "compile")]
-            assets: crate::compile::folder_of_assets(app),
+            compiler: crate::compile::Compiler::new(settings, app),
         }
     }
 
     #[cfg_attr(not(feature = "compile"), expect(unused_variables))]
     async fn level_of(
         &self,
-        bytes: &[u8],
+        bytes: Vec<u8>,
         context: &mut LoadContext<'_>,
     ) -> Result<Level<'static>, LoadError> {
         #[cfg(feature = "compile")]
         if let Some(format) = absp::import::Format::of_path(context.path().path()) {
-            return crate::compile::level(bytes, format, &self.assets, &self.settings, context)
-                .await;
+            return self.compiler.level(bytes, format, context).await;
         }
-        Ok(Level::from_bytes(bytes)?.into_owned())
+        Ok(Level::from_bytes(&bytes)?.into_owned())
     }
 }
 
@@ -91,9 +90,14 @@ impl AssetLoader for LevelLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> Result<WorldAsset, LoadError> {
+        #[cfg(feature = "compile")]
+        let _turn = match absp::import::Format::of_path(context.path().path()) {
+            Some(_) => Some(self.compiler.turn.lock().await),
+            None => None,
+        };
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let level = self.level_of(&bytes, context).await?;
+        let level = self.level_of(bytes, context).await?;
         let space = Space::of(&level, self.settings.units_per_metre);
         for entity in level.entities() {
             self.classes.components_for(entity, &space)?;
@@ -113,9 +117,15 @@ impl AssetLoader for LevelLoader {
             file: File::try_new(level, |level| level.light())?,
             space,
         };
-        let mut world = World::new();
-        world.spawn(LevelRoot(Arc::new(loaded)));
-        Ok(WorldAsset::new(world))
+        let root = LevelRoot(Arc::new(loaded));
+        let scene = || {
+            let mut world = World::new();
+            world.spawn(root.clone());
+            WorldAsset::new(world)
+        };
+        // Other loaders of levels have taught people to ask for this.
+        context.add_labeled_asset("Scene", scene());
+        Ok(scene())
     }
 
     /// To claim `glb` would take every other model from Bevy's own loader.

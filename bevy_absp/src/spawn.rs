@@ -24,32 +24,41 @@ fn spawn_all(world: &mut World, root: Entity, loaded: &Arc<Loaded>) {
     entity.insert_if_new(Visibility::default());
     let entities: Vec<_> =
         loaded.level().entities().map(|keys| spawn_one(world, root, loaded, keys)).collect();
-    let worldspawn = entities.first().copied().unwrap_or(root);
+    let owners =
+        entities.iter().filter_map(|(entity, own, _)| Some((own.keys().model()?, *entity)));
+    let (of_world, mut owners): (Vec<_>, Vec<_>) =
+        owners.partition(|owner| owner.0 == ModelId::WORLD);
+    let worldspawn = of_world.first().map_or(root, |owner| owner.1);
+    owners.insert(0, (ModelId::WORLD, worldspawn));
     world.entity_mut(root).insert(Placed::new(worldspawn));
+    #[cfg(feature = "render")]
+    loaded.drawing.iter().for_each(|drawing| drawing.spawn(world, root, &owners));
+    #[cfg(feature = "avian")]
+    crate::avian::attach(world, &loaded.bodies, &owners);
 
-    #[cfg(any(feature = "render", feature = "avian"))]
-    {
-        let owners = loaded.level().entities().zip(&entities).skip(1);
-        let owners = owners.filter_map(|(keys, &entity)| Some((keys.model()?, entity)));
-        let owners: Vec<_> = [(ModelId::WORLD, worldspawn)].into_iter().chain(owners).collect();
-        #[cfg(feature = "render")]
-        loaded.drawing.iter().for_each(|drawing| drawing.spawn(world, root, &owners));
-        #[cfg(feature = "avian")]
-        crate::avian::attach(world, &loaded.bodies, &owners);
-    }
-
-    // Last, so that the game's observers find the level whole.
+    // These come last, as the game observes them. It then finds the level whole, and may despawn any of it.
     let classes = world.resource::<Classes>().clone();
-    for (keys, entity) in loaded.level().entities().zip(entities) {
-        let components =
-            classes.components_for(keys, &loaded.space).inspect_err(|error| error!("{error}"));
+    for (entity, own, model) in entities {
+        let components = classes
+            .components_for(own.keys(), &loaded.space)
+            .inspect_err(|error| error!("{error}"));
+        let Ok(mut target) = world.get_entity_mut(entity) else { continue };
+        match model {
+            Some(model) => target.insert((own, model)),
+            None => target.insert(own),
+        };
         for insert in components.into_iter().flatten() {
             world.get_entity_mut(entity).ok().map(insert);
         }
     }
 }
 
-fn spawn_one(world: &mut World, root: Entity, loaded: &Arc<Loaded>, keys: EntityRef<'_>) -> Entity {
+fn spawn_one(
+    world: &mut World,
+    root: Entity,
+    loaded: &Arc<Loaded>,
+    keys: EntityRef<'_>,
+) -> (Entity, LevelEntity, Option<LevelModel>) {
     let space = &loaded.space;
     let rotation = |Facing { forward, up, .. }| {
         Transform::IDENTITY.looking_to(space.direction(forward), space.direction(up)).rotation
@@ -68,7 +77,7 @@ fn spawn_one(world: &mut World, root: Entity, loaded: &Arc<Loaded>, keys: Entity
     });
     let transform = match &model {
         Some(model) => Transform::from_translation(model.rest),
-        None if keys.index() == 0 => Transform::IDENTITY,
+        None if keys.model().is_some() => Transform::IDENTITY,
         None => {
             // With no angle, it faces as with the angle 0.
             let rotation =
@@ -78,11 +87,8 @@ fn spawn_one(world: &mut World, root: Entity, loaded: &Arc<Loaded>, keys: Entity
         }
     };
     let name = keys.text("targetname").or(keys.text("name")).unwrap_or(keys.class()).into_owned();
-    let mut entity = world.spawn((ChildOf(root), Name::new(name), transform));
+    let entity = world.spawn((ChildOf(root), Name::new(name), transform)).id();
     #[cfg(feature = "render")]
-    entity.insert(Visibility::default());
-    if let Some(model) = model {
-        entity.insert(model);
-    }
-    entity.insert(LevelEntity { loaded: loaded.clone(), index: keys.index(), facing }).id()
+    world.entity_mut(entity).insert(Visibility::default());
+    (entity, LevelEntity { loaded: loaded.clone(), index: keys.index(), facing }, model)
 }

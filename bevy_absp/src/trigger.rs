@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::{Character, Levels, Shape};
 
-/// Makes an entity set triggers off, as a [`Character`] does.
+/// Makes an entity set triggers off, as a [`Character`] does. It is tested once a frame, where it is then.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform, Inside)]
 pub struct Toucher(pub Shape);
@@ -19,7 +19,7 @@ pub struct TriggerEntered {
     pub by: Entity,
 }
 
-/// Something has come out of a trigger.
+/// Something has come out of a trigger, or one of the two is gone. Each [`TriggerEntered`] gets one.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TriggerLeft {
     /// The trigger.
@@ -34,13 +34,19 @@ pub struct Inside(Vec<Entity>);
 
 pub fn touch(
     levels: Levels<'_, '_>,
-    mut bodies: Query<(Entity, &GlobalTransform, AnyOf<(&Toucher, &Character)>, &mut Inside)>,
+    mut bodies: Query<(
+        Entity,
+        &GlobalTransform,
+        (Option<&Toucher>, Option<&Character>),
+        &mut Inside,
+    )>,
     mut commands: Commands,
 ) {
     for (by, at, (toucher, character), mut inside) in &mut bodies {
-        let Some(shape) = toucher.map(|it| it.0).or(character.map(|it| it.shape)) else { continue };
-        let now: Vec<_> =
-            levels.overlapping(at.translation(), shape, ContentFlags::TRIGGER).collect();
+        let shapes = toucher.map(|it| it.0).or(character.map(|it| it.shape)).into_iter();
+        let now: Vec<_> = shapes
+            .flat_map(|shape| levels.overlapping(at.translation(), shape, ContentFlags::TRIGGER))
+            .collect();
         for &entity in inside.0.iter().filter(|entity| !now.contains(entity)) {
             commands.trigger(TriggerLeft { entity, by });
         }
@@ -48,5 +54,11 @@ pub fn touch(
             commands.trigger(TriggerEntered { entity, by });
         }
         inside.0 = now;
+    }
+}
+
+pub fn leave_all(removed: On<Remove, Inside>, bodies: Query<&Inside>, mut commands: Commands) {
+    for &entity in bodies.get(removed.entity).into_iter().flat_map(|inside| &inside.0) {
+        commands.trigger(TriggerLeft { entity, by: removed.entity });
     }
 }

@@ -20,6 +20,26 @@ const SPELLINGS: [(&str, &str); 5] =
 /// No more of the names in a `wad` key are looked for.
 const MAX_WADS: usize = 256;
 
+/// The names that the file of a loose image may have, the likeliest first. It is for a game that cannot
+/// list a folder, as on the web.
+///
+/// ```
+/// assert!(absp::textures::file_names("*water").contains(&"star_water.png".into()));
+/// assert_eq!(absp::textures::file_names("walls/brick.jpg"), ["walls/brick.jpg"]);
+/// ```
+pub fn file_names(name: &str) -> Vec<String> {
+    let is_ending =
+        |ending: &str| IMAGE_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(ending));
+    if name.rsplit_once('.').is_some_and(|(_, ending)| is_ending(ending)) {
+        return vec![name.into()];
+    }
+    let respelt = SPELLINGS
+        .iter()
+        .filter_map(|(spelt, meant)| Some(spelt.to_string() + name.strip_prefix(meant)?));
+    let stems = respelt.chain([name.to_owned()]);
+    stems.flat_map(|stem| ["png", "tga", "jpg"].map(|ending| format!("{stem}.{ending}"))).collect()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImageFile {
     pub path: PathBuf,

@@ -34,6 +34,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use self::image::Image;
+pub use catalog::file_names;
 pub use images::Images;
 pub use pixels::{MAX_PIXELS, Pixels};
 

@@ -1,26 +1,36 @@
 //! The level's grid of light, as an irradiance volume.
 
-use absp::format::light::Rgb9e5;
-use absp::level::{Light, StyleValues};
+use absp::format::light::{Probe, Rgb9e5};
+use absp::level::{AmbientCube, Light, StyleValues};
+use bevy::light::IrradianceVolume;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::lightmaps::of_texels;
-use crate::space::Space;
+use crate::{LevelRoot, placed::Placed, space::Space};
 
 /// A 3D texture has at most 2,048 texels each way, and has the grid up to three times over.
 const MAX_SIDE: u32 = 682;
-const MAX_VOXELS: u32 = 1 << 21;
+const MAX_VOXELS: u32 = 1 << 19;
 
 pub struct Grid {
-    pub transform: Transform,
+    transform: Transform,
     counts: UVec3,
     /// For each voxel, the number of the open point whose light it has. That is the nearest, as the GPU
     /// blends with voxels in walls too.
     sources: Vec<u32>,
-    /// The side of the level's cubes for +x, -x, +y, -y, +z and -z in Bevy.
-    sides: [usize; 6],
+    /// Those that any probe has.
+    styles: Vec<u8>,
+}
+
+/// On a level's root. Bevy picks the side of a cube by the normal in the world, so each copy of a level
+/// has its own voxels.
+#[derive(Component)]
+pub struct Voxels {
+    image: Handle<Image>,
+    /// What the image has: the level's directions for +x, -x, +y, -y, +z and -z, and the styles.
+    filled: Option<([[f32; 3]; 6], StyleValues)>,
 }
 
 impl Grid {
@@ -67,32 +77,34 @@ impl Grid {
             rotation: Quat::from_mat3(&Mat3::from_cols(x, y, z)),
             scale: size * space.scale,
         };
-        let side = |way: Vec3| {
-            let way = Vec3::from(space.level_direction(way));
-            way.abs().max_position() + if way.element_sum() < 0.0 { 3 } else { 0 }
-        };
-        let sides = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z].map(side);
-        transform.is_finite().then_some(Self { transform, counts, sources, sides })
+        let styles =
+            BTreeSet::from_iter(probes.iter().map(|probe| probe.style as u8)).into_iter().collect();
+        transform.is_finite().then_some(Self { transform, counts, sources, styles })
     }
 
-    pub fn image(&self, light: &Light<'_>) -> Image {
+    pub fn spawn(&self, world: &mut World, root: Entity, intensity: f32) {
         let UVec3 { x, y, z } = self.counts;
         let size = Extent3d { width: x, height: 2 * y, depth_or_array_layers: 3 * z };
-        of_texels(size, TextureDimension::D3, self.texels(light, &StyleValues::only(0)))
+        let image = of_texels(size, TextureDimension::D3, vec![0; 24 * self.sources.len()]);
+        let image = world.resource_mut::<Assets<Image>>().add(image);
+        let volume = IrradianceVolume {
+            voxels: image.clone(),
+            intensity,
+            affects_lightmapped_meshes: false,
+        };
+        world.spawn((ChildOf(root), volume, self.transform));
+        world.entity_mut(root).insert(Voxels { image, filled: None });
     }
 
-    pub fn texels(&self, light: &Light<'_>, values: &StyleValues) -> Vec<u8> {
-        let cube = |own: &[absp::format::light::Probe]| {
-            self.sides.map(|side| {
-                let parts = own.iter().map(|probe| {
+    fn texels(&self, light: &Light<'_>, ways: &[[f32; 3]; 6], values: &StyleValues) -> Vec<u8> {
+        let cube = |own: &[Probe]| {
+            let sides = std::array::from_fn(|side| {
+                let part = |probe: &Probe| {
                     Vec3::from(Rgb9e5(probe.light[side]).to_linear()) * values[probe.style as u8]
-                });
-                if let [steady] = own {
-                    steady.light[side]
-                } else {
-                    Rgb9e5::from_linear(parts.sum::<Vec3>().into()).0
-                }
-            })
+                };
+                own.iter().map(part).sum::<Vec3>().into()
+            });
+            ways.map(|way| Rgb9e5::from_linear(AmbientCube(sides).facing(way)).0)
         };
         let cubes: Vec<_> =
             light.as_raw().probes.chunk_by(|a, b| a.point == b.point).map(cube).collect();
@@ -108,5 +120,29 @@ impl Grid {
             }
         }
         texels
+    }
+}
+
+pub fn refill(
+    mut roots: Query<(&LevelRoot, &Placed, &mut Voxels)>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    for (LevelRoot(loaded), Placed { space, styles: now, .. }, mut voxels) in &mut roots {
+        let grid = loaded.drawing.as_ref().and_then(|drawing| drawing.grid.as_ref());
+        let (Some(grid), Some(light), Some(space)) = (grid, loaded.light(), space) else {
+            continue;
+        };
+        // Rounded, so that a level which turns slowly is not refilled each frame.
+        let in_level = |way| (Vec3::from(space.level_direction(way)) * 16.0).round().into();
+        let ways = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z].map(in_level);
+        let is_current = |(own, before): &(_, StyleValues)| {
+            *own == ways && grid.styles.iter().all(|&style| before[style] == now[style])
+        };
+        if !voxels.filled.as_ref().is_some_and(is_current)
+            && let Some(mut image) = images.get_mut(&voxels.image)
+        {
+            image.data = Some(grid.texels(light, &ways, now));
+            voxels.filled = Some((ways, now.clone()));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use absp::format::ImageId;
 use absp::format::images::{ImageFormat, Sampler, Wrap};
 use absp::level::{ImageRef, TextureRef};
-use absp::textures::Pixels;
+use absp::textures::{Pixels, file_names};
 use bevy::asset::{AssetPath, LoadContext, RenderAssetUsages};
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::platform::collections::HashMap;
@@ -15,11 +15,9 @@ use std::path::{Component, Path, PathBuf};
 use crate::LoadError;
 
 /// Of one side. Many GPUs take no more.
-const MAX_SIDE: u32 = 8192;
+pub const MAX_SIDE: u32 = 8192;
 /// Of all of a level's images: 2 GiB. A small PNG can hold very many.
 const MAX_PIXELS: usize = 1 << 29;
-/// For a name that has none.
-const ENDINGS: [&str; 3] = ["png", "jpg", "tga"];
 
 #[derive(Clone, Copy)]
 pub enum Usage<'a> {
@@ -78,7 +76,7 @@ impl<'a, 'b> Finder<'a, 'b> {
         let decoded = match image.bytes {
             Some(bytes) => Pixels::decode(bytes, image.format.map_or("", ImageFormat::ending)),
             None if image.name.is_empty() => return Ok(None),
-            None => self.read_loose(Path::new(&*image.name_text())).await,
+            None => self.read_loose(&image.name_text()).await,
         };
         let fault = match decoded {
             Ok(pixels) if pixels.size.iter().all(|&side| side <= MAX_SIDE) => {
@@ -96,22 +94,25 @@ impl<'a, 'b> Finder<'a, 'b> {
     }
 
     /// From the folder of textures, or else from the level's own.
-    async fn read_loose(&mut self, name: &Path) -> std::io::Result<Pixels> {
+    async fn read_loose(&mut self, name: &str) -> std::io::Result<Pixels> {
         let level = self.context.path().clone();
         // A level must not lead out of the assets.
-        let name: PathBuf =
-            name.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        let ending = name.extension().and_then(|ending| ending.to_str());
-        let names: Vec<_> = match ending {
-            Some(ending) => vec![(name.clone(), ending)],
-            None => ENDINGS.map(|ending| (name.with_extension(ending), ending)).into(),
+        let inside = |name: String| {
+            Path::new(&name)
+                .components()
+                .filter(|part| matches!(part, Component::Normal(_)))
+                .collect()
         };
+        let names: Vec<PathBuf> = file_names(name).into_iter().map(inside).collect();
         for folder in [Path::new(self.folder), level.path().parent().unwrap_or(Path::new(""))] {
-            for (name, ending) in &names {
+            for name in &names {
                 let path = AssetPath::from_path_buf(folder.join(name))
                     .with_source(level.source().clone_owned());
                 if let Ok(bytes) = self.context.read_asset_bytes(path).await {
-                    return Pixels::decode(&bytes, ending);
+                    return Pixels::decode(
+                        &bytes,
+                        &name.extension().unwrap_or_default().to_string_lossy(),
+                    );
                 }
             }
         }

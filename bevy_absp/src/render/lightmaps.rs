@@ -1,4 +1,4 @@
-//! Keeps the lightmaps and the grid at the styles of the moment. It is done on the CPU, as the web has no
+//! Keeps the lightmaps at the styles of the moment. It is done on the CPU, as the web has no
 //! compute pass.
 
 use absp::level::PageRef;
@@ -51,11 +51,6 @@ pub fn mix(roots: Query<(&LevelRoot, &Placed)>, mut images: ResMut<Assets<Image>
             if has_changed {
                 images.get_mut(page).map(|image| image.into_inner());
             }
-        }
-        if let Some((grid, voxels)) = drawing.grid.as_ref().zip(handles.voxels.as_ref())
-            && let Some(mut image) = images.get_mut(voxels)
-        {
-            image.data = Some(grid.texels(light, now));
         }
         *before = now.clone();
     }

@@ -12,7 +12,7 @@ use absp::format::ModelId;
 use absp::{Level, level::StyleValues};
 use bevy::asset::{AssetEventSystems, LoadContext, embedded_asset};
 use bevy::camera::{Exposure, visibility::VisibilitySystems};
-use bevy::light::{IrradianceVolume, NotShadowCaster};
+use bevy::light::NotShadowCaster;
 use bevy::pbr::{Lightmap, PbrPlugin};
 use bevy::prelude::*;
 use std::collections::BTreeSet;
@@ -31,11 +31,17 @@ pub fn is_present(app: &App) -> bool {
 
 pub fn build(app: &mut App) {
     embedded_asset!(app, "sky.wgsl");
-    // The lightmaps have all of the light already.
-    app.world_mut().get_resource_or_init::<GlobalAmbientLight>().affects_lightmapped_meshes = false;
-    let mix = lightmaps::mix.after(LevelSystems).before(AssetEventSystems);
+    let mix = (lightmaps::mix, grid::refill).after(LevelSystems).before(AssetEventSystems);
     let cull = pvs::cull.after(LevelSystems).after(VisibilitySystems::CheckVisibility);
-    app.add_plugins(MaterialPlugin::<sky::Sky>::default()).add_systems(PostUpdate, (mix, cull));
+    app.add_plugins(MaterialPlugin::<sky::Sky>::default())
+        .add_systems(PostUpdate, (mix, cull, keep_ambient_off));
+}
+
+/// The lightmaps have all of the light already. A game that sets its ambient light rarely thinks of this.
+fn keep_ambient_off(mut ambient: ResMut<GlobalAmbientLight>) {
+    if ambient.affects_lightmapped_meshes {
+        ambient.affects_lightmapped_meshes = false;
+    }
 }
 
 pub struct Drawing {
@@ -43,7 +49,7 @@ pub struct Drawing {
     /// The group of batches that each polygon is in.
     group_of: Vec<u32>,
     grid: Option<Grid>,
-    /// Those that light anything.
+    /// Those that any page has.
     styles: Vec<u8>,
     /// What makes a light of 1 show an image as it is.
     intensity: f32,
@@ -58,15 +64,14 @@ struct Parts {
     /// For no material, and then for each.
     looks: Vec<Look>,
     pages: Vec<Image>,
-    voxels: Option<Image>,
 }
 
 struct Handles {
     meshes: Vec<Handle<Mesh>>,
     surfaces: Vec<Surface>,
     pages: Vec<Handle<Image>>,
-    voxels: Option<Handle<Image>>,
-    /// The styles that the pages and the voxels have.
+
+    /// The styles that the pages have.
     mixed: Mutex<StyleValues>,
 }
 
@@ -82,15 +87,24 @@ impl Drawing {
         let (looks, images) =
             materials::load(level, (light.is_some(), intensity), settings, context).await?;
         let (batches, meshes, group_of) = meshes::build(level, light.as_ref(), &looks, space)?;
-        let grid = light.as_ref().and_then(|light| Grid::new(light, space));
-        let voxels = grid.as_ref().zip(light.as_ref()).map(|(grid, light)| grid.image(light));
+        // Bevy has no irradiance volumes on the web.
+        let grid = light
+            .as_ref()
+            .filter(|_| !cfg!(target_family = "wasm"))
+            .and_then(|light| Grid::new(light, space));
+        if light
+            .iter()
+            .flat_map(|light| light.pages())
+            .flat_map(|page| page.size)
+            .any(|side| side > images::MAX_SIDE)
+        {
+            return Err(LoadError::Limit("a lightmap passes the limit of 8192 texels a side"));
+        }
         let pages = light.iter().flat_map(|light| light.pages()).map(lightmaps::image).collect();
-        let raw = light.as_ref().map(|light| light.as_raw());
-        let styles = raw.iter().flat_map(|raw| {
-            raw.layers.iter().map(|it| it.style).chain(raw.probes.iter().map(|it| it.style))
-        });
+        let styles =
+            light.iter().flat_map(|light| light.as_raw().layers.iter().map(|layer| layer.style));
         let styles = Vec::from_iter(BTreeSet::from_iter(styles.map(|style| style as u8)));
-        let parts = Mutex::new(Parts { meshes, images, looks, pages, voxels });
+        let parts = Mutex::new(Parts { meshes, images, looks, pages });
         Ok(Self { batches, group_of, grid, styles, intensity, parts, handles: OnceLock::new() })
     }
 
@@ -105,7 +119,7 @@ impl Drawing {
             meshes: add(world, parts.meshes),
             surfaces: parts.looks.into_iter().map(|look| look.add_to(world, &images)).collect(),
             pages: add(world, parts.pages),
-            voxels: add(world, parts.voxels).pop(),
+
             mixed: Mutex::new(StyleValues::only(0)),
         }
     }
@@ -135,13 +149,6 @@ impl Drawing {
             }
         }
         world.entity_mut(root).insert(pvs::WorldMeshes(of_world));
-        if let Some((grid, voxels)) = self.grid.as_ref().zip(handles.voxels.clone()) {
-            let volume = IrradianceVolume {
-                voxels,
-                intensity: self.intensity,
-                affects_lightmapped_meshes: false,
-            };
-            world.spawn((ChildOf(root), volume, grid.transform));
-        }
+        self.grid.iter().for_each(|grid| grid.spawn(world, root, self.intensity));
     }
 }

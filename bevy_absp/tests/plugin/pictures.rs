@@ -231,9 +231,12 @@ fn lights_switch_and_light_what_moves_and_a_reload_leaves_nothing(game: &mut Gam
         ) + &entity("light", "origin=20 128 64;light=200;_color=0 1 0;style=4", "")
     };
     game.save("lit.map", room(256, "", &lamps("1 0 0")));
-    game.try_spawn("lit.map").unwrap();
-    game.app.world_mut().resource_mut::<GlobalAmbientLight>().brightness = 0.0;
-    let floor = camera(game, vec3(3.0, 2.0, -4.0), vec3(2.5, 0.0, -5.0));
+    let holder = game.try_spawn("lit.map").unwrap();
+    // Half a turn about the middle of the room.
+    *game.place(holder) = Transform::from_xyz(8.0, 0.0, -8.0)
+        .with_rotation(Quat::from_rotation_y(std::f32::consts::PI));
+    game.app.insert_resource(GlobalAmbientLight { brightness: 0.0, ..default() });
+    let floor = camera(game, vec3(5.0, 2.0, -4.0), vec3(5.5, 0.0, -3.0));
     let at_first = middle(&shoot(game, floor, "lit"));
     assert!(at_first.x > 0.3 && at_first.y > 0.2, "{at_first}");
 
@@ -243,7 +246,7 @@ fn lights_switch_and_light_what_moves_and_a_reload_leaves_nothing(game: &mut Gam
     );
     let mesh =
         Mesh3d(game.app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(0.2)));
-    let centre = vec3(3.0, 1.5, -4.0);
+    let centre = vec3(5.0, 1.5, -4.0);
     let thing =
         game.app.world_mut().spawn((mesh, material, Transform::from_translation(centre))).id();
     for way in [Vec3::NEG_Z, Vec3::Z, Vec3::NEG_X, Vec3::X, vec3(0.01, 1.0, 0.0)] {
@@ -255,6 +258,7 @@ fn lights_switch_and_light_what_moves_and_a_reload_leaves_nothing(game: &mut Gam
         game.app.world_mut().despawn(camera);
     }
     game.app.world_mut().despawn(thing);
+    game.app.insert_resource(GlobalAmbientLight::default());
 
     game.app.world_mut().resource_mut::<LightStyles>().switch("lamp", false);
     assert_eq!(middle(&shoot(game, floor, "switched")), at_first.with_x(0.0));

@@ -122,6 +122,24 @@ fn a_character_climbs_a_step_sets_a_trigger_off_and_rides_a_lift() {
         walk(&mut game, Vec3::ZERO, 1);
     }
     assert_near(walk(&mut game, Vec3::ZERO, 2), vec3(5.5, 2.375, -2.0));
+
+    let toucher = game
+        .app
+        .world_mut()
+        .spawn((Toucher(Sphere::new(0.5).into()), Transform::from_xyz(3.0, 1.0, -2.0)))
+        .id();
+    game.frames(1);
+    game.app.world_mut().despawn(toucher);
+    assert_eq!(game.app.world().resource::<Log>().0[2..], [(true, trigger), (false, trigger)]);
+
+    game.place(lift).translation.y += 1.0;
+    game.frames(1);
+    let (walk, height) =
+        game.ask(|levels: Levels, mut body: Single<(&mut Character, &mut Transform)>| {
+            let (character, place) = &mut *body;
+            (levels.walk(character, &mut place.translation, Vec3::ZERO), place.translation.y)
+        });
+    assert!(walk.crushed_by == Some(lift) && (height - 2.375).abs() < 0.01, "{walk:?} {height}");
 }
 
 #[test]
@@ -189,4 +207,20 @@ fn a_level_of_blender_is_in_metres_already() {
         game.ask(|levels: Levels| levels.contents(vec3(-4.0, -1.0, 4.0))),
         ContentFlags::WATER
     );
+}
+
+#[test]
+fn an_observer_may_despawn_what_it_is_told_of() {
+    let skip = |added: On<Add, LevelModel>, all: Query<&LevelEntity>, mut commands: Commands| {
+        if all.get(added.entity).unwrap().keys().number("spawnflags") == Some(256.0) {
+            commands.entity(added.entity).despawn();
+        }
+    };
+    let mut game = Game::server(|app| _ = app.add_observer(skip));
+    game.save(
+        "level.absp",
+        compiled(&room(256, "", &(door("spawnflags=256") + &door("")))).to_bytes(),
+    );
+    game.try_spawn("level.absp#Scene").unwrap();
+    assert_eq!(game.ask(|models: Query<&LevelModel>| models.count()), 1);
 }

@@ -48,8 +48,7 @@ impl<'l> Light<'l> {
     pub fn styles_at(&self, seconds: f64) -> StyleValues {
         let (mut values, step) = (StyleValues::default(), (seconds * 10.0) as u64);
         for (style, pattern) in self.styles() {
-            values[style] =
-                Style::value_of(pattern[(step % pattern.len() as u64) as usize]);
+            values[style] = Style::value_of(pattern[(step % pattern.len() as u64) as usize]);
         }
         values
     }
