@@ -4,7 +4,7 @@
 ///
 /// The structure is the brushes of the world that are opaque or a [barrier](super::Barrier), and are
 /// not [detail](super::Brush::is_detail), and the closed parts of meshes that their
-/// [role](super::MeshRole) makes so. Rooms of meshes get their visibility even if nothing is filled.
+/// [role](super::MeshRole) makes so. Meshes may get visibility even if nothing is filled.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Enclosure {
@@ -13,7 +13,7 @@ pub enum Enclosure {
     /// It does not, and a warning says so. Nothing was filled.
     Leaks(Leak),
     /// It does not, and is not taken as meant to: [`no_fill`](super::Options::no_fill) is set, or it is
-    /// of meshes with no marks.
+    /// of meshes.
     Open,
     /// There is no structure, as in a level of sheets.
     NoStructure,

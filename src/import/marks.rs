@@ -253,7 +253,8 @@ impl<'a> Marks<'a> {
             _ if surface.is_detail || class.is_detail() => MeshRole::Detail,
             _ => MeshRole::Auto,
         };
-        let is_plain = mark.is_none() && contents == ContentFlags::SOLID;
+        let is_plain =
+            (mark.is_none() || kind == TextureKind::Detail) && contents == ContentFlags::SOLID;
         (is_drawn || !contents.is_empty()).then_some(Makeup { contents, is_drawn, is_plain, role })
     }
 

@@ -175,6 +175,8 @@ pub struct Imported {
     pub images_without_palette: Vec<String>,
     /// The libraries, buffers, props, WADs, scripts and images that were read with it.
     pub side_files: Vec<PathBuf>,
+    /// The files of props that could not be read, and the likeliest paths of those that were not found.
+    pub unplaced_files: Vec<PathBuf>,
 }
 
 /// How a `.map` was read.
@@ -278,6 +280,7 @@ fn read(
         omissions: BTreeSet::new(),
         images_without_palette: Vec::new(),
         side_files: Vec::new(),
+        unplaced_files: Vec::new(),
     };
     let of_meshes = |read: Reader, imported: &mut Imported| {
         let catalog = Catalog::gather(&ImageSearch { folder: None, ..search.clone() }, |_| None)?;

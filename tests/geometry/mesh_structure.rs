@@ -13,7 +13,7 @@ use crate::scenes::random::Random;
 use crate::scenes::rooms::{block, entity_at, hull, pierced, random_rooms, room};
 use crate::scenes::shapes::{cuboid, flipped, mesh_of, sphere};
 use crate::scenes::sight_audit::{Plan, brute};
-use crate::scenes::vector::{V, add, cross, dot, mul, sub};
+use crate::scenes::vector::{V, add, cross, dot, mul, narrow, sub};
 use crate::{assert_none_wrong, for_version_2, mesh_scene};
 use absp_test_support::seeded::seeded;
 
@@ -121,13 +121,47 @@ fn a_mark_says_either_and_glass_hides_nothing() {
 }
 
 #[test]
-fn an_open_level_is_a_leak_only_if_a_mark_says_that_it_has_structure() {
-    let mut scene = zigzag();
-    scene.meshes.remove(5);
-    let open = compiled(&scene);
-    assert_eq!((open.enclosure, open.warnings), (Enclosure::Open, Vec::new()));
-    scene.meshes[0].role = MeshRole::Structure;
-    assert!(matches!(compiled(&scene).enclosure, Enclosure::Leaks(_)));
+fn a_building_with_a_way_out_is_no_leak_and_hides_nothing_indoors_or_out() {
+    let mut brushes = room([0.0; 3], [512.0, 256.0, 128.0]);
+    let wall = |x: f64| [[x, 0.0, 0.0], [x + 16.0, 256.0, 128.0]];
+    brushes.brushes.extend([128.0, 256.0].map(|x| block(wall(x)[0], wall(x)[1])));
+    brushes.brushes.splice(0..1, pierced(wall(-16.0), 0, [[0.0, 64.0, 32.0], [0.0, 128.0, 96.0]]));
+    let CompiledLevel { level, enclosure, warnings, .. } = compiled(&as_meshes(&brushes));
+    assert_eq!((enclosure, warnings, level.is_sealed()), (Enclosure::Open, Vec::new(), false));
+    assert!(
+        !level.may_see([32.0; 3], [200.0, 32.0, 32.0])
+            && !level.may_see([32.0; 3], [560.0, 128.0, 64.0])
+    );
+
+    let (walls, mut random): (Vec<_>, _) =
+        (brushes.brushes.iter().filter_map(brute).collect(), Random(1));
+    let mut visible = absp::query::VisibleSet::new(&level);
+    for _ in 0..20_000 {
+        let [from, to] = [(); 2].map(|()| random.within([[-200.0; 3], [700.0, 450.0, 330.0]]));
+        let first = walls
+            .iter()
+            .filter_map(|wall| Some(wall.span(from, to, [0.0; 3], 0.01)?.0))
+            .reduce(f64::min);
+        assert!(first.is_some() || level.may_see(narrow(from), narrow(to)), "{from:?} {to:?}");
+        visible.update(narrow(from), None);
+        let hit = level
+            .world()
+            .cast_ray(narrow(from), narrow(to))
+            .filter(|hit| f64::from(hit.fraction) < first.unwrap_or(1.0) + 1e-3);
+        assert!(
+            hit.and_then(|hit| hit.polygon)
+                .is_none_or(|polygon| visible.polygons().contains(&polygon))
+        );
+    }
+}
+
+#[test]
+fn small_tiles_seal_together() {
+    let mut scene = room([0.0; 3], [512.0, 512.0, 128.0]);
+    scene.brushes.remove(4);
+    let corners = (0..32 * 32).map(|tile| [tile % 32, tile / 32].map(|at| 16.0 * f64::from(at)));
+    scene.brushes.extend(corners.map(|[x, y]| block([x, y, -4.0], [x + 16.0, y + 16.0, 0.0])));
+    assert_eq!(compiled(&as_meshes(&scene)).enclosure, Enclosure::Sealed);
 }
 
 #[test]
@@ -144,14 +178,16 @@ fn rooms_with_no_entity_get_a_pvs_and_keep_their_outside() {
 }
 
 #[test]
-fn a_closed_hut_with_a_lamp_does_not_bury_its_garden() {
+fn a_closed_hut_with_the_start_in_it_does_not_bury_its_garden() {
     let mut scene = Scene::default();
     scene.brushes = hull([0.0; 3], [128.0; 3]);
     scene.brushes.push(block([-512.0, -512.0, -32.0], [512.0, 512.0, -16.0]));
-    scene.entities.push(entity_at("light", [64.0; 3]));
+    scene.entities.push(entity_at("info_player_start", [64.0; 3]));
     let level = compiled(&as_meshes(&scene)).level;
     assert!(level.world().cast_ray([300.0; 3], [300.0, 300.0, -20.0]).unwrap().polygon.is_some());
     assert!(!level.is_sealed());
+    let lantern = mesh_of(cuboid([-24.0, 9.0, 9.0], [-16.0, 17.0, 17.0]));
+    assert!(!compiled(&with(zigzag(), [lantern])).level.is_sealed());
 }
 
 #[test]

@@ -209,6 +209,11 @@ impl<'a> Soup<'a> {
             && triangle.material.is_none_or(|id| self.scene.materials[id.index()].is_opaque())
     }
 
+    pub fn is_see_through(&self, facet: &Facet) -> bool {
+        let mesh = self.source(facet).0;
+        mesh.drawn && (!self.is_opaque(facet) || mesh.contents == Some(ContentFlags::WINDOW))
+    }
+
     pub fn is_two_sided(&self, facet: &Facet) -> bool {
         let material = self.source(facet).1.material;
         material.is_some_and(|id| self.scene.materials[id.index()].flags.is_two_sided())

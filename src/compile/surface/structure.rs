@@ -8,7 +8,7 @@ use super::planes::Planes;
 use super::polyhedron::OPAQUE;
 use super::shells::{Kind, Shells};
 use super::soup::{Facet, Soup};
-use crate::compile::geometry::{Aabb, Winding};
+use crate::compile::geometry::{Aabb, Cell, HalfSpaces, Winding};
 use crate::format::ContentFlags;
 use crate::scene::{MeshRole, Warning};
 use rayon::prelude::*;
@@ -37,8 +37,6 @@ pub struct Structure {
     pub walls: Vec<(Structural, Fragment)>,
     pub hints: Vec<Fragment>,
     shells: Vec<Shells>,
-    /// Whether a mark says of some mesh that it is structure.
-    has_marks: bool,
 }
 
 impl Structure {
@@ -49,9 +47,31 @@ impl Structure {
         self.brushes.is_empty() && self.shells.is_empty()
     }
 
-    /// Whether the compiler has picked it all, so that the level may never have been meant to be sealed.
-    pub fn is_guessed(&self) -> bool {
-        self.brushes.is_empty() && !self.has_marks
+    pub fn has_facet(&self, facet: &Facet) -> bool {
+        self.shells.iter().any(|shells| shells.shell_of(facet).is_some())
+    }
+
+    /// Walls round an open level, far enough out that an eye is seldom beyond the walls.
+    pub fn surround(level: &Aabb, planes: &mut Planes) -> Self {
+        let mut surround = Self::default();
+        let margin = level.size().max_element() / 4.0;
+        let (inner, outer) = (level.grown(margin), level.grown(2.0 * margin));
+        let sides = Cell::from_box(&inner);
+        for side in sides.planes() {
+            let (inward, others) =
+                (side.flipped(), sides.planes().iter().filter(|other| other.normal != side.normal));
+            let face = Winding::covering(&inward, &outer).behind(others.copied(), 0.0);
+            let wall =
+                face.map(|face| Fragment::new(face.clone(), planes.intern(inward, &face), None));
+            surround.walls.extend(wall.map(|wall| (Structural::Opaque, wall)));
+            let beyond = Convex {
+                planes: HalfSpaces::new(vec![inward]),
+                bounds: outer,
+                contents: ContentFlags::SOLID,
+            };
+            surround.brushes.push((Structural::Opaque, beyond));
+        }
+        surround
     }
 
     /// Adds the closed parts of meshes that are structure. The brushes must be there already.
@@ -64,13 +84,13 @@ impl Structure {
         warnings: &mut Vec<Warning>,
     ) {
         let is_marked = |facet: &&Facet| soup.role(facet) == MeshRole::Structure;
-        self.has_marks = soup.facets.iter().any(|facet| is_marked(&facet));
+        let has_marks = soup.facets.iter().any(|facet| is_marked(&facet));
         let is_automatic = self.brushes.is_empty();
         for shells in all.iter().filter(|shells| shells.contents().intersects(OPAQUE)) {
-            if is_automatic || self.has_marks {
+            if is_automatic || has_marks {
                 let chosen = mesh_structure::choose(shells, soup, level, is_automatic);
                 // One solid alone encloses nothing.
-                let is_idle = self.is_guessed()
+                let is_idle = !has_marks
                     && all.len() == 1
                     && shells
                         .ids()
@@ -97,9 +117,9 @@ impl Structure {
                 .flat_map_iter(|(face, shell)| burial.expose(face, Some(shell)));
             self.walls.par_extend(exposed.map(|wall| (Structural::Opaque, wall)));
         }
-        let is_left_out =
-            |facet: &&Facet| self.shells.iter().all(|shells| shells.shell_of(facet).is_none());
-        if let Some(facet) = soup.facets.iter().filter(is_marked).find(is_left_out) {
+        if let Some(facet) =
+            soup.facets.iter().filter(is_marked).find(|facet| !self.has_facet(facet))
+        {
             warnings.push(Warning::new(soup.place(facet), "a part is marked as structure, and is detail all the same, as it is not closed and opaque"));
         }
     }

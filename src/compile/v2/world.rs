@@ -31,6 +31,8 @@ pub struct Task<'a> {
     pub options: &'a Options,
     pub warnings: &'a mut Vec<Warning>,
     pub progress: &'a (dyn Fn(f32) + Sync),
+    /// How many there are, if the structure is all of meshes.
+    pub mesh_triangles: Option<usize>,
 }
 
 impl Task<'_> {
@@ -40,7 +42,8 @@ impl Task<'_> {
         mut faces: Faces,
         volumes: Volumes,
     ) -> Result<World, CompileError> {
-        let structure = std::mem::take(&mut faces.structure);
+        let mut structure = std::mem::take(&mut faces.structure);
+        self.mesh_triangles = structure.brushes.is_empty().then_some(surface.summary.triangles);
         let finding = match outside::examine(self.scene, surface, &structure)? {
             Finding::Sealed(outside) => {
                 return self.build_enclosed(
@@ -50,12 +53,24 @@ impl Task<'_> {
                     Enclosure::Sealed,
                 );
             }
-            Finding::Rooms(outside, enclosure) => {
+            Finding::Rooms(outside) => {
                 return self.build_enclosed(
                     surface,
                     (faces, volumes, structure),
                     &outside,
-                    enclosure,
+                    Enclosure::NoEntity,
+                );
+            }
+            Finding::Outdoors if self.options.vis != Vis::None => {
+                let surround = Structure::surround(&surface.bounds, &mut surface.planes);
+                let (_, outside) = outside::flood_outside(surface, &surround)?;
+                structure.walls.extend(surround.walls);
+                structure.brushes.extend(surround.brushes);
+                return self.build_enclosed(
+                    surface,
+                    (faces, volumes, structure),
+                    &outside,
+                    Enclosure::Open,
                 );
             }
             other => other,
@@ -69,7 +84,7 @@ impl Task<'_> {
                 Enclosure::Leaks(leak)
             }
             Finding::NoStructure => Enclosure::NoStructure,
-            Finding::Open => Enclosure::Open,
+            Finding::Open | Finding::Outdoors => Enclosure::Open,
             _ => Enclosure::NoEntity,
         };
         Ok(World { tree, mesh, enclosure, clusters: None })
@@ -104,7 +119,7 @@ impl Task<'_> {
             void: fills.then_some(outside),
             is_of_structure: false,
         };
-        let (options, progress) = (self.options, self.progress);
+        let Self { options, progress, mesh_triangles, .. } = self;
         let find_clusters = space.as_ref().map(|space| {
             |face: &_, triangle: &_, list: &mut _| sight.find_clusters(space, face, triangle, list)
         });
@@ -112,7 +127,11 @@ impl Task<'_> {
         // The flow, if there is one, is nearly all of the work.
         let tree_progress = if space.is_some() { &|_| {} } else { progress };
         let (rows, (tree, mesh)) = rayon::join(
-            || space.as_ref().map(|space| visibility::find_visible(space, options, progress)),
+            || {
+                space
+                    .as_ref()
+                    .map(|space| visibility::find_visible(space, options, mesh_triangles, progress))
+            },
             || {
                 rayon::join(
                     || tree::build(surface, source, tree_progress),

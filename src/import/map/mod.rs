@@ -108,6 +108,7 @@ pub(super) fn read(
     imported.unmatched_patterns.retain(|pattern| !props.matched_patterns.contains(pattern));
     imported.side_files.extend(props.side_files);
     imported.side_files.extend(files.read);
+    imported.unplaced_files = files.unused;
 
     imported.scene.negligible_gap = NEGLIGIBLE_GAP;
 

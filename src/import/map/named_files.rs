@@ -12,11 +12,13 @@ pub struct NamedFiles<'a> {
     /// By the name, and the folder of the file that has it. A search lists many folders.
     found: FxHashMap<(String, Option<PathBuf>), Option<PathBuf>>,
     pub read: Vec<PathBuf>,
+    /// Those that could not be used, and where those that were not found would be.
+    pub unused: Vec<PathBuf>,
 }
 
 impl<'a> NamedFiles<'a> {
     pub fn new(search: &'a ImageSearch) -> Self {
-        Self { search, found: FxHashMap::default(), read: Vec::new() }
+        Self { search, found: FxHashMap::default(), read: Vec::new(), unused: Vec::new() }
     }
 
     /// The one path of a file, however it is spelt. It is looked for in `nearest` first.
@@ -25,8 +27,14 @@ impl<'a> NamedFiles<'a> {
         let folders = self.search.folder.iter().chain(&self.search.paths).map(PathBuf::as_path);
         let found =
             self.found.entry((name, nearest.map(Into::into))).or_insert_with_key(|(name, _)| {
-                let path =
-                    nearest.into_iter().chain(folders).find_map(|folder| locate(folder, name));
+                let folders = nearest.into_iter().chain(folders);
+                let path = folders.clone().find_map(|folder| locate(folder, name));
+                if path.is_none() && files::is_local(name) {
+                    self.unused.extend(
+                        folders
+                            .flat_map(|folder| [folder.join(name), folder.join("..").join(name)]),
+                    );
+                }
                 fs::canonicalize(path?).ok()
             });
         found.clone().ok_or_else(|| "it is not found beside the map or in the game's folder".into())

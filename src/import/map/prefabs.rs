@@ -102,6 +102,10 @@ impl Inclusion {
             faults.push("it has no \"_external_map\" to name a file".into());
             return None;
         };
+        let origin = entity.value("origin").filter(|origin| numbers::<f64, 3>(origin).is_none());
+        faults.extend(origin.map(|origin| {
+            format!("\"origin\" is {}, and is ignored; expected three numbers", quote(origin))
+        }));
         // qbsp takes angles of zero as none, and the one key may have one scale or three.
         let is_turned = entity.value("_external_map_angles").and_then(numbers) != Some([0.0; 3]);
         let angles = if is_turned { "_external_map_angles" } else { "" };
@@ -164,6 +168,7 @@ impl Library<'_, '_> {
             return known.clone();
         }
         let prefab = self.read(path, faults).map(Rc::new);
+        self.files.unused.extend(prefab.is_err().then(|| path.into()));
         self.prefabs.insert(path.into(), prefab.clone());
         prefab
     }

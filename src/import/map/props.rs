@@ -165,6 +165,7 @@ impl<'a, 'b> Props<'a, 'b> {
             let mut warnings = Vec::new();
             let prop = self.read(&path, format, materials, &mut warnings);
             faults.extend(warnings.iter().map(|warning| format!("in {}, {warning}", quote(name))));
+            self.files.unused.extend(prop.is_err().then(|| path.clone()));
             self.loaded.insert(path.clone(), prop);
         }
         self.loaded[&path].as_ref().map_err(String::clone)

@@ -155,8 +155,7 @@ fn watch_follows_the_source_and_its_images_and_keeps_the_last_good_level() {
 fn watch_follows_a_prop_which_is_lit_and_casts_a_shadow() {
     let desk = Desk::new();
     desk.succeed("init game");
-    let prop =
-        "{\n\"classname\" \"misc_model\"\n\"model\" \"crate.obj\"\n\"origin\" \"-160 0 64\"\n}\n";
+    let prop = "{\n\"classname\" \"misc_model\"\n\"model\" \"models/crate.obj\"\n\"origin\" \"-160 0 64\"\n}\n";
     desk.put("game/maps/start.map", text(&desk, "game/maps/start.map") + prop);
     let mut child = desk
         .command("compile game/maps/start.map --format 2 --light fast --watch")
@@ -164,13 +163,23 @@ fn watch_follows_a_prop_which_is_lit_and_casts_a_shadow() {
         .unwrap();
     let messages = BufReader::new(child.stderr.take().unwrap()).lines();
     let mut watcher = Watcher(child, messages);
-    assert!(watcher.round().contains("a misc_model: \"crate.obj\" is left out: it is not found"));
+    assert!(
+        watcher.round().contains("a misc_model: \"models/crate.obj\" is left out: it is not found")
+    );
     let bare = floor_light(&desk);
 
     desk.put("saving", include_bytes!("../cases/entities/crate.obj"));
-    fs::rename(desk.path("saving"), desk.path("game/maps/crate.obj")).unwrap();
+    fs::create_dir(desk.path("game/models")).unwrap();
+    fs::rename(desk.path("saving"), desk.path("game/models/crate.obj")).unwrap();
     assert!(!watcher.round().contains("misc_model"));
     assert!(floor_light(&desk) < 0.5 * bare);
     let on_top = json_of(&desk, "query game/maps/start.absp lightmap -128 0 120 -128 0 90");
     assert!(on_top["light"][0].as_f64().unwrap() > bare);
+
+    let good = desk.get("game/maps/start.absp");
+    desk.put("game/models/crate.obj", "");
+    assert!(
+        watcher.round().contains("the last level is kept")
+            && desk.get("game/maps/start.absp") == good
+    );
 }

@@ -43,12 +43,14 @@ fn once(args: &Args, path: &Path, mut watched: Option<&mut Watched>) -> Result<(
     let output = Output::new(path, Kind::Level, input, args.force)?;
     let mut imported = import::from_path(input, &args.for_importer())
         .map_err(|error| Failure::in_file(input, error))?;
-    watched.iter_mut().for_each(|watched| watched.follow(args, &imported.side_files));
+    watched
+        .iter_mut()
+        .for_each(|watched| watched.follow(args, &imported.side_files, &imported.unplaced_files));
     imported.scene.up = args.up.map_or(imported.scene.up, Into::into);
     output.spare(&imported.side_files, "a file that the source needs")?;
     let compiled = build(args, &imported);
     // What was read may have been half saved, and the next round is about to begin.
-    if watched.is_some_and(|watched| watched.has_changed()) {
+    if watched.as_ref().is_some_and(|watched| watched.has_changed()) {
         return Ok(());
     }
     let of_compiler = match &compiled {
@@ -57,6 +59,7 @@ fn once(args: &Args, path: &Path, mut watched: Option<&mut Watched>) -> Result<(
     };
     let warnings: Vec<_> = imported.warnings.iter().chain(of_compiler).collect();
     list(Severity::Warning, input, &warnings);
+    watched.map_or(Ok(()), |watched| watched.accept(&imported))?;
     // The pointfile is written even if `--strict` then refuses the level, as it shows what to mend.
     let enclosure = compiled.as_ref().ok().and_then(|built| built.enclosure.as_ref());
     let pointfile = match enclosure {

@@ -1,5 +1,6 @@
 //! `--watch`: compiles again each time that something that was read has changed.
 
+use absp::import::Imported;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -30,8 +31,12 @@ enum Stamp {
 }
 
 /// Paths, each as it was before it was read.
-#[derive(Default, PartialEq)]
-pub struct Watched(BTreeMap<PathBuf, Stamp>);
+#[derive(Default)]
+pub struct Watched {
+    stamps: BTreeMap<PathBuf, Stamp>,
+    /// The side files that the last level was made with.
+    used: BTreeSet<PathBuf>,
+}
 
 impl Stamp {
     fn of(path: &Path) -> Self {
@@ -58,7 +63,7 @@ fn is_folder(entry: &fs::DirEntry) -> bool {
 
 impl Watched {
     /// Watches what the options name, the files that the source needs, and the folders of all those.
-    pub fn follow(&mut self, args: &Args, side_files: &[PathBuf]) {
+    pub fn follow(&mut self, args: &Args, side_files: &[PathBuf], unplaced: &[PathBuf]) {
         let (mut folders, mut next) = (args.textures.clone(), 0);
         while next < folders.len().min(MAX_FOLDERS) {
             folders.extend(entries(&folders[next]).filter(is_folder).map(|entry| entry.path()));
@@ -67,19 +72,38 @@ impl Watched {
         folders.truncate(next);
         let files = side_files.iter().chain([&args.input]).chain(&args.palette);
         let parents = files.clone().filter_map(|file| Some(Path::new(".").join(file.parent()?)));
-        let paths: BTreeSet<_> = files.cloned().chain(parents).chain(folders).collect();
-        self.0.retain(|path, _| paths.contains(path));
+        let paths: BTreeSet<_> =
+            files.chain(unplaced).cloned().chain(parents).chain(folders).collect();
+        self.stamps.retain(|path, _| paths.contains(path));
         for path in paths {
-            self.0.entry(path).or_insert_with_key(|path| Stamp::of(path));
+            self.stamps.entry(path).or_insert_with_key(|path| Stamp::of(path));
         }
     }
 
-    fn now(&self) -> Self {
-        Self(self.0.keys().map(|path| (path.clone(), Stamp::of(path))).collect())
+    /// Fails if a prop that the last level had can no longer be read, as it may be half saved.
+    pub fn accept(&mut self, imported: &Imported) -> Result<(), Failure> {
+        let is_broken = |file: &&PathBuf| self.used.contains(*file) && file.is_file();
+        if let Some(file) = imported.unplaced_files.iter().find(is_broken) {
+            return Err(Failure::in_file(
+                file,
+                "it can no longer be read, so the last level is kept",
+            ));
+        }
+        self.used = imported
+            .side_files
+            .iter()
+            .filter(|file| !imported.unplaced_files.contains(file))
+            .cloned()
+            .collect();
+        Ok(())
+    }
+
+    fn now(&self) -> BTreeMap<PathBuf, Stamp> {
+        self.stamps.keys().map(|path| (path.clone(), Stamp::of(path))).collect()
     }
 
     pub fn has_changed(&self) -> bool {
-        *self != self.now()
+        self.stamps != self.now()
     }
 
     fn wait_for_save(&mut self) {
@@ -87,7 +111,7 @@ impl Watched {
             thread::sleep(POLL);
         }
         while self.has_changed() {
-            *self = self.now();
+            self.stamps = self.now();
             thread::sleep(POLL);
         }
     }
@@ -101,7 +125,7 @@ pub fn run(args: &Args, output: &Path) -> Result<(), Failure> {
         ));
     }
     let mut watched = Watched::default();
-    watched.follow(args, &[]);
+    watched.follow(args, &[], &[]);
     loop {
         match super::once(args, output, Some(&mut watched)) {
             Err(failure @ (Failure::Usage(_) | Failure::Output(_))) => return Err(failure),

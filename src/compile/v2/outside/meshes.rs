@@ -1,14 +1,17 @@
 //! Whether a level of meshes is sealed. Its maker may never have heard of leaks, and a closed hut
-//! with a lamp in it must not bury the garden round it.
+//! with the start in it must not bury the garden round it.
+
+use glam::DVec3;
 
 use super::{Finding, Occupant, Outside, Whereabouts};
-use crate::compile::{Enclosure, geometry::Aabb};
-use crate::scene::{Entity, Scene};
+use crate::compile::geometry::Aabb;
+use crate::compile::surface::{Facet, Structure, Surface};
+use crate::scene::{Body, Entity};
 
 /// A hollow that is smaller than this share of the level is a chance gap between parts.
 const LEAST_ROOM: f64 = 1.0 / 256.0;
-/// With no start to say so, the inside is the level only if it spans this share of it each way.
-const LEAST_SPAN: f64 = 0.5;
+/// The rooms are all of the level only if they fall short of its bounds by no more than this share of it.
+const MAX_WALLS: f64 = 0.25;
 
 /// Every node of a glTF is an entity. Most only place a mesh, a camera or a sun.
 pub fn has_say(entity: &Entity) -> bool {
@@ -21,26 +24,44 @@ pub fn has_say(entity: &Entity) -> bool {
 
 pub fn judge(
     outside: Outside,
-    occupants: &[Occupant],
-    leaks: bool,
-    scene: &Scene,
-    level: &Aabb,
+    (occupants, leaks): (&[Occupant], bool),
+
+    surface: &Surface<'_>,
+    structure: &Structure,
 ) -> Finding {
     let leaves = outside.space.leaves.iter().zip(&outside.is_void);
     let rooms =
         leaves.filter(|(leaf, is_void)| !leaf.is_thin && !**is_void).map(|(leaf, _)| leaf.bounds);
-    let inside: Vec<_> =
-        occupants.iter().filter(|it| outside.locate(it.origin) == Whereabouts::Inside).collect();
-    let least = level.size().max_element() * LEAST_ROOM;
-    if inside.is_empty() && !rooms.clone().any(|room| room.size().min_element() >= least) {
-        return Finding::Open;
+    let (size, soup) = (surface.bounds.size(), &surface.soup);
+    let is_anyone_inside =
+        occupants.iter().any(|it| outside.locate(it.origin) == Whereabouts::Inside);
+    let has_rooms = is_anyone_inside
+        || rooms.clone().any(|room| room.size().min_element() >= size.max_element() * LEAST_ROOM);
+    if has_rooms && !outside.is_void.contains(&true) {
+        return Finding::Sealed(outside);
     }
-    let has_start = inside.iter().any(|it| scene.entities[it.entity].is_player_start());
-    let spans_level = Aabb::of_boxes(rooms).size().cmpge(level.size() * LEAST_SPAN).all();
-    match (leaks, inside.is_empty()) {
-        _ if !outside.is_void.contains(&true) => Finding::Sealed(outside),
-        (false, false) if has_start || spans_level => Finding::Sealed(outside),
-        (false, true) => Finding::Rooms(outside, Enclosure::NoEntity),
-        _ => Finding::Rooms(outside, Enclosure::Open),
+    let is_all_inside = || {
+        let is_outside = |facet: &Facet| {
+            let centre = soup.triangle(facet).into_iter().sum::<DVec3>() / 3.0;
+            facet.plane.is_some()
+                && !structure.has_facet(facet)
+                && outside.locate(centre) == Whereabouts::Void
+        };
+        (size - Aabb::of_boxes(rooms.clone()).size()).max_element()
+            <= size.max_element() * MAX_WALLS
+            && !soup.facets.iter().any(is_outside)
+    };
+    if is_anyone_inside && !leaks && is_all_inside() {
+        return Finding::Sealed(outside);
+    }
+    let has_windows = || {
+        soup.facets
+            .iter()
+            .any(|facet| soup.body(facet) == Body::Enclosed && soup.is_see_through(facet))
+    };
+    match has_rooms {
+        _ if !occupants.is_empty() || has_windows() => Finding::Outdoors,
+        true => Finding::Rooms(outside),
+        false => Finding::Open,
     }
 }

@@ -16,8 +16,8 @@ pub use cover::describe_cover;
 pub use leak::trace_leak;
 
 use super::space::Space;
-use super::tree::{self, TreeInput};
-use crate::compile::Enclosure;
+use super::tree::{self, Tree, TreeInput};
+
 use crate::compile::geometry::{Plane, Winding};
 use crate::compile::partition::Void;
 use crate::compile::report::CompileError;
@@ -43,9 +43,11 @@ pub enum Finding {
     Sealed(Outside),
     /// With the space that nothing seals, and the entities that are in the void. There is at least one.
     Leaks(Space, Vec<Occupant>),
-    /// A level of meshes that is not to be filled, and has closed rooms all the same.
-    Rooms(Outside, Enclosure),
-    /// One that has none.
+    /// Meshes with closed rooms, and nothing to say that the rooms are the level.
+    Rooms(Outside),
+    /// A level of meshes that goes on outside any rooms, or can be seen to. All of it is to have clusters.
+    Outdoors,
+    /// Meshes with no rooms, and no sign that they are a level.
     Open,
     NoStructure,
     NoEntity,
@@ -76,20 +78,16 @@ pub fn examine(
     if occupants.is_empty() && !structure.brushes.is_empty() {
         return Ok(Finding::NoEntity);
     }
-    let (walls, volumes) = structure.sealing();
-    let source = TreeInput { walls, volumes, void: None, is_of_structure: true };
-    let tree = tree::build(surface, source, &|_| {})?.merge_leaves(None);
-    let space = Space::new(&tree, ContentFlags::SOLID, surface.tolerances);
+    let (tree, mut outside) = flood_outside(surface, structure)?;
     let crack = surface.tolerances.crack;
-    let mut outside = Outside { is_void: flood::find_void(&space, crack), space };
     let (mut leaking, mut is_anyone_inside) = judge(&outside, &occupants, scene);
     // Closing wider gaps leaves more of the void unfilled, so it is done only where it is needed.
     if !leaking.is_empty() && scene.negligible_gap > crack {
         outside.is_void = flood::find_void(&outside.space, scene.negligible_gap);
         (leaking, is_anyone_inside) = judge(&outside, &occupants, scene);
     }
-    if structure.brushes.is_empty() && (structure.is_guessed() || leaking.is_empty()) {
-        return Ok(meshes::judge(outside, &occupants, !leaking.is_empty(), scene, &surface.bounds));
+    if structure.brushes.is_empty() {
+        return Ok(meshes::judge(outside, (&occupants, !leaking.is_empty()), surface, structure));
     }
     Ok(match (leaking.is_empty(), is_anyone_inside) {
         (false, _) => {
@@ -98,6 +96,17 @@ pub fn examine(
         (true, true) => Finding::Sealed(outside),
         (true, false) => Finding::NoEntity,
     })
+}
+
+pub fn flood_outside(
+    surface: &Surface<'_>,
+    structure: &Structure,
+) -> Result<(Tree, Outside), CompileError> {
+    let (walls, volumes) = structure.sealing();
+    let source = TreeInput { walls, volumes, void: None, is_of_structure: true };
+    let tree = tree::build(surface, source, &|_| {})?.merge_leaves(None);
+    let space = Space::new(&tree, ContentFlags::SOLID, surface.tolerances);
+    Ok((tree, Outside { is_void: flood::find_void(&space, surface.tolerances.crack), space }))
 }
 
 /// The occupants that leak, and whether any is inside.

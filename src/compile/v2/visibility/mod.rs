@@ -37,6 +37,10 @@ const ROUND: usize = 64;
 /// 0.4 microseconds, and an indoor level needs under 500 for each.
 const STEPS: u64 = 24_000_000;
 const STEPS_FOR_EACH: u64 = 512;
+/// Nobody has chosen the structure of meshes with the flow in mind, so that must not outweigh the rest of
+/// their compile. It gets no more than this, and so many steps for each triangle.
+const STEPS_FOR_MESHES: u64 = 2000;
+const STEPS_FOR_TRIANGLE: u64 = 32;
 /// One flow may take this many times its share of the steps that are left.
 const OVERDRAFT: u64 = 4;
 /// The flow is slow if its floods reach more clusters than this, all told.
@@ -55,7 +59,12 @@ pub fn build_clusters(
 }
 
 /// The row of each cluster.
-pub fn find_visible(space: &Space, options: &Options, progress: &(dyn Fn(f32) + Sync)) -> Vec<Row> {
+pub fn find_visible(
+    space: &Space,
+    options: &Options,
+    mesh_triangles: Option<usize>,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Vec<Row> {
     let mut portals = Portals::new(space);
     if options.vis == Vis::Full {
         if let Some(listener) = &options.progress
@@ -63,7 +72,10 @@ pub fn find_visible(space: &Space, options: &Options, progress: &(dyn Fn(f32) + 
         {
             listener.advise(&advice::for_slow_flow(space, &portals.rows));
         }
-        flow_all(space, &mut portals, progress);
+        let steps = STEPS + STEPS_FOR_EACH * portals.rows.len() as u64;
+        let of_meshes =
+            mesh_triangles.map(|count| STEPS_FOR_MESHES + STEPS_FOR_TRIANGLE * count as u64);
+        flow_all(space, &mut portals, steps.min(of_meshes.unwrap_or(steps)), progress);
     }
     let count = space.leaves.len();
     let seen_from = |cluster: usize| {
@@ -87,12 +99,17 @@ pub fn find_visible(space: &Space, options: &Options, progress: &(dyn Fn(f32) + 
     (0..count).into_par_iter().map(mutual).collect()
 }
 
-fn flow_all(space: &Space, portals: &mut Portals<'_>, progress: &(dyn Fn(f32) + Sync)) {
+fn flow_all(
+    space: &Space,
+    portals: &mut Portals<'_>,
+    mut steps_left: u64,
+    progress: &(dyn Fn(f32) + Sync),
+) {
     // Small portals see little, so they end soon and rule out much for the others.
     let mut order: Vec<_> = space.half_portals().collect();
     order.sort_by_cached_key(|&half| space.winding(half).area_normal().length().to_bits());
     let mut known = vec![Row::empty(space.leaves.len()); space.leaves.len()];
-    let mut steps_left = STEPS + STEPS_FOR_EACH * order.len() as u64;
+
     for (round, half_portals) in order.chunks(ROUND).enumerate() {
         let most_steps = OVERDRAFT * steps_left / (order.len() - round * ROUND) as u64;
         let through = |&half| portals.flow(half, &known[space.leaf_before(half)], most_steps);
