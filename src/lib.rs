@@ -1,5 +1,5 @@
-//! Reads, validates and writes ABSP files: solid-leaf BSP trees that are built once from level
-//! geometry, stored, and only interpreted by an engine.
+//! Reads, validates and writes ABSP files: solid-leaf BSP trees that are compiled once from level
+//! geometry and stored, so that an engine only reads them.
 //!
 //! ```
 //! # let bytes = include_bytes!("../spec/conformance/valid/room.absp");
@@ -13,8 +13,8 @@
 //! # Ok::<(), absp::Fault>(())
 //! ```
 //!
-//! That is version 1, which holds solid and empty. Version 2 holds a whole level, with entities,
-//! models, kinds of contents and visibility. A [`Level`] opens either:
+//! That is version 1, whose leaves are only solid or empty. Version 2 holds a whole level, with entities,
+//! models, content flags and a PVS. A [`Level`] opens either:
 //!
 //! ```
 //! # let bytes = include_bytes!("../spec/conformance/v2/valid/pool.absp");
@@ -35,27 +35,27 @@
 //! | The same, validated | [`Map`] | [`Level`] |
 //!
 //! A level's images, light, vertex colours and material keys are [declared extensions](manual::extensions),
-//! with the same layers. [`Level::looks`], [`Level::light`], [`Level::vertex_colours`] and [`Level::material_keys`]
-//! validate them.
+//! with the same four layers. [`Level::looks`], [`Level::light`], [`Level::vertex_colours`] and [`Level::material_keys`]
+//! each validate one extension, and return a view of it.
 //!
-//! [`Level::check`] lists each [`Fault`] of a file, and [`check`] does so for version 1 alone. The
-//! rest is built on [`Map`] and [`Level`], and each part has a feature:
+//! [`Level::check`] lists each [`Fault`] of a file, and the function [`check`] does the same for version 1 only. The
+//! rest is built on [`Map`] and [`Level`], and each part is behind a Cargo feature:
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | Streams and paths. Without it the crate is `no_std` + `alloc` |
 //! | `query` (default) | Module `query`: points, rays, boxes, spheres, capsules and visibility; for version 1, drawing order and vertex buffers |
 //! | `prepare` | `Level::prepare`, which makes rays and sweeps faster |
-//! | `compile` | Module `compile`: a scene of brushes, meshes and entities to a map or a level |
-//! | `bake` | Module `bake`: the light of a compiled level |
+//! | `compile` | Module `compile`: compiles a scene of brushes, meshes and entities into a `Map` or a `Level` |
+//! | `bake` | Module `bake`: bakes lightmaps and a light grid for a compiled level |
 //! | `textures` | Module `textures`: finds and decodes the image files of a level's materials |
-//! | `import` | Module `import`: `.map`, 3DS, OBJ and glTF to a scene |
-//! | `export` | Module `export`: a map or a level to `.glb`, `.obj` or a picture |
+//! | `import` | Module `import`: reads `.map`, 3DS, OBJ and glTF into a scene |
+//! | `export` | Module `export`: writes a map or a level as `.glb` or `.obj`, or renders it |
 //! | `text` | Module `text`: an annotated dump, and JSON |
 //! | `cli` | The `absp` program, and all of the above |
 //!
-//! The crate has no `unsafe` code. No input makes it panic, and it recurses on no depth that an
-//! input sets. The records implement the traits of `binrw` 0.15 and `zerocopy` 0.8.
+//! The crate has no `unsafe` code. No file makes loading or a query panic, and no input controls its
+//! recursion depth. The records implement the traits of `binrw` 0.15 and `zerocopy` 0.8.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]

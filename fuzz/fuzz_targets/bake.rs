@@ -80,12 +80,7 @@ fn with_any_numbers(mut scene: Scene, input: &mut Choices<'_>) -> Scene {
         (Material::new(""), [(); 8].map(|()| number(input)));
     let glows = [
         Glow::Area { colour: [a, b, c], is_tinted: true },
-        Glow::Lamps {
-            lamp: lamp(input),
-            spacing: 200.0 + d.abs(),
-            offset: e,
-            follows_normal: true,
-        },
+        Glow::Lamps { lamp: lamp(input), spacing: d.max(200.0), offset: e, follows_normal: true },
     ];
     (material.lighting.glows, material.lighting.minimum, material.lighting.smooth_angle) =
         (glows[input.below(3)..].into(), [f; 3], g);

@@ -77,7 +77,7 @@ proptest! {
         let mut random = Random(seed);
         let mut brushes = random_rooms(&mut |count| random.below(count));
         brushes.brushes.retain(|brush| {
-            let is_box = brush.sides.len() == 6 && dot(brush.sides[0].normal, brush.sides[1].normal) < -0.99;
+            let is_box = brush.sides.len() == 6 && brush.sides.chunks(2).all(|pair| dot(pair[0].normal, pair[1].normal) < -0.99);
             is_box && brush.substance == Substance::Opaque
         });
         brushes.brushes.iter_mut().for_each(|brush| brush.contents = None);

@@ -82,7 +82,7 @@ impl Choices<'_> {
         if self.below(4) > 0 {
             let counts = [(); 3].map(|()| 1 + self.below(3) as u32);
             lit.grids.push((
-                self.point(),
+                self.place(),
                 [1.0, 0.375, f32::MAX, f32::from_bits(1)][self.below(4)],
                 counts,
             ));

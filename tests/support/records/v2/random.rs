@@ -41,7 +41,7 @@ impl Choices<'_> {
         [(); 3].map(|()| self.float())
     }
 
-    fn place(&mut self) -> Point {
+    pub fn place(&mut self) -> Point {
         self.point().map(|value| if value.is_finite() { value } else { f32::MAX })
     }
 
