@@ -36,7 +36,7 @@ impl Placed {
 
     pub fn entity_of(&self, body: BodyId) -> Entity {
         match body {
-            BodyId::Placed(index) => self.owners[index as usize],
+            BodyId::Placed(index) => self.owners[index],
             _ => self.worldspawn,
         }
     }
