@@ -38,9 +38,8 @@ const ROUND: usize = 64;
 const STEPS: u64 = 24_000_000;
 const STEPS_FOR_EACH: u64 = 512;
 /// Nobody has chosen the structure of meshes with the flow in mind, so that must not outweigh the rest of
-/// their compile. It gets no more than this, and so many steps for each triangle.
-const STEPS_FOR_MESHES: u64 = 2000;
-const STEPS_FOR_TRIANGLE: u64 = 32;
+/// their compile. It gets no more than so many steps for each triangle.
+const STEPS_FOR_TRIANGLE: u64 = 20;
 /// One flow may take this many times its share of the steps that are left.
 const OVERDRAFT: u64 = 4;
 /// The flow is slow if its floods reach more clusters than this, all told.
@@ -73,8 +72,7 @@ pub fn find_visible(
             listener.advise(&advice::for_slow_flow(space, &portals.rows));
         }
         let steps = STEPS + STEPS_FOR_EACH * portals.rows.len() as u64;
-        let of_meshes =
-            mesh_triangles.map(|count| STEPS_FOR_MESHES + STEPS_FOR_TRIANGLE * count as u64);
+        let of_meshes = mesh_triangles.map(|count| STEPS_FOR_TRIANGLE * count as u64);
         flow_all(space, &mut portals, steps.min(of_meshes.unwrap_or(steps)), progress);
     }
     let count = space.leaves.len();
