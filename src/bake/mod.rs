@@ -198,7 +198,10 @@ fn light_of(
     let [mean_light, bright_light] = exposure::measure(&charts, &maps);
     let raw = atlas::write(stage, &charts, &chart_of, &maps, grid);
     options.progress.iter().for_each(|progress| progress.report(1.0));
-    let wanted_texel_size = Some(stage.texel_size).filter(|&wanted| wanted != texel_size);
+    // The stage has already raised a size that is too fine for the level's floats.
+    let asked = stage.lighting.texel_size.filter(|size| size.is_normal() && *size > 0.0);
+    let wanted_texel_size =
+        (stage.texel_size != texel_size).then(|| asked.unwrap_or(stage.texel_size));
     let warnings = stage.paints.iter().flat_map(|paint| paint.warnings.clone()).collect();
     (
         raw,
