@@ -11,10 +11,14 @@ use super::raster::{blend, nearest_on, visit_texels};
 use super::stage::Stage;
 use super::tracer::Tracer;
 use crate::bvh::{Packet, RAYS};
+use crate::format::ModelId;
 
 /// The neighbours that a texel keeps a flag for. The other four keep theirs for it.
 pub const ONWARD: [IVec2; 4] =
     [IVec2::new(1, 0), IVec2::new(0, 1), IVec2::new(1, 1), IVec2::new(-1, 1)];
+
+/// In texels. A larger space that is shut in may be a room.
+const PROP_SIZE: f32 = 8.0;
 
 const ASIDE: Vec3 = Vec3::new(0.47, 0.29, 0.37);
 
@@ -112,12 +116,25 @@ pub fn place(stage: &Stage<'_>, tracer: &Tracer<'_>, chart: &Chart, number: u32)
         let other = chart.index(chart.texel(index) + ONWARD[way]);
         for (from, to) in [(index, other), (other, index)] {
             let (way, length) = (texels[to].point - texels[from].point).normalize_and_length();
-            texels[from].is_hidden |= tracer
-                .cast(texels[from].point, way, length, model)
-                .is_some_and(|hit| hit.is_from_behind);
+            let (texel, reach) = (texels[from], PROP_SIZE * chart.texel_size());
+            let is_inside = || is_shut_in(tracer, (&texel, model), reach);
+            texels[from].is_hidden = texel.is_hidden
+                || tracer
+                    .cast(texel.point, way, length, model)
+                    .is_some_and(|hit| hit.is_from_behind || hit.is_in_prop && is_inside());
         }
     }
     texels
+}
+
+/// Whether the backs of a two-sided prop are all round a texel, and over it.
+fn is_shut_in(tracer: &Tracer<'_>, (texel, model): (&Texel, ModelId), reach: f32) -> bool {
+    let (across, along) = texel.normal.any_orthonormal_pair();
+    // A ray from just over a floor would graze it, and could pass under the prop.
+    let ways = [Vec3::ZERO, across, -across, along, -along]
+        .map(|way| (way + 0.5 * texel.normal).normalize());
+    ways.into_iter()
+        .all(|way| tracer.cast(texel.point, way, reach, model).is_some_and(|hit| hit.is_in_prop))
 }
 
 fn settle(

@@ -31,6 +31,7 @@ pub struct Blocker {
     /// The only model but the world that it casts shadows on, if there is just one.
     own: Option<ModelId>,
     pub is_sky: bool,
+    is_prop: bool,
 }
 
 pub struct RayHit<'t> {
@@ -38,6 +39,8 @@ pub struct RayHit<'t> {
     pub blocker: &'t Blocker,
     /// That of the side that was hit.
     pub chart: u32,
+    /// Whether that side is the back of a prop's face.
+    pub is_in_prop: bool,
     /// Whether that side is not drawn, and the other is.
     pub is_from_behind: bool,
 }
@@ -74,14 +77,25 @@ impl<'a> Tracer<'a> {
                 [usize::from(face.front.is_some())] = chart;
         }
         let (mut quads, mut blockers) = (Vec::new(), Vec::new());
-        let mut push =
-            |quad: Quad, mask: u32, charts: [u32; 2], cut_out: Option<u32>, model: ModelId| {
-                if let Some(facet) = Facet::new(quad, stage.margin) {
-                    quads.push((quad, mask, blockers.len() as u32));
-                    let own = (mask & ON_ITSELF != 0).then_some(model);
-                    blockers.push(Blocker { facet, charts, cut_out, own, is_sky: mask == SKY });
-                }
-            };
+        let mut push = |quad: Quad,
+                        mask: u32,
+                        charts: [u32; 2],
+                        cut_out: Option<u32>,
+                        face: Option<&Face<'_>>| {
+            if let Some(facet) = Facet::new(quad, stage.margin) {
+                quads.push((quad, mask, blockers.len() as u32));
+                let own = face.filter(|_| mask & ON_ITSELF != 0).map(|face| face.model);
+                let is_prop = face.is_some_and(|face| face.lighting.is_prop);
+                blockers.push(Blocker {
+                    facet,
+                    charts,
+                    cut_out,
+                    own,
+                    is_sky: mask == SKY,
+                    is_prop,
+                });
+            }
+        };
         for polygon in stage.level.polygons().iter().filter(|polygon| polygon.triangles.count > 0) {
             let (triangles, first) = (polygon.triangles.range(), polygon.triangles.start);
             let (face, paint) = (&stage.faces[first as usize], stage.paint_of(first));
@@ -91,7 +105,7 @@ impl<'a> Tracer<'a> {
             }
             if !paint.has_holes() && sides[triangles.clone()].iter().all(|&other| other == chart) {
                 visit_quads_of(stage.level.as_raw(), polygon, stage.bounds, |quad| {
-                    push(quad, mask, chart, None, face.model)
+                    push(quad, mask, chart, None, Some(face))
                 });
                 continue;
             }
@@ -102,12 +116,12 @@ impl<'a> Tracer<'a> {
                     mask,
                     sides[triangle as usize],
                     paint.has_holes().then_some(triangle),
-                    face.model,
+                    Some(face),
                 );
             }
         }
         for [a, b, c] in undrawn_solid(stage) {
-            push([a, b, c, c], ON_WORLD | ON_MODELS, [NO_CHART; 2], None, ModelId::WORLD);
+            push([a, b, c, c], ON_WORLD | ON_MODELS, [NO_CHART; 2], None, None);
         }
         Self { stage, bvh: Bvh::build(&quads, instructions), blockers }
     }
@@ -208,6 +222,7 @@ impl<'a> Tracer<'a> {
                                 distance,
                                 blocker,
                                 chart: blocker.charts[usize::from(closing < 0.0)],
+                                is_in_prop: closing < 0.0 && blocker.is_prop,
                                 is_from_behind: closing < 0.0 && blocker.charts[1] == NO_CHART,
                             }),
                             distance,

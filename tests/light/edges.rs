@@ -95,17 +95,20 @@ fn the_same_room_sealed_and_with_a_hole() {
 
 #[test]
 fn a_prop_that_is_not_solid_on_a_floor_of_round_numbers() {
-    for is_two_sided in [false, true] {
+    for (is_two_sided, has_bottom) in [(false, true), (true, true), (false, false), (true, false)] {
         let (mut scene, grey) = physical(0.25);
         scene.materials[0].flags = scene.materials[0].flags.and_two_sided(is_two_sided);
-        let mut prop = mesh_of(cuboid([1.0, -1.0, 0.0], [3.0, 1.0, 1.0]));
+        scene.materials[0].lighting.is_prop = !has_bottom;
+        let faces = cuboid([1.0, -0.75, 0.0], [2.5, 0.75, 1.0]).into_iter();
+        let mut prop =
+            mesh_of(faces.filter(|face| has_bottom || face.iter().any(|corner| corner[2] > 0.0)));
         prop.body = Body::Passable;
         prop.triangles.iter_mut().for_each(|triangle| triangle.material = grey);
         (scene.brushes, scene.meshes) =
             (vec![block([-4.0, -4.0, -1.0], [8.0, 4.0, 0.0])], vec![prop]);
         scene.lighting.lamps.push(Lamp::sun([0.6, 0.0, -0.8], [1.0; 3]));
         let level = baked(&scene);
-        across(-0.75, 0.75, 13)
+        across(-0.5, 0.5, 13)
             .for_each(|y| assert_near(on(&level, [0.98, y, 0.0], UP)[0], 0.8, 0.01));
     }
 }

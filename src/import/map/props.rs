@@ -123,8 +123,7 @@ impl<'a, 'b> Props<'a, 'b> {
             .value("spawnflags")
             .and_then(keys::numbers)
             .map_or(0, |[flags]: [f64; 1]| flags as u32);
-        let lighting =
-            (lighting != SurfaceLighting::default()).then(|| materials.add_lighting(lighting));
+        let lighting = materials.add_lighting(SurfaceLighting { is_prop: true, ..lighting });
         let copy = |mesh: &Mesh| {
             let mut mesh = Mesh { place: place.clone(), ..placed(mesh, &frame) };
             // What has contents has them from a mark.
@@ -133,7 +132,7 @@ impl<'a, 'b> Props<'a, 'b> {
             }
             let is_dry =
                 mesh.contents.is_none_or(|contents| !contents.intersects(ContentFlags::LIQUID));
-            if let Some(lighting) = lighting.filter(|_| is_dry) {
+            if is_dry {
                 for triangle in &mut mesh.triangles {
                     let id = materials.variant(triangle.material, |flags| flags);
                     triangle.material = Some(materials.with_lighting(id, lighting));

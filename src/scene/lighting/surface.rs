@@ -16,6 +16,9 @@ pub struct SurfaceLighting {
     pub is_clean: bool,
     /// Whether no light bounces off it.
     pub absorbs: bool,
+    /// Whether it is part of a prop. A small space that its backs shut in is then taken as never seen, and
+    /// does not darken the floor round it.
+    pub is_prop: bool,
     /// The side of its texels, in place of the scene's.
     pub texel_size: Option<f32>,
     /// Its stored normals are smoothed with those of faces that meet it at up to this many degrees, and
