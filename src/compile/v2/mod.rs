@@ -117,8 +117,11 @@ fn compile_world(
     else {
         return Ok((outcome, Enclosure::NoStructure, None));
     };
-    let world = Task { scene: input.scene, options, warnings, progress, mesh_triangles: None }
-        .build(&mut surface, faces, volumes)?;
+    let world = Task { scene: input.scene, options, warnings, progress }.build(
+        &mut surface,
+        faces,
+        volumes,
+    )?;
     outcome.open_space = has_pools.then(|| Space::new(&world.tree, OPAQUE, surface.tolerances));
     outcome.finish(surface, world.tree, world.mesh);
     Ok((outcome, world.enclosure, world.clusters))

@@ -31,50 +31,45 @@ pub struct Task<'a> {
     pub options: &'a Options,
     pub warnings: &'a mut Vec<Warning>,
     pub progress: &'a (dyn Fn(f32) + Sync),
-    /// How many there are, if the structure is all of meshes.
-    pub mesh_triangles: Option<usize>,
 }
 
 impl Task<'_> {
     pub fn build(
-        mut self,
+        self,
         surface: &mut Surface<'_>,
         mut faces: Faces,
         volumes: Volumes,
     ) -> Result<World, CompileError> {
         let mut structure = std::mem::take(&mut faces.structure);
-        self.mesh_triangles = structure.brushes.is_empty().then_some(surface.summary.triangles);
-        let finding = match outside::examine(self.scene, surface, &structure)? {
-            Finding::Sealed(outside) => {
-                return self.build_enclosed(
-                    surface,
-                    (faces, volumes, structure),
-                    &outside,
-                    Enclosure::Sealed,
-                );
-            }
-            Finding::Rooms(outside) => {
-                return self.build_enclosed(
-                    surface,
-                    (faces, volumes, structure),
-                    &outside,
-                    Enclosure::NoEntity,
-                );
-            }
+        let mesh_triangles = structure.brushes.is_empty().then_some(surface.summary.triangles);
+        let (outside, enclosure) = match outside::examine(self.scene, surface, &structure)? {
+            Finding::Sealed(outside) => (outside, Enclosure::Sealed),
+            Finding::Rooms(outside) => (outside, Enclosure::NoEntity),
             Finding::Outdoors if self.options.vis != Vis::None => {
                 let surround = Structure::surround(&surface.bounds, &mut surface.planes);
                 let (_, outside) = outside::flood_outside(surface, &surround)?;
                 structure.walls.extend(surround.walls);
                 structure.brushes.extend(surround.brushes);
-                return self.build_enclosed(
-                    surface,
-                    (faces, volumes, structure),
-                    &outside,
-                    Enclosure::Open,
-                );
+                (outside, Enclosure::Open)
             }
-            other => other,
+            other => return self.build_without_clusters(surface, faces, volumes, other),
         };
+        self.build_enclosed(
+            surface,
+            (faces, volumes, structure),
+            &outside,
+            enclosure,
+            mesh_triangles,
+        )
+    }
+
+    fn build_without_clusters(
+        mut self,
+        surface: &Surface<'_>,
+        faces: Faces,
+        volumes: Volumes,
+        finding: Finding,
+    ) -> Result<World, CompileError> {
         let (tree, mesh) = super::build_unfilled(surface, faces, volumes, self.progress)?;
         let enclosure = match finding {
             Finding::Leaks(..) if self.options.no_fill => Enclosure::Open,
@@ -90,12 +85,14 @@ impl Task<'_> {
         Ok(World { tree, mesh, enclosure, clusters: None })
     }
 
+    /// `mesh_triangles` is how many there are, if the structure is all of meshes.
     fn build_enclosed(
         mut self,
         surface: &mut Surface<'_>,
         (mut faces, volumes, structure): (Faces, Volumes, Structure),
         outside: &Outside,
         enclosure: Enclosure,
+        mesh_triangles: Option<usize>,
     ) -> Result<World, CompileError> {
         let plug = |(winding, plane)| {
             let id = surface.planes.intern(plane, &winding);
@@ -119,7 +116,7 @@ impl Task<'_> {
             void: fills.then_some(outside),
             is_of_structure: false,
         };
-        let Self { options, progress, mesh_triangles, .. } = self;
+        let Self { options, progress, .. } = self;
         let find_clusters = space.as_ref().map(|space| {
             |face: &_, triangle: &_, list: &mut _| sight.find_clusters(space, face, triangle, list)
         });
