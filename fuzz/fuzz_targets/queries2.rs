@@ -1,7 +1,7 @@
 //! Every query of version 2, on any valid level with any floats and masks, and on upgraded maps.
 #![no_main]
 
-use absp::format::ModelId;
+use absp::format::{ModelId, Polygon};
 use absp::query::{Collider, Frustum, Hit, Tree, VisibleSet};
 use absp::{Bounds, Level, Map, Rule, Severity, UpAxis};
 use absp_fuzz::levels::read_every_way;
@@ -126,6 +126,13 @@ fn ask_a_level(input: &mut Choices<'_>, points: [Point; 3], is_tame: bool) {
     }
 }
 
+/// Version 1 finds a polygon by its outline, and version 2 by its triangles. In a random polygon, those
+/// are sure to be the same only if it is one triangle.
+fn is_drawn_as_outlined(polygon: &Polygon) -> bool {
+    let in_order = |corners: &[i16]| matches!(corners, [0, 1, 2] | [1, 2, 0] | [2, 0, 1]);
+    polygon.vertex_count == 3 && polygon.used_indices().chunks(3).all(in_order)
+}
+
 fn ask_an_upgraded_map(bytes: &[u8], points @ [start, end, _]: [Point; 3]) {
     let tree = Tree::new(Map::try_from(valid_map(&mut Unstructured::new(bytes)).unwrap()).unwrap());
     let level = Level::upgrade(tree.map(), UpAxis::Z).unwrap();
@@ -140,10 +147,15 @@ fn ask_an_upgraded_map(bytes: &[u8], points @ [start, end, _]: [Point; 3]) {
     let vertices = tree.map().polygons().iter().flat_map(|polygon| polygon.used_vertices());
     let mut numbers = vertices.map(|vertex| vertex.position).chain([start, end]).flatten();
     if numbers.all(|number| number.abs() <= 4.0 && number.fract() == 0.0) {
-        let seen = |hit: Option<Hit>| {
-            hit.map(|hit| (hit.fraction, hit.point, hit.normal, hit.start_solid))
-        };
-        assert_eq!(seen(level.world().cast_ray(start, end)), seen(tree.cast_ray(start, end)));
+        let hits = [level.world().cast_ray(start, end), tree.cast_ray(start, end)];
+        let [new, old] = hits.map(|hit| hit.map(|hit| (hit.fraction, hit.start_solid)));
+        assert_eq!(new, old);
+        // A hit takes the normal of the polygon that it names, and is rounded along that.
+        let mut named = hits.iter().flatten().filter_map(|hit| hit.polygon);
+        if named.all(|id| is_drawn_as_outlined(&tree.map().polygons()[id.index()])) {
+            let [new, old] = hits.map(|hit| hit.map(|hit| (hit.point, hit.normal)));
+            assert_eq!(new, old);
+        }
     }
 }
 
