@@ -75,21 +75,30 @@ impl Twins<'_> {
         match shape == RAY {
             true if !is_same_surface => Err("the surfaces differ"),
             true if tree.polygon.is_some() != fast.polygon.is_some() => Err("one has no polygon"),
-            _ if fast.polygon.is_some() && !self.is_on_its_polygon(&fast) => {
+            _ if fast.polygon.is_some() && self.triangles_at(&fast).is_empty() => {
                 Err("the contact is off its polygon")
             }
-            false if !is_same_surface && !self.is_there(sweep, &fast) => {
+            false if !is_same_surface && !self.is_there(sweep, &fast) && !self.is_behind(&fast) => {
                 Err("it names nothing there")
             }
             _ => Ok(Agreement::Tie),
         }
     }
 
-    fn is_on_its_polygon(self, hit: &Hit) -> bool {
+    /// Those of its polygon that are at a hit's contact.
+    fn triangles_at(self, hit: &Hit) -> Vec<[[f32; 3]; 3]> {
         let [min, max] =
             [-4.0, 4.0].map(|side| narrow(add(wide(hit.contact), [side * self.tolerance; 3])));
-        let near = self.tree.drawn_triangles_in(Bounds { min, max });
-        near.iter().any(|triangle| Some(triangle.polygon) == hit.polygon)
+        let near = self.tree.drawn_triangles_in(Bounds { min, max }).into_iter();
+        near.filter(|one| Some(one.polygon) == hit.polygon).map(|one| one.corners).collect()
+    }
+
+    /// Whether one of those lies behind the hit's normal. The tree cannot show that, if the shape
+    /// meets it with a corner and something else stops the shape on every way to it.
+    fn is_behind(self, hit: &Hit) -> bool {
+        let height = |corner| dot(sub(wide(corner), wide(hit.contact)), wide(hit.normal));
+        let is_below = |corners: [_; 3]| corners.into_iter().all(|at| height(at) <= self.tolerance);
+        self.triangles_at(hit).into_iter().any(is_below)
     }
 
     /// Whether the tree finds the surface of a hit, when the shape is pressed against it or comes by a
