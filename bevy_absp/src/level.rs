@@ -33,7 +33,7 @@ impl Loaded {
 pub(crate) struct Loaded {
     pub file: File,
     pub space: Space,
-    pub styles: crate::styles::Schedule,
+    pub named_styles: Vec<crate::styles::NamedStyle>,
     #[cfg(feature = "render")]
     pub drawing: Option<crate::render::Drawing>,
     /// For each model.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use std::{io, sync::Arc};
 
 use crate::level::{File, Loaded};
-use crate::{AbspPlugin, Classes, LevelRoot, space::Space, styles::Schedule};
+use crate::{AbspPlugin, Classes, LevelRoot, space::Space, styles::NamedStyle};
 
 /// Why a level did not load.
 #[derive(Debug, thiserror::Error)]
@@ -102,19 +102,22 @@ impl AssetLoader for LevelLoader {
         for entity in level.entities() {
             self.classes.components_for(entity, &space)?;
         }
-        level.prepare();
+                level.prepare();
+        let file = File::try_new(level, |level| level.light())?;
+        let (level, light) = (file.borrow_owner(), file.borrow_dependent().as_ref());
+
         let loaded = Loaded {
             #[cfg(feature = "render")]
             drawing: match self.draws {
                 true => Some(
-                    crate::render::Drawing::load(&level, &space, &self.settings, context).await?,
+                    crate::render::Drawing::load(level, light, &space, &self.settings, context).await?,
                 ),
                 false => None,
             },
             #[cfg(feature = "avian")]
-            bodies: crate::avian::bodies(&level, &space)?,
-            styles: Schedule::of(&level),
-            file: File::try_new(level, |level| level.light())?,
+            bodies: crate::avian::bodies(level, &space)?,
+            named_styles: light.map(|light| NamedStyle::all_of(level, light)).unwrap_or_default(),
+            file,
             space,
         };
         let root = LevelRoot(Arc::new(loaded));

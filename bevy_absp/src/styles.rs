@@ -1,8 +1,7 @@
 //! Lights that flicker, and lights that the game switches.
 
 use absp::Level;
-use absp::format::light::Style;
-use absp::level::StyleValues;
+use absp::level::{Light, StyleValues};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
@@ -44,19 +43,15 @@ impl LightStyles {
     }
 }
 
-/// A level's styles.
-#[derive(Default)]
-pub struct Schedule {
-    /// Each with its value in each tenth of a second.
-    patterns: Vec<(u8, Vec<f32>)>,
-    named: Vec<(String, u8)>,
+/// A style that the game can switch by the `targetname` of its lights.
+pub struct NamedStyle {
+    name: String,
+    style: u8,
+    starts_off: bool,
 }
 
-impl Schedule {
-    pub fn of(level: &Level<'_>) -> Self {
-        let Ok(Some(light)) = level.light() else { return Self::default() };
-        let values =
-            |letters: &[u8]| letters.iter().map(|&letter| Style::value_of(letter)).collect();
+impl NamedStyle {
+    pub fn all_of(level: &Level<'_>, light: &Light<'_>) -> Vec<Self> {
         let lamps = level.entities().filter(|it| {
             it.class().to_lowercase().starts_with("light") || it.value("light_type").is_some()
         });
@@ -66,32 +61,26 @@ impl Schedule {
         let mut named: Vec<_> = named.filter(|lamp| lamp.1 > 0).collect();
         named.sort();
         named.dedup_by_key(|lamp| lamp.1);
-        Self {
-            patterns: light.styles().map(|(style, letters)| (style, values(letters))).collect(),
-            named,
-        }
+        let starts_off = |style| light.styles().any(|stored| stored == (style, b"a"));
+        let with_start = |(name, style)| Self { name, style, starts_off: starts_off(style) };
+        named.into_iter().map(with_start).collect()
     }
+}
 
-    fn at(&self, seconds: f64, game: &LightStyles) -> StyleValues {
-        let (mut values, step) = (StyleValues::default(), (seconds * 10.0) as usize);
-        self.patterns
-            .iter()
-            .for_each(|(style, pattern)| values[*style] = pattern[step % pattern.len()]);
-        for (name, style) in &self.named {
-            let starts_off =
-                self.patterns.iter().any(|pattern| pattern.0 == *style && pattern.1 == [0.0]);
-            let is_on = match game.switches.get(name) {
+impl LightStyles {
+    fn apply(&self, named: &[NamedStyle], values: &mut StyleValues) {
+        for &NamedStyle { ref name, style, starts_off } in named {
+            let is_on = match self.switches.get(name) {
                 Some(&Switch::Set(is_on)) => is_on,
                 Some(&Switch::Flipped(true)) => starts_off,
                 _ => continue,
             };
             if !is_on || starts_off {
-                values[*style] = is_on.into();
+                values[style] = is_on.into();
             }
         }
-        let held = game.values.iter().filter(|(style, value)| **style > 0 && value.is_finite());
+        let held = self.values.iter().filter(|(style, value)| **style > 0 && value.is_finite());
         held.for_each(|(&style, value)| values[style] = value.max(0.0));
-        values
     }
 }
 
@@ -101,6 +90,8 @@ pub fn update(
     mut roots: Query<(&LevelRoot, &mut Placed)>,
 ) {
     for (LevelRoot(loaded), mut placed) in &mut roots {
-        placed.styles = loaded.styles.at(time.elapsed_secs_f64(), &game);
+        let Some(light) = loaded.light() else { continue };
+        placed.styles = light.styles_at(time.elapsed_secs_f64());
+        game.apply(&loaded.named_styles, &mut placed.styles);
     }
 }

@@ -9,7 +9,7 @@ mod pvs;
 mod sky;
 
 use absp::format::ModelId;
-use absp::{Level, level::StyleValues};
+use absp::{Level, level::Light, level::StyleValues};
 use bevy::asset::{AssetEventSystems, LoadContext, embedded_asset};
 use bevy::camera::{Exposure, visibility::VisibilitySystems};
 use bevy::light::NotShadowCaster;
@@ -71,26 +71,25 @@ struct Handles {
     surfaces: Vec<Surface>,
     pages: Vec<Handle<Image>>,
 
+
     /// The styles that the pages have.
     mixed: Mutex<StyleValues>,
 }
 
 impl Drawing {
     pub async fn load(
-        level: &Level<'_>,
-        space: &Space,
+                level: &Level<'_>,
+ light: Option<&Light<'_>>,
+       space: &Space,
         settings: &AbspPlugin,
         context: &mut LoadContext<'_>,
     ) -> Result<Self, LoadError> {
-        let (light, intensity) =
-            (level.light()?, settings.brightness / Exposure::default().exposure());
+        let intensity = settings.brightness / Exposure::default().exposure();
         let (looks, images) =
             materials::load(level, (light.is_some(), intensity), settings, context).await?;
-        let (batches, meshes, group_of) = meshes::build(level, light.as_ref(), &looks, space)?;
+        let (batches, meshes, group_of) = meshes::build(level, light, &looks, space)?;
         // Bevy has no irradiance volumes on the web.
-        let grid = light
-            .as_ref()
-            .filter(|_| !cfg!(target_family = "wasm"))
+        let grid = light.filter(|_| !cfg!(target_family = "wasm"))
             .and_then(|light| Grid::new(light, space));
         if light
             .iter()
@@ -119,6 +118,7 @@ impl Drawing {
             meshes: add(world, parts.meshes),
             surfaces: parts.looks.into_iter().map(|look| look.add_to(world, &images)).collect(),
             pages: add(world, parts.pages),
+
 
             mixed: Mutex::new(StyleValues::only(0)),
         }

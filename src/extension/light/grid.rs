@@ -21,13 +21,15 @@ impl AmbientCube {
 }
 
 impl Light<'_> {
-    /// The blend of the probes round a point whose positions `count`. None if there are none, or the
-    /// point is not finite. `at_point`, of the feature `query`, leaves out those that are behind walls.
+    /// The blend of the probes round a point. `is_wanted` is given the position of each, and may leave it
+    /// out. None if no probe is left, or the point is not finite.
+    ///
+    /// `at_point`, of the feature `query`, leaves out those that are behind walls.
     pub fn in_grid(
         &self,
         point: [f32; 3],
         values: &StyleValues,
-        mut count: impl FnMut([f32; 3]) -> bool,
+        mut is_wanted: impl FnMut([f32; 3]) -> bool,
     ) -> Option<AmbientCube> {
         let grid = self.raw.grids.first().filter(|_| point.iter().all(|at| at.is_finite()))?;
         let along = [0, 1, 2].map(|axis| {
@@ -46,7 +48,7 @@ impl Light<'_> {
             let probes = self.raw.probes[first..].iter().take_while(|probe| probe.point == number);
             let position =
                 [0, 1, 2].map(|axis| grid.origin[axis] + steps[axis].0 as f32 * grid.spacing);
-            if probes.clone().next().is_some() && count(position) {
+            if probes.clone().next().is_some() && is_wanted(position) {
                 let weight = x.1 * y.1 * z.1;
                 total += weight;
                 for probe in probes {

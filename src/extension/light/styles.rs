@@ -1,7 +1,6 @@
 use core::ops::{Index, IndexMut};
 
 use super::Light;
-use crate::format::light::Style;
 
 /// How bright each light style is now, by its number: 0 is off, and 1 is as it was baked. Style 0 is
 /// the steady light.
@@ -48,7 +47,8 @@ impl<'l> Light<'l> {
     pub fn styles_at(&self, seconds: f64) -> StyleValues {
         let (mut values, step) = (StyleValues::default(), (seconds * 10.0) as u64);
         for (style, pattern) in self.styles() {
-            values[style] = Style::value_of(pattern[(step % pattern.len() as u64) as usize]);
+            let letter = pattern[(step % pattern.len() as u64) as usize];
+            values[style] = f32::from(letter - b'a') / 12.0;
         }
         values
     }

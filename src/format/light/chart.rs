@@ -121,13 +121,6 @@ pub struct Style {
     pub pattern: Blob,
 }
 
-impl Style {
-    /// The value of one of the letters `a` to `z`.
-    pub fn value_of(letter: u8) -> f32 {
-        f32::from(letter.saturating_sub(b'a')) / 12.0
-    }
-}
-
 impl Page {
     /// The most texels along a side.
     pub const MAX_SIDE: u16 = 16384;

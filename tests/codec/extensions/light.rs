@@ -3,7 +3,7 @@
 use absp::Level;
 use absp::format::light::Rgb9e5;
 use absp::format::{ExtensionKind, TriangleId};
-use absp::level::{Rectangle, StyleValues, TriangleSide};
+use absp::level::{AmbientCube, Rectangle, StyleValues, TriangleSide};
 use absp_test_support::seeded::seeded;
 use proptest::prelude::*;
 
@@ -41,6 +41,60 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn the_grid_is_blended_as_the_specification_says() {
+    let Contents::Light(mut lit) = fixtures::complete(ExtensionKind::Light) else { panic!() };
+    lit.grids = vec![([-3.0, 1.0, 2.0], 0.5, [3, 2, 4])];
+    let sides = |seed: u32| {
+        [1, 2, 3, 4, 5, 6].map(|side| (15 << 27) | ((seed * side * 2_654_435) % (1 << 27)))
+    };
+    let points = (0..24).filter(|point| point % 5 != 0);
+    lit.probes =
+        points.flat_map(|point| [0, 7].map(|style| (point, style, sides(point + style)))).collect();
+    let level = Level::try_from(Contents::Light(lit.clone()).added_to(pool())).unwrap();
+    let (light, mut values) = (level.light().unwrap().unwrap(), StyleValues::default());
+    values[7] = 0.25;
+    let normals = [[0.6, -0.8, 0.0], [-0.48, 0.64, 0.6], [0.0, 0.6, -0.8]];
+    let mut lit_points = 0;
+    for step in 0..216_u8 {
+        let [x, y, z] = [step % 6, step / 6 % 6, step / 36].map(f32::from);
+        let point = [0.3 * x - 3.23, 0.2 * y + 0.83, 0.4 * z + 1.81];
+        let (cube, normal) =
+            (light.in_grid(point, &values, |_| true), normals[usize::from(step) % 5 % 3]);
+        let right = lit.in_grid(point, normal, 0).zip(lit.in_grid(point, normal, 7));
+        assert_eq!(cube.is_some(), right.is_some(), "{point:?}");
+        let Some((cube, (steady, styled))) = cube.zip(right) else { continue };
+        let found = cube.facing(normal.map(|part| 3.0 * part));
+        let error =
+            |channel: usize| f64::from(found[channel]) - steady[channel] - 0.25 * styled[channel];
+        assert!((0..3).all(|channel| error(channel).abs() < 1e-5), "{point:?}");
+        lit_points += 1;
+    }
+    assert!(lit_points > 200);
+
+    let only = [-2.5, 1.5, 3.0];
+    let at_probe = light.in_grid(only, &values, |_| true).unwrap();
+    let beside = light.in_grid([-2.25, 1.25, 2.75], &values, |probe| probe == only).unwrap();
+    assert_eq!(beside, at_probe);
+    assert_eq!(light.in_grid([f32::NAN; 3], &values, |_| true), None);
+}
+
+#[test]
+fn with_no_normal_a_cube_gives_its_mean() {
+    let cube = AmbientCube([0.0, 6.0, 0.0, 0.0, 12.0, 0.0].map(|side| [side; 3]));
+    assert_eq!(cube.facing([0.0; 3]), [3.0; 3]);
+}
+
+#[test]
+fn a_style_follows_its_pattern_in_tenths_of_a_second() {
+    let level = Level::try_from(fixtures::tiny(ExtensionKind::Light).added_to(tiny())).unwrap();
+    let light = level.light().unwrap().unwrap();
+    assert_eq!(Vec::from_iter(light.styles()), [(5, &b"maz"[..])]);
+    let values = [-1.0, 0.05, 0.15, 0.25, 0.45].map(|seconds| light.styles_at(seconds)[5]);
+    assert_eq!(values, [1.0, 1.0, 0.0, 25.0 / 12.0, 0.0]);
+    assert_eq!(light.styles_at(0.15)[6], 1.0);
 }
 
 #[test]
