@@ -157,3 +157,25 @@ fn gltf() {
     let keys = ["light_type", "light_color", "light_intensity"].map(|key| sun.text(key).unwrap());
     assert_eq!(keys, ["directional", "1 0.88 0.7", "683"]);
 }
+
+#[test]
+fn a_lighting_key_of_gltf_that_does_nothing_is_named_and_a_bad_exposure_is_a_warning() {
+    let light_of = |edits: &[(&str, &str)]| {
+        let source = include_str!("../../examples/garden.gltf").to_owned();
+        let source = edits.iter().fold(source, |source, (old, new)| source.replacen(old, new, 1));
+        import::from_bytes(source.as_bytes(), import::Format::Gltf, &Default::default())
+            .unwrap()
+            .light
+    };
+    let on_door = ("\"speed\": 2", "\"_shadow\": 1");
+    assert_eq!(light_of(&[on_door]), Default::default());
+
+    let on_ground = ("\"mesh\": 0", "\"mesh\": 0, \"extras\": {\"_shadow\": -1, \"_own\": 1}");
+    let exposure = ("\"message\"", "\"_exposure\": 0, \"message\"");
+    let light = light_of(&[("\"speed\": 2", "\"_minlight\": 9"), on_ground, exposure]);
+    assert_eq!(Vec::from_iter(&light.unsupported_keys), ["_minlight", "_shadow"]);
+    let [warning] = &light.warnings[..] else { panic!("{:?}", light.warnings) };
+    assert!(
+        warning.to_string().ends_with("\"_exposure\" is 0, and is ignored; expected more than 0")
+    );
+}

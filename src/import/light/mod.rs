@@ -91,7 +91,15 @@ pub(super) fn read(
         world_keys.warn(format!("the lights past the limit of {MAX_LAMPS} lamps are left out"));
     }
     world_keys.note_unread();
-    entities.iter().filter(|keys| keys.is_lamp()).for_each(Keys::note_unread);
+    for (keys, entity) in entities.iter().zip(&scene.entities) {
+        if entity.model.is_some() {
+            keys.text(surface::SHADOW_KEYS);
+        }
+        // Those of a brush entity were noted when its faces were read.
+        if keys.is_lamp() || game.is_none() {
+            keys.note_unread();
+        }
+    }
     scene.lighting = reading.lighting;
 }
 

@@ -11,7 +11,12 @@ use crate::scene::quote;
 const LUX: f32 = 683.0 * PI;
 
 pub fn read(reading: &mut Reading<'_>) {
-    let exposure = reading.world_keys.positive("exposure").unwrap_or(1.0);
+    let mut exposure = reading.world_keys.number("exposure").unwrap_or(1.0);
+    if exposure <= 0.0 {
+        let message = format!("\"_exposure\" is {exposure}, and is ignored; expected more than 0");
+        reading.world_keys.warn(message);
+        exposure = 1.0;
+    }
     reading.lighting.sky = reading.world_keys.vector("sky_color").unwrap_or_default().into();
     for keys in reading.lamps() {
         let Some(kind) = keys.text("light_type") else { continue };

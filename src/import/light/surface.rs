@@ -8,6 +8,9 @@ use crate::import::Game;
 use crate::scene::lighting::{Shadow, SurfaceLighting};
 use crate::scene::{Entity, Place};
 
+/// The lighting keys that a model of glTF may have.
+pub const SHADOW_KEYS: &str = "_shadow|_shadowself|_shadowworldonly";
+
 type Pairs<'a> = &'a [(&'a [u8], &'a [u8])];
 
 /// How an entity's faces are lit: those of liquids, and the others. One that `may_move` casts no
@@ -89,5 +92,5 @@ pub fn spend(world: &Keys<'_>) {
 pub fn shadow_of(entity: &Entity) -> Option<Shadow> {
     let unheard = RefCell::default();
     let keys = Keys::of_entity(entity, &unheard);
-    keys.text("_shadow|_shadowself|_shadowworldonly").map(|_| own_keys(&keys, true).shadow)
+    keys.text(SHADOW_KEYS).map(|_| own_keys(&keys, true).shadow)
 }
