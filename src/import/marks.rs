@@ -301,14 +301,7 @@ impl<'a> Marks<'a> {
             let lighting = self
                 .materials
                 .add_lighting(SurfaceLighting { shadow, ..SurfaceLighting::default() });
-            let dry = model
-                .meshes
-                .iter_mut()
-                .filter(|mesh| mesh.contents.is_none_or(|it| !it.intersects(ContentFlags::LIQUID)));
-            for triangle in dry.flat_map(|mesh| &mut mesh.triangles) {
-                let id = self.materials.variant(triangle.material, |flags| flags);
-                triangle.material = Some(self.materials.with_lighting(id, lighting));
-            }
+            model.meshes.iter_mut().for_each(|mesh| self.materials.relight(mesh, lighting));
         }
         self.materials.hand_over(&mut imported.scene);
         self.images.finish(&[], imported)

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::images::{ImageLoader, Maps};
-use crate::format::MaterialId;
+use crate::format::{ContentFlags, MaterialId};
+
 use crate::format::v2::{MaterialFlags, Opacity};
 use crate::scene::lighting::SurfaceLighting;
-use crate::scene::{Look, Material, Pair, Place, Scene};
+use crate::scene::{Look, Material, Mesh, Pair, Place, Scene};
 
 /// Each material that is added stays its own record.
 #[derive(Default)]
@@ -122,6 +123,17 @@ impl Materials {
             self.list.push(Material { lighting: lighting.clone(), variant_of, ..original });
             MaterialId(self.list.len() as u32 - 1)
         })
+    }
+
+    /// Lights all of a mesh in another way. A liquid keeps its own.
+    pub fn relight(&mut self, mesh: &mut Mesh, lighting: LightingId) {
+        if mesh.contents.is_some_and(|contents| contents.intersects(ContentFlags::LIQUID)) {
+            return;
+        }
+        for triangle in &mut mesh.triangles {
+            let id = self.variant(triangle.material, |flags| flags);
+            triangle.material = Some(self.with_lighting(id, lighting));
+        }
     }
 
     /// Gives a scene its materials. Each copy that is only lit differently goes straight after its

@@ -34,6 +34,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use light::LightSummary;
 pub use map::{Dialect, Game};
@@ -236,7 +237,7 @@ pub fn from_path(path: impl AsRef<Path>, options: &Options) -> Result<Imported, 
         files::read(path).map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
     let beside = ImageSearch::beside(path);
     let folder = options.folder.clone().or(beside.folder);
-    read(&bytes, format, options, ImageSearch { folder, ..beside })
+    read(&bytes, format, options, ImageSearch { folder, ..beside }, &mut None)
 }
 
 /// Reads a source that is in memory.
@@ -250,19 +251,17 @@ pub fn from_bytes(
 ) -> Result<Imported, ImportError> {
     files::check_size(bytes.len() as u64)
         .map_err(|error| ImportError::new(Place::Unknown, error.to_string()))?;
-    read(
-        bytes,
-        format,
-        options,
-        ImageSearch { folder: options.folder.clone(), ..ImageSearch::default() },
-    )
+    let search = ImageSearch { folder: options.folder.clone(), ..ImageSearch::default() };
+    read(bytes, format, options, search, &mut None)
 }
 
+/// Sources of meshes that have the same [`Options::textures`] can share one `catalog` of them.
 fn read(
     bytes: &[u8],
     format: Format,
     options: &Options,
     search: ImageSearch,
+    catalog: &mut Option<Arc<Catalog>>,
 ) -> Result<Imported, ImportError> {
     let search =
         ImageSearch { paths: options.textures.clone(), palette: options.palette.clone(), ..search };
@@ -282,8 +281,10 @@ fn read(
         side_files: Vec::new(),
         unplaced_files: Vec::new(),
     };
-    let of_meshes = |read: Reader, imported: &mut Imported| {
-        let catalog = Catalog::gather(&ImageSearch { folder: None, ..search.clone() }, |_| None)?;
+    let mut of_meshes = |read: Reader, imported: &mut Imported| {
+        let gather = || Catalog::gather(&ImageSearch { folder: None, ..search.clone() }, |_| None);
+        let gathered = catalog.take().map_or_else(|| gather().map(Arc::new), Ok)?;
+        let catalog = Arc::clone(catalog.insert(gathered));
         let images = ImageLoader::new(options.images, &search, catalog, search.folder.clone())?;
         let mut marks = Marks::new(options, &side_files, images);
         imported.scene = read(bytes, &mut marks, &mut imported.warnings)?;

@@ -35,7 +35,7 @@ pub struct Loaded {
 }
 
 pub struct ImageLoader {
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
     stored: StoredImages,
     palettes: Palettes,
     /// Where the paths in a source of meshes start. None for a `.map`.
@@ -56,7 +56,7 @@ impl ImageLoader {
     pub fn new(
         stored: StoredImages,
         search: &ImageSearch,
-        catalog: Catalog,
+        catalog: Arc<Catalog>,
         folder: Option<PathBuf>,
     ) -> Result<Self, ImportError> {
         Ok(Self {

@@ -76,7 +76,7 @@ pub(super) fn read(
     let kinds: Vec<_> = names.iter().map(kind_of).collect();
     let outside_region = region::apply(&mut document.entities, &mut omitted, &kinds, warnings);
 
-    let images = ImageLoader::new(options.images, search, catalog, None)?;
+    let images = ImageLoader::new(options.images, search, catalog.into(), None)?;
     let textures = Textures::new(&document.names, &names, game, images, options);
     let (light, of_world) = (
         RefCell::default(),

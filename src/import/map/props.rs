@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::frame::placement;
 use super::geometry::Builder;
@@ -17,6 +18,7 @@ use crate::import::transform::placed;
 use crate::import::{self, Format, ImportError, Omission, Options, StoredImages};
 use crate::scene::lighting::SurfaceLighting;
 use crate::scene::{Body, Mesh, MeshRole, Place, Scene, Warning};
+use crate::textures::{ImageSearch, catalog::Catalog};
 use crate::{UpAxis, keys};
 
 pub const CLASS: &str = "misc_model";
@@ -32,6 +34,8 @@ struct Prop {
 pub struct Props<'a, 'b> {
     files: &'a mut NamedFiles<'b>,
     options: Options,
+    /// Of the textures, once a prop has needed it.
+    catalog: Option<Arc<Catalog>>,
     /// From Y up to Z up.
     upright: DMat3,
     loaded: FxHashMap<PathBuf, Result<Prop, String>>,
@@ -76,6 +80,7 @@ impl<'a, 'b> Props<'a, 'b> {
         Self {
             files,
             options,
+            catalog: None,
             upright,
             loaded,
             placed,
@@ -130,14 +135,7 @@ impl<'a, 'b> Props<'a, 'b> {
             if mesh.contents.is_none() && flags & SOLID == 0 {
                 (mesh.body, mesh.contents) = (Body::Passable, Some(ContentFlags::NONE));
             }
-            let is_dry =
-                mesh.contents.is_none_or(|contents| !contents.intersects(ContentFlags::LIQUID));
-            if is_dry {
-                for triangle in &mut mesh.triangles {
-                    let id = materials.variant(triangle.material, |flags| flags);
-                    triangle.material = Some(materials.with_lighting(id, lighting));
-                }
-            }
+            materials.relight(&mut mesh, lighting);
             mesh
         };
         let meshes = prop.meshes.iter().map(copy).collect();
@@ -177,8 +175,10 @@ impl<'a, 'b> Props<'a, 'b> {
         materials: &mut Materials,
         warnings: &mut Vec<Warning>,
     ) -> Result<Prop, String> {
-        self.options.folder = path.parent().map(Into::into);
-        let imported = import::from_bytes(&self.files.read(path)?, format, &self.options);
+        let search =
+            ImageSearch { folder: path.parent().map(Into::into), ..ImageSearch::default() };
+        let bytes = self.files.read(path)?;
+        let imported = import::read(&bytes, format, &self.options, search, &mut self.catalog);
         let import::Imported {
             mut scene,
             warnings: own,
