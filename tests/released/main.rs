@@ -7,6 +7,9 @@
 #[rustfmt::skip]
 #[allow(clippy::all, reason = "it cannot follow new lints")]
 mod examples_0_1_1;
+#[rustfmt::skip]
+#[allow(clippy::all, reason = "it cannot follow new lints")]
+mod examples_0_2_0;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -18,6 +21,8 @@ use serde_json::{Deserializer, Value, json};
 const VERSION_1: [&str; 4] = ["brushes", "patch", "closed", "open"];
 /// By release 0.1.1, from `entities.map` and `prism.obj` there, and from three rooms with a PVS.
 const VERSION_2: [&str; 3] = ["models", "sheets", "sealed"];
+/// By release 0.2.0, from the level of `absp init` with two more lights, and from a glTF that fills every extension.
+const WITH_EXTENSIONS: [&str; 2] = ["lit", "painted"];
 
 /// Release 0.1.0 rounded the points of these two hits into solid. Each is the file, the number of the
 /// answer, the stored point, and the point one float away on the free side that replaces it.
@@ -36,7 +41,7 @@ const POINTS_IN_SOLID: [(&str, usize, [f64; 3], [f64; 3]); 2] = [
 const FLAT_ON_TWO: [(&str, usize, u32, u32); 2] = [("open", 18, 1, 7), ("sheets", 10, 3, 2)];
 
 fn names() -> impl Iterator<Item = &'static str> {
-    VERSION_1.into_iter().chain(VERSION_2)
+    VERSION_1.into_iter().chain(VERSION_2).chain(WITH_EXTENSIONS)
 }
 
 fn stored(name: &str, ending: &str) -> PathBuf {
@@ -110,8 +115,21 @@ fn dump_says_what_it_said() {
 }
 
 #[test]
+fn the_images_that_were_stored_still_decode() {
+    for (name, count) in WITH_EXTENSIONS.into_iter().zip([7, 5]) {
+        let level = absp::Level::open(stored(name, "absp")).unwrap();
+        let looks = level.looks().unwrap();
+        assert_eq!(looks.images().len(), count);
+        for image in looks.images() {
+            let pixels = absp::textures::Pixels::decode(image.bytes.unwrap(), "").unwrap();
+            assert_eq!(pixels.size, image.size);
+        }
+    }
+}
+
+#[test]
 fn entities_says_what_it_said() {
-    for name in VERSION_2 {
+    for name in VERSION_2.into_iter().chain(WITH_EXTENSIONS) {
         assert_unchanged("entities", name, Stdio::null(), "entities.json");
     }
 }

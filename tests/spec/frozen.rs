@@ -66,6 +66,52 @@ const OF_VERSION_2: &[(&str, u64)] = &[
     ("unused-record-vertex", 0xA88E_C6E8_4B1A_EA27),
 ];
 
+const OF_IMAGES: &[(&str, u64)] = &[
+    ("complete", 0xF729_8867_F1CA_E15A),
+    ("empty", 0x8C6E_E11C_3E94_C2D3),
+    ("empty-with-stray-offset", 0x227A_FBCF_643A_CF91),
+    ("stray-bytes", 0xDADB_B6F2_A8D3_FB8E),
+    ("stray-bytes-unaligned", 0xAB84_DA99_72F0_1A61),
+    ("tiny", 0x6367_ABB4_AAC5_5C84),
+    ("tiny-twice", 0x71A3_2F50_BE2A_0085),
+    ("unused-record", 0x3732_F42A_5199_DE19),
+];
+
+const OF_COLOURS: &[(&str, u64)] = &[
+    ("complete", 0x926F_41AC_3C0C_A595),
+    ("empty", 0x692F_9748_D022_524A),
+    ("empty-with-stray-offset", 0x0FF4_A2F1_C75F_F9B8),
+    ("stray-bytes", 0x9399_8AA0_4C47_A78E),
+    ("stray-bytes-unaligned", 0xE049_7AC6_C863_122E),
+    ("tiny", 0x8962_200E_4308_59A8),
+    ("tiny-twice", 0xF2C3_79E2_CAE0_7E8D),
+];
+
+const OF_MATERIAL_KEYS: &[(&str, u64)] = &[
+    ("complete", 0x3339_B6A7_1054_656E),
+    ("empty", 0x0AC6_8E12_C278_DE6A),
+    ("empty-with-stray-offset", 0x3B0D_9B09_A4B4_0D28),
+    ("stray-bytes", 0x3B0D_BA86_74FB_EB99),
+    ("stray-bytes-unaligned", 0x9D15_D767_B93E_E062),
+    ("tiny", 0xB3A3_50B2_2BB5_8B7B),
+    ("tiny-twice", 0xB4BE_A304_4531_820F),
+    ("unused-record", 0xA884_FD81_B548_943B),
+];
+
+const OF_LIGHT: &[(&str, u64)] = &[
+    ("complete", 0x2D3F_AE13_4400_58BA),
+    ("empty", 0xC462_2729_A80D_5E26),
+    ("empty-with-stray-offset", 0xE269_EA54_217F_8CE4),
+    ("stray-bytes", 0x9673_670C_A219_FA61),
+    ("stray-bytes-unaligned", 0xB90F_26F7_08AA_B087),
+    ("tiny", 0x0E18_7F3B_64FC_474B),
+    ("tiny-twice", 0x7F88_C379_62D0_25D6),
+    ("unused-record", 0x2B6F_D3D3_B6E3_85CC),
+    ("unused-record-chart", 0xBA18_5AC5_8603_E554),
+    ("unused-record-layer", 0xB7D7_934A_09B9_46FF),
+    ("unused-record-page", 0xF53F_41E0_F3FF_1A15),
+];
+
 #[test]
 fn the_valid_files_are_frozen() {
     let hash = |bytes: Vec<u8>| {
@@ -73,7 +119,14 @@ fn the_valid_files_are_frozen() {
             (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
         })
     };
-    for (folder, rows) in [(VERSION_1, OF_VERSION_1), (VERSION_2, OF_VERSION_2)] {
+    for (folder, rows) in [
+        (VERSION_1, OF_VERSION_1),
+        (VERSION_2, OF_VERSION_2),
+        ("spec/conformance/images", OF_IMAGES),
+        ("spec/conformance/colours", OF_COLOURS),
+        ("spec/conformance/material_keys", OF_MATERIAL_KEYS),
+        ("spec/conformance/light", OF_LIGHT),
+    ] {
         let found: BTreeSet<_> = valid_cases(folder)
             .map(|(entry, bytes)| (entry["file"].as_str().unwrap().into(), hash(bytes)))
             .collect();
