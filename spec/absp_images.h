@@ -63,14 +63,14 @@ static_assert(offsetof(absp_images_blob, length) == 4, "offset");
 
 /* An image file that the level holds, or only names. */
 typedef struct absp_images_image {
-    /* For a loose file, its path from the folder that it was found under, with `/` between folders. For any other, a name for people.
+    /* For a loose file that was found, its path from the folder that it was under, with `/` between folders. For any other, its name in the source.
      * Range: any bytes, in no stated encoding. It may be empty, and need not be unique. */
     absp_images_blob name;
     /* The whole file. It is empty if the image is only named.
      * Range: any bytes. */
     absp_images_blob data;
     /* The kind of file, as the usual ending of its name, with NULs after it.
-     * Range: `png`, `jpg`, `tga`, `bmp`, `webp`, `gif`, `dds` or `ktx2` in new records, or all NUL if there is no data or its kind is not known; anything on reading. */
+     * Range: anything. The compiler writes `png`, `jpg`, `tga`, `bmp`, `webp`, `gif`, `dds` or `ktx2`, or all NUL if there is no data or its kind is not known. */
     uint8_t format[4];
     /* The width and the height in pixels that the file claims, or 0 if that is not known.
      * Range: anything. */

@@ -63,13 +63,13 @@ types:
     seq:
       - id: name
         type: blob
-        doc: "For a loose file, its path from the folder that it was found under, with `/` between folders. For any other, a name for people. Range: any bytes, in no stated encoding. It may be empty, and need not be unique."
+        doc: "For a loose file that was found, its path from the folder that it was under, with `/` between folders. For any other, its name in the source. Range: any bytes, in no stated encoding. It may be empty, and need not be unique."
       - id: data
         type: blob
         doc: "The whole file. It is empty if the image is only named. Range: any bytes."
       - id: format
         size: 4
-        doc: "The kind of file, as the usual ending of its name, with NULs after it. Range: `png`, `jpg`, `tga`, `bmp`, `webp`, `gif`, `dds` or `ktx2` in new records, or all NUL if there is no data or its kind is not known; anything on reading."
+        doc: "The kind of file, as the usual ending of its name, with NULs after it. Range: anything. The compiler writes `png`, `jpg`, `tga`, `bmp`, `webp`, `gif`, `dds` or `ktx2`, or all NUL if there is no data or its kind is not known."
       - id: size
         type: u4
         repeat: expr

@@ -180,17 +180,17 @@ typedef struct absp_light_grid {
     /* The point with the lowest coordinates.
      * Range: finite. */
     float origin[3];
-    /* The distance between neighbours.
-     * Range: finite, and above 0. */
-    float spacing;
+    /* The distance between neighbours along each axis.
+     * Range: each is finite, and above 0. */
+    float spacing[3];
     /* How many points there are along each axis.
      * Range: each is at least 1, and their product is less than 2^32. */
     uint32_t counts[3];
 } absp_light_grid;
-static_assert(sizeof(absp_light_grid) == 28, "size");
+static_assert(sizeof(absp_light_grid) == 36, "size");
 static_assert(offsetof(absp_light_grid, origin) == 0, "offset");
 static_assert(offsetof(absp_light_grid, spacing) == 12, "offset");
-static_assert(offsetof(absp_light_grid, counts) == 16, "offset");
+static_assert(offsetof(absp_light_grid, counts) == 24, "offset");
 
 /* The light of one style at one point of the grid, as an ambient cube. */
 typedef struct absp_light_probe {

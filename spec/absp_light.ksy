@@ -44,7 +44,7 @@ instances:
     pos: 'header.directory[6].length == 0 ? 0 : header.directory[6].offset'
     type: grid
     repeat: expr
-    repeat-expr: header.directory[6].length / 28
+    repeat-expr: header.directory[6].length / 36
   probes:
     pos: 'header.directory[7].length == 0 ? 0 : header.directory[7].offset'
     type: probe
@@ -192,7 +192,9 @@ types:
         doc: "The point with the lowest coordinates. Range: finite."
       - id: spacing
         type: f4
-        doc: "The distance between neighbours. Range: finite, and above 0."
+        repeat: expr
+        repeat-expr: 3
+        doc: "The distance between neighbours along each axis. Range: each is finite, and above 0."
       - id: counts
         type: u4
         repeat: expr

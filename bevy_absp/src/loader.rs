@@ -102,7 +102,7 @@ impl AssetLoader for LevelLoader {
         for entity in level.entities() {
             self.classes.components_for(entity, &space)?;
         }
-                level.prepare();
+        level.prepare();
         let file = File::try_new(level, |level| level.light())?;
         let (level, light) = (file.borrow_owner(), file.borrow_dependent().as_ref());
 
@@ -110,7 +110,8 @@ impl AssetLoader for LevelLoader {
             #[cfg(feature = "render")]
             drawing: match self.draws {
                 true => Some(
-                    crate::render::Drawing::load(level, light, &space, &self.settings, context).await?,
+                    crate::render::Drawing::load(level, light, &space, &self.settings, context)
+                        .await?,
                 ),
                 false => None,
             },

@@ -82,7 +82,7 @@ fn with_any_numbers(mut scene: Scene, input: &mut Choices<'_>) -> Scene {
         Glow::Area { colour: [a, b, c], is_tinted: true },
         Glow::Lamps { lamp: lamp(input), spacing: d.max(200.0), offset: e, follows_normal: true },
     ];
-    (material.lighting.glows, material.lighting.minimum, material.lighting.smooth_angle) =
+    (material.lighting.glows, material.lighting.minimum, material.lighting.smooth_degrees) =
         (glows[input.below(3)..].into(), [f; 3], g);
     material.flags = material.flags.and_two_sided(input.below(2) == 0);
     let material = Some(scene.add_material(material));
@@ -94,8 +94,8 @@ fn with_any_numbers(mut scene: Scene, input: &mut Choices<'_>) -> Scene {
         ([h, i, 0.0], [0.0, j, 0.0], k, l);
     (
         lighting.dirt.depth,
-        lighting.dirt.angle,
-        lighting.dirt.gain,
+        lighting.dirt.degrees,
+        lighting.dirt.exponent,
         lighting.tone.exponent,
         lighting.tone.ceiling,
     ) = (m, n, o, p, a);

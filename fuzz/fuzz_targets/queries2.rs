@@ -150,11 +150,18 @@ fn ask_an_upgraded_map(bytes: &[u8], points @ [start, end, _]: [Point; 3]) {
         let hits = [level.world().cast_ray(start, end), tree.cast_ray(start, end)];
         let [new, old] = hits.map(|hit| hit.map(|hit| (hit.fraction, hit.start_solid)));
         assert_eq!(new, old);
-        // A hit takes the normal of the polygon that it names, and is rounded along that.
-        let mut named = hits.iter().flatten().filter_map(|hit| hit.polygon);
+        let [Some(new), Some(old)] = hits else { return };
+        // Each steps its point out of solid by its own rounding, and that is no longer an integer.
+        let apart = [0, 1, 2].map(|axis| f64::from(new.point[axis] - old.point[axis]).abs());
+        assert!(apart.iter().all(|&apart| apart < ROUNDING), "{new:?} {old:?}");
+        assert_eq!(
+            [level.world().blocks(new.point), tree.contents(old.point).is_solid()],
+            [new.start_solid; 2]
+        );
+        // A hit takes the normal of the polygon that it names.
+        let mut named = new.polygon.into_iter().chain(old.polygon);
         if named.all(|id| is_drawn_as_outlined(&tree.map().polygons()[id.index()])) {
-            let [new, old] = hits.map(|hit| hit.map(|hit| (hit.point, hit.normal)));
-            assert_eq!(new, old);
+            assert_eq!(new.normal, old.normal);
         }
     }
 }

@@ -102,7 +102,7 @@ pub fn solve(
         _ => 48,
     };
     let count = (MAX_RAYS / texels.iter().map(Vec::len).sum::<usize>().max(1)).clamp(16, wanted);
-    let directions = directions(count, has_dirt.then_some(lighting.dirt.angle));
+    let directions = directions(count, has_dirt.then_some(lighting.dirt.degrees));
     let reach = if has_light {
         1.01 * stage.diagonal
     } else {

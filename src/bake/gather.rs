@@ -178,8 +178,8 @@ impl Gatherer<'_> {
             seen = Box::default();
         }
         let dirt =
-            (1.0 - openness).max(0.0).powf(lighting.dirt.gain).min(1.0) * lighting.dirt.scale;
-        let has_dirt = self.directions[0].2 > 0.0 && !face.lighting.is_clean && dirt > 0.0;
+            (1.0 - openness).max(0.0).powf(lighting.dirt.exponent).min(1.0) * lighting.dirt.scale;
+        let has_dirt = self.directions[0].2 > 0.0 && !face.lighting.ignores_dirt && dirt > 0.0;
         let sample = Sample {
             clean: if has_dirt { (1.0 - dirt).max(0.0) } else { 1.0 },
             seen,

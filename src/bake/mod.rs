@@ -71,7 +71,8 @@ pub struct Options<'a> {
     pub images: Option<&'a Images>,
     /// How many threads to use. By default, those of the current `rayon` pool.
     pub threads: Option<NonZeroUsize>,
-    /// The vector instructions to use.
+    /// For tests: the vector instructions to use.
+    #[doc(hidden)]
     pub instructions: InstructionSet,
     /// What is told from time to time how much is done.
     pub progress: Option<Progress>,

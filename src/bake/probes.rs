@@ -65,7 +65,7 @@ fn open_points(stage: &Stage<'_>, mut spacing: f32, most: usize) -> Points {
         let origin = low.midpoint(high) - (counts - 1.0) * spacing / 2.0 + spacing * 0.037;
         let (counts, grid) = (
             counts.as_uvec3(),
-            Grid { origin: origin.into(), spacing, counts: counts.as_uvec3().into() },
+            Grid { origin: origin.into(), spacing: [spacing; 3], counts: counts.as_uvec3().into() },
         );
         let unravel = |number: u32, counts: UVec3| {
             UVec3::new(
@@ -132,7 +132,7 @@ pub fn bake(
         let clusters = points.iter().map(|point| stage.level.cluster_at(point[0].into())).collect();
         let near = sight.lamps_in(
             clusters,
-            [points[0][0] - 4.0 * grid.spacing, points[0][0] + 4.0 * grid.spacing],
+            [-4.0, 4.0].map(|steps| points[0][0] + steps * Vec3::from(grid.spacing)),
             lamps,
         );
         let dark = || vec![[Passes::default(); 6]; points.len()];

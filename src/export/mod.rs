@@ -39,5 +39,7 @@ mod write;
 pub use image_paths::image_paths;
 pub use options::{Input, Options, Shading};
 pub use picture::{Picture, RenderError, View};
+/// For the `absp` program alone, and no part of the API.
+#[doc(hidden)]
 pub use signature::FileKind;
 pub use write::{write_glb, write_mtl, write_obj};

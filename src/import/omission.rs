@@ -117,6 +117,7 @@ impl Omission {
     }
 
     /// Whether version 2 stores it, by default.
+    #[doc(hidden)]
     pub fn is_in_version_2(self) -> bool {
         use Omission::{
             EmbeddedImages, Emission, Light, OtherMaps, Shading, SmoothShading, SurfaceProperties,

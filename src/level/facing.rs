@@ -46,6 +46,7 @@ impl EntityRef<'_> {
 
 impl Facing {
     /// As [`EntityRef::facing`], with another axis as up than the level's own.
+    #[doc(hidden)]
     pub fn of(entity: EntityRef<'_>, up: UpAxis) -> Option<Self> {
         let class = entity.value("classname").unwrap_or_default();
         let is_light = class.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"light"));

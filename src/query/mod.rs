@@ -53,7 +53,9 @@ mod v2;
 mod view;
 mod walk;
 
+/// For tests alone, and no part of the API.
 #[cfg(feature = "prepare")]
+#[doc(hidden)]
 pub use crate::bvh::InstructionSet;
 pub use actor::Actor;
 pub use boundary::TooIntricate;

@@ -408,10 +408,10 @@ static LIGHT_STYLE: Record = Record { size: 12, is_linked: false, fields: &[
     Field { name: "pattern", offset: 4, kind: Kind::Blob(&LIGHT_BLOB), repeat: Repeat::Once },
 ] };
 
-static LIGHT_GRID: Record = Record { size: 28, is_linked: false, fields: &[
+static LIGHT_GRID: Record = Record { size: 36, is_linked: false, fields: &[
     Field { name: "origin", offset: 0, kind: Kind::F32, repeat: Repeat::Times(3) },
-    Field { name: "spacing", offset: 12, kind: Kind::F32, repeat: Repeat::Once },
-    Field { name: "counts", offset: 16, kind: Kind::U32, repeat: Repeat::Times(3) },
+    Field { name: "spacing", offset: 12, kind: Kind::F32, repeat: Repeat::Times(3) },
+    Field { name: "counts", offset: 24, kind: Kind::U32, repeat: Repeat::Times(3) },
 ] };
 
 static LIGHT_PROBE: Record = Record { size: 32, is_linked: false, fields: &[

@@ -20,8 +20,8 @@ const SPELLINGS: [(&str, &str); 5] =
 /// No more of the names in a `wad` key are looked for.
 const MAX_WADS: usize = 256;
 
-/// The names that the file of a loose image may have, the likeliest first. It is for a game that cannot
-/// list a folder, as on the web.
+/// The likeliest names for the file of a loose image, in order: those of a PNG, a TGA and a JPEG. It is for a
+/// game that cannot list a folder, as on the web.
 ///
 /// ```
 /// assert!(absp::textures::file_names("*water").contains(&"star_water.png".into()));

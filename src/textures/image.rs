@@ -90,7 +90,7 @@ impl Image {
         matches!(self.source, Source::File { .. }).then(|| self.source.label())
     }
 
-    /// Reads its pixels, row by row from the top left: red, green and blue in sRGB, then alpha.
+    /// Reads its pixels, row by row from the top left: red, green, blue and alpha as the file has them.
     ///
     /// # Errors
     /// When the file has changed since it was found.

@@ -96,6 +96,7 @@ impl Images {
     }
 
     /// Whether any was found outside the level.
+    #[doc(hidden)]
     pub fn has_loose(&self) -> bool {
         self.by_use.values().any(|image| image.path().is_some())
     }

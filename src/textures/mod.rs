@@ -53,7 +53,7 @@ pub struct ImageSearch {
     /// it, neither is followed.
     pub folder: Option<PathBuf>,
     /// The WAD to take if the key leads to none.
-    pub default_wad: Option<PathBuf>,
+    pub(crate) default_wad: Option<PathBuf>,
     /// The roles whose images are not wanted, which saves decoding them.
     pub skipped_roles: Vec<Role>,
 }

@@ -10,10 +10,11 @@ pub const MAX_PIXELS: u64 = 1 << 26;
 
 /// A decoded image.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pixels {
     /// Its width and height.
     pub size: [u32; 2],
-    /// Red, green and blue in sRGB, then alpha, row by row from the top left.
+    /// Red, green, blue and alpha as the file has them, row by row from the top left.
     pub rgba: Vec<u8>,
 }
 

@@ -27,7 +27,7 @@ pub struct ShaderLight {
     pub surface: f32,
     pub sky: f32,
     /// In degrees.
-    pub smooth_angle: f32,
+    pub smooth_degrees: f32,
     pub colour: Option<[f32; 3]>,
     /// Each is red, green and blue, its brightness, and in degrees its yaw, its height and its spread.
     pub suns: Vec<[f32; 7]>,
@@ -38,7 +38,7 @@ impl ShaderLight {
     fn read(&mut self, directive: &str, numbers: &[f32]) {
         match (directive, numbers) {
             ("surfacelight", &[level, ..]) => self.surface = level,
-            ("shadeangle", &[degrees, ..]) => self.smooth_angle = degrees,
+            ("shadeangle", &[degrees, ..]) => self.smooth_degrees = degrees,
             ("skylight", &[level, ..]) => self.sky = level,
             ("lightrgb", &[r, g, b, ..]) => self.colour = Some([r, g, b]),
             ("sun" | "sunext", &[r, g, b, level, yaw, pitch, ref rest @ ..]) => {

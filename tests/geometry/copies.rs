@@ -55,7 +55,10 @@ fn every_answer_says_which_copy_it_met() {
             assert_eq!(hit.map(|hit| (hit.model, hit.body)), Some((ModelId(1), body)));
         }
         assert_eq!(all.move_and_slide(above, below, HALF).bodies(), [body]);
-        let touched = all.bodies_touching([x, 0.0, 50.0], [1.0, 1.0, 55.0]);
+        let touched = all.overlapping(
+            [x, 0.0, 50.0],
+            absp::query::Shape::Box { half_extents: [1.0, 1.0, 55.0] },
+        );
         assert_eq!(Vec::from_iter(touched), [BodyId::Fixed, body]);
     }
     assert_eq!(all.cast_ray([50.0, 0.0, 200.0], [50.0, 0.0, -9.0]).unwrap().body, BodyId::Fixed);

@@ -68,7 +68,8 @@ fn it_reaches_up_to_a_lamp_over_open_ground() {
     let level = baked(&scene);
     // Between its points, the grid can only interpolate.
     let grid = level.light().unwrap().unwrap().as_raw().grids[0];
-    let place = |axis: usize, step: u32| f64::from(grid.origin[axis] + grid.spacing * step as f32);
+    let place =
+        |axis: usize, step: u32| f64::from(grid.origin[axis] + grid.spacing[axis] * step as f32);
     let [x, y] = [0, 1].map(|axis| place(axis, grid.counts[axis] / 2));
     let heights: Vec<_> =
         (0..grid.counts[2]).map(|step| place(2, step)).filter(|z| (0.5..3.5).contains(z)).collect();

@@ -53,7 +53,7 @@ fn worst_seam(level: &Level<'_>, counts: impl Fn(V) -> bool) -> (f64, usize) {
 #[test]
 fn an_arch_of_slanted_faces_beside_a_lamp() {
     let (mut scene, grey) = physical(8.0);
-    scene.materials[0].lighting.smooth_angle = 30.0;
+    scene.materials[0].lighting.smooth_degrees = 30.0;
     let texturing = Brush::cuboid([0.0; 3], [1.0; 3], grey).sides[0].texturing;
     for step in 0..9 {
         let [first, middle, last] =
@@ -78,7 +78,7 @@ fn an_arch_of_slanted_faces_beside_a_lamp() {
 #[test]
 fn a_smooth_cylinder_and_sphere_lit_by_bounce() {
     let (mut scene, grey) = physical(4.0);
-    scene.materials[0].lighting.smooth_angle = 40.0;
+    scene.materials[0].lighting.smooth_degrees = 40.0;
     let mut column = pillar([60.0, 0.0, 20.0], 20.0, 60.0, 16);
     column.sides.iter_mut().flat_map(|side| &mut side.texturing).for_each(|it| it.material = grey);
     let mut ball = mesh_of(
@@ -180,7 +180,7 @@ fn no_light_wraps_round_a_right_angle_or_comes_from_behind() {
 #[test]
 fn normals_are_smooth_across_brushes_and_hidden_faces_do_not_count() {
     let (mut scene, grey) = physical(16.0);
-    scene.materials[0].lighting.smooth_angle = 100.0;
+    scene.materials[0].lighting.smooth_degrees = 100.0;
     // A roof of two brushes, whose faces in the middle are hidden. Only its top is drawn.
     for sign in [-1.0, 1.0] {
         let mut half = Brush::cuboid(

@@ -44,7 +44,7 @@ class Lighting:
         self.vertices, self.triangles = rows(Vertex, "<Ii2f", vertices), list(struct.iter_unpack("<3I", triangles))
         self.charts, self.pages = rows(Chart, "<I4H2I", charts), rows(Page, "<2H2I", pages)
         self.layers, self.styles, self.pool = rows(Layer, "<I4H2I", layers), rows(Style, "<3I", styles), pool
-        self.grids = [Grid(row[:3], row[3], row[4:]) for row in struct.iter_unpack("<4f3I", grids)]
+        self.grids = [Grid(row[:3], row[3:6], row[6:]) for row in struct.iter_unpack("<6f3I", grids)]
         self.probes = list(struct.iter_unpack("<8I", probes))
         self.backs = [(row[0], row[1:]) for row in struct.iter_unpack("<4I", backs)]
         self.behind = dict(self.backs)  # Corners, by triangle.
@@ -78,7 +78,7 @@ class Lighting:
             require("style-pattern", all(each.isalpha() and each.islower() for each in map(self.pattern, self.styles)))
         require("record-count", len(self.grids) <= 1)
         for origin, spacing, counts in self.grids:
-            require("light-range", all(map(math.isfinite, origin)) and 0 < spacing < math.inf
+            require("light-range", all(map(math.isfinite, origin)) and all(0 < step < math.inf for step in spacing)
                     and 0 < math.prod(counts) < 2 ** 32)
         points, keys = math.prod(self.grids[0].counts) if self.grids else 0, [probe[:2] for probe in self.probes]
         for before, (point, style) in zip([(-1, 0), *keys], keys):
@@ -126,7 +126,7 @@ class Lighting:
         if not self.grids:
             return None
         origin, spacing, counts = self.grids[0]
-        near = neighbours([(at - low) / spacing for at, low in zip(point, origin)], (0, 0, 0), counts)
+        near = neighbours([(at - low) / step for at, low, step in zip(point, origin, spacing)], (0, 0, 0), counts)
         near = [(x + counts[0] * (y + counts[1] * z), weight) for (x, y, z), weight in near]
         near = [(number, weight) for number, weight in near if (number, 0) in self.cubes]
         total = sum(weight for _, weight in near)

@@ -99,17 +99,17 @@ const OF_MATERIAL_KEYS: &[(&str, u64)] = &[
 ];
 
 const OF_LIGHT: &[(&str, u64)] = &[
-    ("complete", 0x2D3F_AE13_4400_58BA),
+    ("complete", 0xF40A_96D0_2E31_FD63),
     ("empty", 0xC462_2729_A80D_5E26),
     ("empty-with-stray-offset", 0xE269_EA54_217F_8CE4),
-    ("stray-bytes", 0x9673_670C_A219_FA61),
-    ("stray-bytes-unaligned", 0xB90F_26F7_08AA_B087),
-    ("tiny", 0x0E18_7F3B_64FC_474B),
-    ("tiny-twice", 0x7F88_C379_62D0_25D6),
-    ("unused-record", 0x2B6F_D3D3_B6E3_85CC),
-    ("unused-record-chart", 0xBA18_5AC5_8603_E554),
-    ("unused-record-layer", 0xB7D7_934A_09B9_46FF),
-    ("unused-record-page", 0xF53F_41E0_F3FF_1A15),
+    ("stray-bytes", 0xFBB1_F39D_7FF9_FCE1),
+    ("stray-bytes-unaligned", 0x6DE0_3513_39B0_C660),
+    ("tiny", 0xB893_6580_8B43_D12B),
+    ("tiny-twice", 0xCA26_B989_773A_60C9),
+    ("unused-record", 0x8C90_C9B4_B825_00CC),
+    ("unused-record-chart", 0xBAD2_8485_D0E3_C5E4),
+    ("unused-record-layer", 0xA49A_F7C8_0A1F_329F),
+    ("unused-record-page", 0x27D7_E8BB_3A48_EB15),
 ];
 
 #[test]

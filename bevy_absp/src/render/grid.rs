@@ -69,11 +69,11 @@ impl Grid {
             }
         }
 
-        let size = counts.as_vec3() * step as f32 * grid.spacing;
+        let spacing = Vec3::from(grid.spacing);
+        let size = counts.as_vec3() * step as f32 * spacing;
         let [x, y, z] = Vec3::AXES.map(|axis| space.direction(axis.into()));
         let transform = Transform {
-            translation: space
-                .point((Vec3::from(grid.origin) + (size - grid.spacing) / 2.0).into()),
+            translation: space.point((Vec3::from(grid.origin) + (size - spacing) / 2.0).into()),
             rotation: Quat::from_mat3(&Mat3::from_cols(x, y, z)),
             scale: size * space.scale,
         };

@@ -132,7 +132,7 @@ impl<'a, 'b> Finder<'a, 'b> {
 }
 
 fn with_mipmaps(
-    Pixels { size: [width, height], rgba }: Pixels,
+    Pixels { size: [width, height], rgba, .. }: Pixels,
     format: TextureFormat,
     sampler: Sampler,
 ) -> Image {

@@ -71,16 +71,15 @@ struct Handles {
     surfaces: Vec<Surface>,
     pages: Vec<Handle<Image>>,
 
-
     /// The styles that the pages have.
     mixed: Mutex<StyleValues>,
 }
 
 impl Drawing {
     pub async fn load(
-                level: &Level<'_>,
- light: Option<&Light<'_>>,
-       space: &Space,
+        level: &Level<'_>,
+        light: Option<&Light<'_>>,
+        space: &Space,
         settings: &AbspPlugin,
         context: &mut LoadContext<'_>,
     ) -> Result<Self, LoadError> {
@@ -89,7 +88,8 @@ impl Drawing {
             materials::load(level, (light.is_some(), intensity), settings, context).await?;
         let (batches, meshes, group_of) = meshes::build(level, light, &looks, space)?;
         // Bevy has no irradiance volumes on the web.
-        let grid = light.filter(|_| !cfg!(target_family = "wasm"))
+        let grid = light
+            .filter(|_| !cfg!(target_family = "wasm"))
             .and_then(|light| Grid::new(light, space));
         if light
             .iter()
@@ -118,7 +118,6 @@ impl Drawing {
             meshes: add(world, parts.meshes),
             surfaces: parts.looks.into_iter().map(|look| look.add_to(world, &images)).collect(),
             pages: add(world, parts.pages),
-
 
             mixed: Mutex::new(StyleValues::only(0)),
         }

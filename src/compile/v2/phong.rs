@@ -24,7 +24,7 @@ pub fn smooth(mesh: &mut IndexedMesh, materials: &[Material]) {
     let mut smooth = Vec::new();
     for polygon in &mesh.polygons {
         let degrees =
-            polygon.material_id().map_or(0.0, |id| materials[id.index()].lighting.smooth_angle);
+            polygon.material_id().map_or(0.0, |id| materials[id.index()].lighting.smooth_degrees);
         let triangles = polygon.triangles.range().filter(|_| degrees > 0.0);
         smooth.extend(triangles.map(|triangle| (triangle, degrees.min(180.0).to_radians().cos())));
     }

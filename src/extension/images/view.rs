@@ -57,8 +57,8 @@ pub struct ImageRef<'l> {
     /// Its number among [`Looks::images`], which materials that share it have in common. None in a
     /// level without the extension.
     pub id: Option<ImageId>,
-    /// A loose file's path from the textures' folder, or its name in the source or a WAD. Do not
-    /// trust it as a path.
+    /// The path at which a loose file was found, from the textures' folder, or else its name in the source
+    /// or a WAD. Check it before you use it as a path.
     pub name: &'l [u8],
     /// The whole file; none if it is only named. Nothing has checked that it decodes.
     pub bytes: Option<&'l [u8]>,
@@ -145,7 +145,8 @@ impl<'l> LookRef<'l> {
         }
     }
 
-    /// The factors to draw with, [without](Factors::without) each image that is not `at_hand`.
+    /// The factors to draw with when some images are not `at_hand`. With its image missing, emission is 0,
+    /// metalness is 0 and roughness is 1.
     pub fn factors_with(&self, at_hand: impl Fn(Role) -> bool) -> Factors {
         let missing =
             Role::ALL.iter().filter(|&&role| self.texture(role).is_some() && !at_hand(role));

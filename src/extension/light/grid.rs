@@ -34,8 +34,8 @@ impl Light<'_> {
         let grid = self.raw.grids.first().filter(|_| point.iter().all(|at| at.is_finite()))?;
         let along = [0, 1, 2].map(|axis| {
             let last = grid.counts[axis] - 1;
-            let at =
-                (f64::from(point[axis]) - f64::from(grid.origin[axis])) / f64::from(grid.spacing);
+            let at = (f64::from(point[axis]) - f64::from(grid.origin[axis]))
+                / f64::from(grid.spacing[axis]);
             let at = at.clamp(0.0, last.into());
             let past = (at - f64::from(at as u32)) as f32;
             [(at as u32, 1.0 - past), ((at as u32 + 1).min(last), past)]
@@ -47,7 +47,7 @@ impl Light<'_> {
             let first = self.raw.probes.partition_point(|probe| probe.point < number);
             let probes = self.raw.probes[first..].iter().take_while(|probe| probe.point == number);
             let position =
-                [0, 1, 2].map(|axis| grid.origin[axis] + steps[axis].0 as f32 * grid.spacing);
+                [0, 1, 2].map(|axis| grid.origin[axis] + steps[axis].0 as f32 * grid.spacing[axis]);
             if probes.clone().next().is_some() && is_wanted(position) {
                 let weight = x.1 * y.1 * z.1;
                 total += weight;

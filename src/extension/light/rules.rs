@@ -226,9 +226,10 @@ impl RawLight<'_> {
                 let at = at!(Grids[number], Grid.origin)(report.placement).element::<f32>(axis);
                 out_of_range(at, value, "a finite number", report)?;
             }
-            if !(grid.spacing.is_finite() && grid.spacing > 0.0) {
-                let at = at!(Grids[number], Grid.spacing)(report.placement);
-                out_of_range(at, grid.spacing, "a finite number above 0", report)?;
+            let is_bad = |&(_, &step): &(usize, &f32)| !(step.is_finite() && step > 0.0);
+            for (axis, &value) in grid.spacing.iter().enumerate().filter(is_bad) {
+                let at = at!(Grids[number], Grid.spacing)(report.placement).element::<f32>(axis);
+                out_of_range(at, value, "a finite number above 0", report)?;
             }
             if !(1..=u32::MAX.into()).contains(&points_of(grid)) {
                 let allowed = Allowed::Condition("counts whose product is 1 to 4294967295");

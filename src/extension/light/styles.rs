@@ -3,7 +3,7 @@ use core::ops::{Index, IndexMut};
 use super::Light;
 
 /// How bright each light style is now, by its number: 0 is off, and 1 is as it was baked. Style 0 is
-/// the steady light.
+/// the steady light. A game leaves that at 1, as [`Light::mix`] does; the queries take 0 to give other styles alone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StyleValues([f32; 256]);
 

@@ -9,7 +9,7 @@ use crate::format::v2::Blob;
 #[brw(little)]
 #[repr(C)]
 pub struct Image {
-    /// For a loose file, its path from the folder that it was found under, with `/` between folders. For any other, a name for people.
+    /// For a loose file that was found, its path from the folder that it was under, with `/` between folders. For any other, its name in the source.
     ///
     /// Range: any bytes, in no stated encoding. It may be empty, and need not be unique.
     pub name: Blob,
@@ -20,7 +20,7 @@ pub struct Image {
     pub data: Blob,
     /// The kind of file, as the usual ending of its name, with NULs after it.
     ///
-    /// Range: `png`, `jpg`, `tga`, `bmp`, `webp`, `gif`, `dds` or `ktx2` in new records, or all NUL if there is no data or its kind is not known; anything on reading.
+    /// Range: anything. The compiler writes `png`, `jpg`, `tga`, `bmp`, `webp`, `gif`, `dds` or `ktx2`, or all NUL if there is no data or its kind is not known.
     #[cfg_attr(spec, text)]
     pub format: [u8; 4],
     /// The width and the height in pixels that the file claims, or 0 if that is not known.

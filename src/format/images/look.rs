@@ -239,7 +239,7 @@ impl Factors {
     /// For a material whose image for `role` cannot be had. Its factor was meant for a part of the
     /// surface and would now cover all of it, so it is reset.
     #[must_use]
-    pub fn without(self, role: Role) -> Self {
+    pub(crate) fn without(self, role: Role) -> Self {
         let Self { emission, normal, metallic, roughness } = Self::default();
         match role {
             Role::Base => self,

@@ -11,10 +11,10 @@ pub struct Grid {
     ///
     /// Range: finite.
     pub origin: [f32; 3],
-    /// The distance between neighbours.
+    /// The distance between neighbours along each axis.
     ///
-    /// Range: finite, and above 0.
-    pub spacing: f32,
+    /// Range: each is finite, and above 0.
+    pub spacing: [f32; 3],
     /// How many points there are along each axis.
     ///
     /// Range: each is at least 1, and their product is less than 2^32.

@@ -72,7 +72,7 @@ pub fn read(reading: &mut Reading<'_>, materials: &mut [Material], catalog: &Cat
         let name = lower_case(&material.name);
         let Some(shader) = catalog.shader(&name) else { continue };
         let (light, own) = (&shader.light, &mut material.lighting);
-        own.smooth_angle = own.smooth_angle.max(light.smooth_angle);
+        own.smooth_degrees = own.smooth_degrees.max(light.smooth_degrees);
         if light.surface > 0.0 {
             let colour = light.colour.map_or(Vec3::ONE, |colour| hue(colour.into()))
                 * light.surface

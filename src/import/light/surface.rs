@@ -40,7 +40,7 @@ pub fn of_brush_entity(
     if !is_world {
         lighting.minimum = world::minimum(&keys, "minlight", Some(game), unit).into();
         lighting.texel_size = keys.positive("world_units_per_luxel");
-        (lighting.is_clean, lighting.absorbs) =
+        (lighting.ignores_dirt, lighting.absorbs) =
             (keys.switch("dirt") == Some(false), keys.switch("bounce") == Some(false));
     }
     let is_two_sided = keys.number("light_twosided").map(|flag| flag > 0.0);
@@ -72,11 +72,11 @@ fn own_keys(keys: &Keys<'_>, may_move: bool) -> SurfaceLighting {
     };
     let (is_smooth, angle) =
         (keys.number("phong").map(|flag| flag > 0.0), keys.positive("phong_angle"));
-    let smooth_angle =
+    let smooth_degrees =
         if is_smooth.unwrap_or(angle.is_some()) { angle.unwrap_or(89.0) } else { 0.0 };
     SurfaceLighting {
         shadow,
-        smooth_angle,
+        smooth_degrees,
         ignores_lamps: keys.is_on("lightignore"),
         ..SurfaceLighting::default()
     }

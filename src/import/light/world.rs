@@ -85,8 +85,8 @@ impl World {
         dirt.depth =
             keys.positive("dirtdepth").unwrap_or(if game.is_some() { dirt.depth } else { 2.0 });
         dirt.scale = within("dirtscale", [0.0, 100.0], dirt.scale);
-        dirt.gain = within("dirtgain", [0.0, 100.0], dirt.gain);
-        dirt.angle = within("dirtangle", [1.0, 90.0], dirt.angle);
+        dirt.exponent = within("dirtgain", [0.0, 100.0], dirt.exponent);
+        dirt.degrees = within("dirtangle", [1.0, 90.0], dirt.degrees);
         (dirt.is_on_bounce, dirt.is_on_minimum) =
             (has_dirt, keys.number("minlight_dirt").map_or(has_dirt, |flag| flag > 0.0));
         if game.is_some() {

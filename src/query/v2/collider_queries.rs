@@ -152,18 +152,8 @@ impl<'l> Collider<'l> {
         centre: [f32; 3],
         half_extents: [f32; 3],
     ) -> impl Iterator<Item = ModelId> {
-        let bodies = self.bodies_touching(centre, half_extents);
+        let bodies = self.touched_by(centre, Hull::of_box(half_extents));
         bodies.filter(|body| !matches!(body, BodyId::Actor(_))).map(move |body| self.model_of(body))
-    }
-
-    /// The same as [`models_touching`](Self::models_touching), but says which placements they are,
-    /// and has the actors too.
-    pub fn bodies_touching(
-        self,
-        centre: [f32; 3],
-        half_extents: [f32; 3],
-    ) -> impl Iterator<Item = BodyId> {
-        self.touched_by(centre, Hull::of_box(half_extents))
     }
 
     /// Moves a box from `start` towards `end`, sliding along whatever blocks, as

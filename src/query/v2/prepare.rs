@@ -41,7 +41,8 @@ impl Level<'_> {
         self.prepare_for(InstructionSet::default())
     }
 
-    /// The same, for instructions other than the widest that this processor has.
+    /// For tests: the same, for instructions other than the widest that this processor has.
+    #[doc(hidden)]
     pub fn prepare_for(&self, instructions: InstructionSet) -> Preparation {
         let ids = || (0..self.models().len() as u32).map(ModelId);
         let models = self.prepared.0.get_or_init(|| {

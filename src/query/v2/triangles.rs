@@ -21,6 +21,8 @@ use crate::vector::{Vector, cross, dot, sub, widen};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SurfacePoint {
+    /// The model or the placement that has it.
+    pub body: BodyId,
     /// The triangle, of the hit's polygon.
     pub triangle: TriangleId,
     /// The side that was met.
@@ -100,6 +102,7 @@ impl<'l> Collider<'l> {
         let front = cross(sub(b, a), sub(c, a));
         let is_back = dot(frame.map_or(front, |frame| frame.direction(front)), outward) < 0.0;
         SurfacePoint {
+            body,
             triangle: TriangleId(index as u32),
             side: if is_back { TriangleSide::Back } else { TriangleSide::Front },
             weights: narrow(weights),

@@ -37,7 +37,8 @@ pub struct Lighting {
     pub solid_casts_shadows: bool,
     /// The side of a texel. By default it suits the area of the level.
     pub texel_size: Option<f32>,
-    /// The [pattern](crate::format::light::Style::pattern) of each style that is not simply on.
+    /// The [pattern](crate::format::light::Style::pattern) of each style that is not simply on. One that
+    /// is not valid is stored as `m`.
     pub patterns: BTreeMap<u8, String>,
 }
 
@@ -45,7 +46,7 @@ pub struct Lighting {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bounce {
-    /// How often light may bounce. It stops sooner when hardly any is left.
+    /// How many times light may bounce. It stops sooner when hardly any is left.
     pub count: u32,
     /// Multiplies the light at each bounce.
     pub scale: f32,
@@ -62,10 +63,10 @@ pub struct Bounce {
 pub struct Dirt {
     /// How far it looks.
     pub depth: f32,
-    /// How far from the normal it looks, in degrees.
-    pub angle: f32,
+    /// How far from the normal it looks.
+    pub degrees: f32,
     /// The occlusion is raised to this power.
-    pub gain: f32,
+    pub exponent: f32,
     /// Then it is multiplied by this, and that share of the light is taken away.
     pub scale: f32,
     /// Whether it darkens bounced light.
@@ -88,6 +89,7 @@ pub struct Tone {
 
 impl Lighting {
     /// Whether it has any light of its own, without that of surfaces.
+    #[doc(hidden)]
     pub fn has_lamps(&self) -> bool {
         let colours = self.lamps.iter().map(|lamp| &lamp.colour).chain([
             &self.sky,
@@ -108,8 +110,8 @@ impl Default for Lighting {
             bounce: Bounce { count: 100, scale: 1.0, colour_share: 1.0, near: 0.0 },
             dirt: Dirt {
                 depth: 128.0,
-                angle: 88.0,
-                gain: 1.0,
+                degrees: 88.0,
+                exponent: 1.0,
                 scale: 1.0,
                 is_on_bounce: false,
                 is_on_minimum: false,

@@ -13,7 +13,7 @@ pub struct SurfaceLighting {
     /// Whether it gets only the least light.
     pub ignores_lamps: bool,
     /// Whether it has no [dirt](super::Dirt).
-    pub is_clean: bool,
+    pub ignores_dirt: bool,
     /// Whether no light bounces off it.
     pub absorbs: bool,
     /// Whether it is part of a prop. A small space that its backs shut in is then taken as never seen, and
@@ -23,7 +23,7 @@ pub struct SurfaceLighting {
     pub texel_size: Option<f32>,
     /// Its stored normals are smoothed with those of faces that meet it at up to this many degrees, and
     /// that allow as much. That is Quake's Phong shading, and needs no baking.
-    pub smooth_angle: f32,
+    pub smooth_degrees: f32,
     /// The light that it gives, beside its look's emission.
     pub glows: Vec<Glow>,
 }
@@ -35,8 +35,8 @@ impl SurfaceLighting {
         Self {
             shadow: Shadow::None,
             is_lit_from_behind: true,
-            is_clean: true,
-            smooth_angle: 0.0,
+            ignores_dirt: true,
+            smooth_degrees: 0.0,
             ..self
         }
     }

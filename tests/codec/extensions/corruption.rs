@@ -145,8 +145,8 @@ fn corruptions(contents: &Contents, pick: usize) -> Vec<(Rule, String, usize, Ve
             fields(
                 "grids",
                 6,
-                28,
-                vec![range("origin[1]", 4, f32::NEG_INFINITY), range("spacing", 12, 0.0)],
+                36,
+                vec![range("origin[1]", 4, f32::NEG_INFINITY), range("spacing[2]", 20, 0.0)],
             );
             fields(
                 "backs",

@@ -46,7 +46,7 @@ proptest! {
 #[test]
 fn the_grid_is_blended_as_the_specification_says() {
     let Contents::Light(mut lit) = fixtures::complete(ExtensionKind::Light) else { panic!() };
-    lit.grids = vec![([-3.0, 1.0, 2.0], 0.5, [3, 2, 4])];
+    lit.grids = vec![([-3.0, 1.0, 2.0], [0.5, 0.25, 0.75], [3, 2, 4])];
     let sides = |seed: u32| {
         [1, 2, 3, 4, 5, 6].map(|side| (15 << 27) | ((seed * side * 2_654_435) % (1 << 27)))
     };
@@ -60,7 +60,7 @@ fn the_grid_is_blended_as_the_specification_says() {
     let mut lit_points = 0;
     for step in 0..216_u8 {
         let [x, y, z] = [step % 6, step / 6 % 6, step / 36].map(f32::from);
-        let point = [0.3 * x - 3.23, 0.2 * y + 0.83, 0.4 * z + 1.81];
+        let point = [0.3 * x - 3.23, 0.1 * y + 0.91, 0.6 * z + 1.81];
         let (cube, normal) =
             (light.in_grid(point, &values, |_| true), normals[usize::from(step) % 5 % 3]);
         let right = lit.in_grid(point, normal, 0).zip(lit.in_grid(point, normal, 7));
@@ -74,9 +74,9 @@ fn the_grid_is_blended_as_the_specification_says() {
     }
     assert!(lit_points > 200);
 
-    let only = [-2.5, 1.5, 3.0];
+    let only = [-2.5, 1.25, 3.5];
     let at_probe = light.in_grid(only, &values, |_| true).unwrap();
-    let beside = light.in_grid([-2.25, 1.25, 2.75], &values, |probe| probe == only).unwrap();
+    let beside = light.in_grid([-2.25, 1.125, 3.125], &values, |probe| probe == only).unwrap();
     assert_eq!(beside, at_probe);
     assert_eq!(light.in_grid([f32::NAN; 3], &values, |_| true), None);
 }

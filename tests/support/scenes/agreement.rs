@@ -2,7 +2,7 @@
 
 use absp::Level;
 use absp::format::Bounds;
-use absp::query::{Collider, Hit};
+use absp::query::{BodyId, Collider, Hit};
 
 use super::sweeps::{RAY, Sweep};
 use super::vector::{add, dot, mul, narrow, norm, sub, wide};
@@ -104,7 +104,13 @@ impl Twins<'_> {
     /// Whether the tree finds the surface of a hit, when the shape is pressed against it or comes by a
     /// way that is a hair to one side.
     fn is_there(self, sweep: Sweep, hit: &Hit) -> bool {
-        let tree = self.tree.with_mask(hit.contents);
+        // Another body that is touched at the same time could hide it.
+        let all = self.tree.with_mask(hit.contents);
+        let tree = match hit.body {
+            BodyId::Fixed => all.with_models(&[]).with_actors(&[]),
+            BodyId::Actor(_) => all.with_models(&[]).ignoring(BodyId::Fixed),
+            _ => all.with_actors(&[]).ignoring(BodyId::Fixed),
+        };
         let moved = |point, way| narrow(add(wide(point), mul(way, 4.0 * self.tolerance)));
         let mut ways = (0..27).map(|n| [n % 3, n / 3 % 3, n / 9].map(|step| f64::from(step - 1)));
         tree.sweep(hit.point, moved(hit.point, mul(wide(hit.normal), -1.0)), sweep.shape).is_some()

@@ -151,7 +151,7 @@ fn broken_light(lit: &Lit) -> Vec<(Rule, &'static str, Vec<u8>)> {
         (Rule::LightRange, "", |it| it.vertices[1].2[0] = 1.25),
         (Rule::LightRange, "-nan", |it| it.vertices[1].2[1] = f32::from_bits(0x7FC0_0000)),
         (Rule::LightRange, "-origin", |it| it.grids[0].0[2] = f32::INFINITY),
-        (Rule::LightRange, "-spacing", |it| it.grids[0].1 = 0.0),
+        (Rule::LightRange, "-spacing", |it| it.grids[0].1[1] = 0.0),
         (Rule::LightRange, "-counts", |it| it.grids[0].2 = [65536, 65536, 1]),
         (Rule::LightRange, "-no-points", |it| (it.grids[0].2[1], it.probes) = (0, Vec::new())),
         (Rule::CornerMatch, "", |it| it.triangles[0].swap(0, 1)),
@@ -181,7 +181,7 @@ fn broken_light(lit: &Lit) -> Vec<(Rule, &'static str, Vec<u8>)> {
         (Rule::StyleNumber, "-high-layer", |it| it.charts[0].layers[0].style = 256),
         (Rule::StyleNumber, "-zero", |it| it.styles[0].0 = 0),
         (Rule::LightRange, "-negative", |it| it.vertices[1].2[0] = -0.25),
-        (Rule::LightRange, "-infinite-spacing", |it| it.grids[0].1 = f32::INFINITY),
+        (Rule::LightRange, "-infinite-spacing", |it| it.grids[0].1[2] = f32::INFINITY),
         (Rule::LightRange, "-wrapping-counts", |it| it.grids[0].2 = [0x8000_0001, 0x8000_0000, 4]),
         (Rule::Rectangle, "-empty-chart", |it| {
             (it.charts[0].size[0], it.charts[0].layers) = (0, Vec::new())

@@ -16,7 +16,7 @@ pub struct Lit {
     pub pages: Vec<Texels>,
     pub styles: Vec<(u32, Vec<u8>)>,
     /// Each is an origin, a spacing and the counts.
-    pub grids: Vec<([f32; 3], f32, [u32; 3])>,
+    pub grids: Vec<([f32; 3], [f32; 3], [u32; 3])>,
     /// Each is a point, a style and the sides.
     pub probes: Vec<(u32, u32, [u32; 6])>,
 }
@@ -113,9 +113,9 @@ impl Lit {
             let pattern = blob(&mut lumps[9], pattern);
             lumps[5].extend([words(&[*number]), pattern].concat());
         }
-        for &([x, y, z], spacing, counts) in &self.grids {
+        for &([x, y, z], [a, b, c], counts) in &self.grids {
             lumps[6]
-                .extend([words(&[x, y, z, spacing].map(f32::to_bits)), words(&counts)].concat());
+                .extend([words(&[x, y, z, a, b, c].map(f32::to_bits)), words(&counts)].concat());
         }
         for &(point, style, sides) in &self.probes {
             lumps[7].extend([words(&[point, style]), words(&sides)].concat());
@@ -172,7 +172,8 @@ impl Lit {
                 number / counts[0] / counts[1],
             ];
             let tent = |axis: usize| {
-                let at = (f64::from(point[axis]) - f64::from(origin[axis])) / f64::from(spacing);
+                let at =
+                    (f64::from(point[axis]) - f64::from(origin[axis])) / f64::from(spacing[axis]);
                 (1.0 - (at.clamp(0.0, f64::from(counts[axis] - 1)) - f64::from(steps[axis])).abs())
                     .max(0.0)
             };
@@ -208,7 +209,7 @@ pub fn tiny(level: &RawLevel<'_>) -> Lit {
             ..Texels::default()
         }],
         styles: vec![(5, b"maz".into())],
-        grids: vec![([1.0, 1.0, 0.5], 2.0, [2, 1, 1])],
+        grids: vec![([1.0, 1.0, 0.5], [2.0; 3], [2, 1, 1])],
         probes: vec![
             (0, 0, [white, red, white, red, red, grey]),
             (1, 0, [white; 6]),
@@ -244,7 +245,7 @@ pub fn complete(level: &RawLevel<'_>) -> Lit {
             Texels { size: [2, 1], texels: vec![u32::MAX, 1], ..Texels::default() },
         ],
         styles: vec![(1, b"a".into()), (255, b"abcdefghijklmnopqrstuvwxyz".into())],
-        grids: vec![([-0.0, 0.0, 0.25], 1.5, [3, 2, 2])],
+        grids: vec![([-0.0, 0.0, 0.25], [1.5, 1.75, 2.0], [3, 2, 2])],
         probes: probes
             .map(|(point, style)| {
                 (point, style, [1, 2, 3, 4, 5, 6].map(|side| colour(80 * side, 40 * point, style)))

@@ -83,7 +83,7 @@ impl Choices<'_> {
             let counts = [(); 3].map(|()| 1 + self.below(3) as u32);
             lit.grids.push((
                 self.place(),
-                [1.0, 0.375, f32::MAX, f32::from_bits(1)][self.below(4)],
+                [(); 3].map(|()| [1.0, 0.375, f32::MAX, f32::from_bits(1)][self.below(4)]),
                 counts,
             ));
             for point in (0..counts.iter().product()).step_by(1 + self.below(3)) {
