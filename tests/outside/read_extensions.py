@@ -169,7 +169,7 @@ class MaterialKeys(Extension):
 
 
 class Light(Extension):
-    NAME, MAGIC, SIZES, PARALLEL = "light", b"ALIT", (16, 12, 20, 12, 20, 12, 28, 32, 16, 1), (1, TRIANGLES)
+    NAME, MAGIC, SIZES, PARALLEL = "light", b"ALIT", (16, 12, 20, 12, 20, 12, 36, 32, 16, 1), (1, TRIANGLES)
     QUERIES = ("triangle", "point", "seconds")
 
     def read(self, *lumps):
