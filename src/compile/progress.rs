@@ -1,4 +1,8 @@
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    panic::{RefUnwindSafe, UnwindSafe},
+    sync::Arc,
+};
 
 /// A function that is told how much of a compile is done, from 0 to 1. Any thread may call it.
 #[derive(Clone)]
@@ -27,6 +31,11 @@ impl Progress {
         (self.advise)(advice);
     }
 }
+
+// A compile only calls the functions, and takes nothing from them that a panic could spoil. Without these,
+// `Options` could not be passed into `catch_unwind`.
+impl UnwindSafe for Progress {}
+impl RefUnwindSafe for Progress {}
 
 impl fmt::Debug for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

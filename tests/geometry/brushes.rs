@@ -136,7 +136,9 @@ fn the_bytes_do_not_depend_on_the_threads() {
         options.threads = NonZeroUsize::new(threads);
         let (sender, told) = mpsc::channel();
         options.progress = Some(Progress::new(move |done| sender.send(done).unwrap()));
-        let bytes = compile(&scene, &options).unwrap().map.to_bytes();
+        // Options may cross an unwind boundary, though they hold a function.
+        let compiled = std::panic::catch_unwind(|| compile(&scene, &options)).unwrap();
+        let bytes = compiled.unwrap().map.to_bytes();
         assert_eq!(told.try_iter().reduce(f32::max), Some(1.0));
         bytes
     });
