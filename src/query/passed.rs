@@ -23,9 +23,14 @@ pub(super) struct Passed {
 impl Passed {
     #[inline]
     pub(super) fn new(view: &impl View, start: Vector, end: Vector) -> Self {
-        let size = largest(start).max(largest(end)).min(view.extent());
-        let margin = NEAR_PLANE * f64::from(f32::EPSILON) * size;
+        let margin = Self::margin_of(view, [start, end]);
         Self { start, motion: sub(end, start), margin, sheets: SmallVec::new() }
+    }
+
+    #[inline]
+    pub(super) fn margin_of(view: &impl View, [start, end]: [Vector; 2]) -> f64 {
+        let size = largest(start).max(largest(end)).min(view.extent());
+        NEAR_PLANE * f64::from(f32::EPSILON) * size
     }
 
     /// Keeps a sheet if the ray comes near its plane by the fraction `until`.

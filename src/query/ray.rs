@@ -135,9 +135,12 @@ pub(super) fn line_of_sight(view: &impl View, from: [f32; 3], to: [f32; 3]) -> b
     if far::waypoint([from, to], view.extent()).is_some() {
         return cast_ray(view, from, to).is_none();
     }
+    let ends @ [start, end] = [from, to].map(widen);
+    // With a ray's margin it finds the same sheets, even those that stick out of their BVH's boxes.
+    let margin = || Passed::margin_of(view, ends);
     all_finite(&[from, to])
-        && first_entry(view, widen(from), widen(to), 1.0).is_none()
-        && first_sheet(view, [from, to].map(widen), f64::INFINITY, 0.0, |_, _| {}).is_none()
+        && first_entry(view, start, end, 1.0).is_none()
+        && first_sheet(view, ends, f64::INFINITY, margin(), |_, _| {}).is_none()
 }
 
 /// The nearest that is pierced before the fraction `before`, with its fraction and its normal.

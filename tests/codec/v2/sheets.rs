@@ -61,6 +61,22 @@ fn a_sheet_stops_rays_and_boxes_from_both_sides() {
 }
 
 #[test]
+fn sight_and_rays_agree_where_a_sheet_sticks_out_of_its_box() {
+    let mut raw = of_sheets([flat([0.0, 2.0], [0.0, 2.0], 0.0)]).as_raw().clone();
+    raw.bvh.to_mut().iter_mut().for_each(|node| node.max_x = node.max_x.map(|x| x.min(1.0)));
+    let level = level_of(raw);
+    // Whether the sheet is found there is open, as the file breaks `bvh-cover`.
+    let places = std::iter::successors(Some(1.0_f32), |x| Some(x.next_up())).take(200);
+    let clear = places.filter(|&x| {
+        let [above, below] = [1000.0, -1000.0].map(|z| [x, 0.5, z]);
+        let is_clear = level.world().line_of_sight(above, below);
+        assert_eq!(is_clear, level.world().cast_ray(above, below).is_none(), "{x}");
+        is_clear
+    });
+    assert!((1..200).contains(&clear.count()));
+}
+
+#[test]
 fn a_mask_chooses_among_sheets_and_only_a_drawn_one_is_named() {
     let level = level_of(sheets());
     for half in [[0.0; 3], [0.25; 3]] {

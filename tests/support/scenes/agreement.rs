@@ -4,6 +4,7 @@ use absp::Level;
 use absp::format::Bounds;
 use absp::query::{BodyId, Collider, Hit};
 
+use super::brute_triangle::BruteTriangle;
 use super::sweeps::{RAY, Sweep};
 use super::vector::{add, dot, mul, narrow, norm, sub, wide};
 
@@ -93,12 +94,19 @@ impl Twins<'_> {
         near.filter(|one| Some(one.polygon) == hit.polygon).map(|one| one.corners).collect()
     }
 
-    /// Whether one of those lies behind the hit's normal. The tree cannot show that, if the shape
-    /// meets it with a corner and something else stops the shape on every way to it.
+    /// Whether a triangle at the contact lies behind the hit's normal. The tree cannot show that, if the
+    /// shape meets it with a corner and something else stops the shape on every way to it.
     fn is_behind(self, hit: &Hit) -> bool {
         let height = |corner| dot(sub(wide(corner), wide(hit.contact)), wide(hit.normal));
         let is_below = |corners: [_; 3]| corners.into_iter().all(|at| height(at) <= self.tolerance);
+        let touches = |corners: &[[f32; 3]; 3]| {
+            BruteTriangle::new(corners.map(wide))
+                .is_some_and(|one| one.distance(wide(hit.contact)) <= 4.0 * self.tolerance)
+        };
+        let undrawn =
+            || self.tree.with_mask(hit.contents).blocking_triangles().into_iter().flatten();
         self.triangles_at(hit).into_iter().any(is_below)
+            || hit.polygon.is_none() && undrawn().filter(touches).any(is_below)
     }
 
     /// Whether the tree finds the surface of a hit, when the shape is pressed against it or comes by a
