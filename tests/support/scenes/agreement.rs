@@ -103,10 +103,9 @@ impl Twins<'_> {
             BruteTriangle::new(corners.map(wide))
                 .is_some_and(|one| one.distance(wide(hit.contact)) <= 4.0 * self.tolerance)
         };
-        let undrawn =
+        let blocking =
             || self.tree.with_mask(hit.contents).blocking_triangles().into_iter().flatten();
-        self.triangles_at(hit).into_iter().any(is_below)
-            || hit.polygon.is_none() && undrawn().filter(touches).any(is_below)
+        self.triangles_at(hit).into_iter().any(is_below) || blocking().filter(touches).any(is_below)
     }
 
     /// Whether the tree finds the surface of a hit, when the shape is pressed against it or comes by a
