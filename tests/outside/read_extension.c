@@ -56,7 +56,7 @@ PRINTER(chart, ONE(page, integer); MANY(corner, integer); MANY(size, integer); O
 PRINTER(page, MANY(size, integer); ONE(texels, blob))
 PRINTER(layer, ONE(style, integer); MANY(corner, integer); MANY(size, integer); ONE(texels, blob))
 PRINTER(style, ONE(number, integer); ONE(pattern, blob))
-PRINTER(grid, MANY(origin, real); ONE(spacing, real); MANY(counts, integer))
+PRINTER(grid, MANY(origin, real); MANY(spacing, real); MANY(counts, integer))
 PRINTER(probe, ONE(point, integer); ONE(style, integer); MANY(light, integer))
 
 static void lumps(FILE *file, absp_light_header header) {
