@@ -48,7 +48,10 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
                 (new.polygon, new.material, half_named) =
                     (old.polygon, old.material, half_named + 1);
             }
-            assert!(agree(map, hits, half), "{start:?} {end:?} {half}: {hits:?}");
+            assert!(
+                agree(map, bounds.tolerance(), hits, half),
+                "{start:?} {end:?} {half}: {hits:?}"
+            );
         }
     }
     assert!(changed_sides <= questions / 2000, "{changed_sides} points have changed sides");
@@ -62,9 +65,9 @@ pub fn assert_same_after_upgrade(map: &Map<'_>, questions: usize) {
 /// Where a trace touches several polygons at once, as on an edge, either version may name any,
 /// and a ray then has the normal of the one that it names.
 /// They round a signed distance differently in binary64, which can tip the last bit of an `f32`.
-fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
+fn agree(map: &Map<'_>, tolerance: f64, hits: [Option<Hit>; 2], half: f32) -> bool {
     let [Some(mut new), Some(old)] = hits else { return hits[0] == hits[1] };
-    let reach = f64::from(half) * 3_f64.sqrt() + map.bounds().unwrap().tolerance();
+    let reach = f64::from(half) * 3_f64.sqrt() + tolerance;
     let is_touched = |id: PolygonId| {
         let polygon = &map.polygons()[id.index()];
         let corner = |index: &_| wide(polygon.vertices[*index as usize].position);
@@ -94,9 +97,7 @@ fn agree(map: &Map<'_>, hits: [Option<Hit>; 2], half: f32) -> bool {
     }
     // A side of a box that meets an edge nearly flat may touch it anywhere along that.
     let apart = sub(wide(new.contact), wide(old.contact));
-    if (if half == 0.0 { norm(apart) } else { dot(apart, wide(old.normal)).abs() })
-        <= map.bounds().unwrap().tolerance()
-    {
+    if (if half == 0.0 { norm(apart) } else { dot(apart, wide(old.normal)).abs() }) <= tolerance {
         new.contact = old.contact;
     }
     new == old
