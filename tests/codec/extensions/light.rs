@@ -104,6 +104,13 @@ fn a_colour_that_is_out_of_range_keeps_its_hue() {
 }
 
 #[test]
+fn a_colour_rounds_up_to_a_power_of_two_and_a_negative_zero_is_black() {
+    let stored = |steps: f32| Rgb9e5::from_linear([steps / 256.0, 0.0, 0.0]).to_linear()[0] * 256.0;
+    assert_eq!([511.4, 511.6, 512.0].map(stored), [511.0, 512.0, 512.0]);
+    assert_eq!(Rgb9e5::from_linear([-0.0; 3]), Rgb9e5(0));
+}
+
+#[test]
 fn mixing_allocates_nothing_and_does_not_depend_on_what_came_before() {
     let Contents::Light(lit) = fixtures::complete(ExtensionKind::Light) else { panic!() };
     let level = Level::try_from(Contents::Light(lit.clone()).added_to(pool())).unwrap();

@@ -2,7 +2,7 @@
 
 use absp::Level;
 use absp::format::colours::Colour;
-use absp::format::images::{Factors, ImageFormat, Wrap};
+use absp::format::images::{Factors, ImageFormat, LookFlags, Role, Sampler, Texture, Wrap};
 use absp::format::{ExtensionKind, MaterialId};
 
 use crate::records::extensions::Contents;
@@ -52,6 +52,32 @@ fn a_look_has_its_images_by_role() {
     assert_eq!((other.image.format, other.sampler.wrap()), (None, [Wrap::Repeat; 2]));
     assert!(look.flags.is_full_bright());
     assert_eq!((looks.get(MaterialId(1)).unwrap().base, looks.get(MaterialId(3))), (None, None));
+}
+
+#[test]
+fn a_missing_image_resets_only_its_own_factors() {
+    let level = Level::try_from(dressed()).unwrap();
+    let mut look = level.looks().unwrap().get(MaterialId(0)).unwrap();
+    let all = Factors { emission: [2.0; 3], normal: 0.5, metallic: 0.25, roughness: 0.75 };
+    look.factors = all;
+    for (missing, factors) in [
+        (Role::Base, all),
+        (Role::Emission, Factors { emission: [0.0; 3], ..all }),
+        (Role::Normal, Factors { normal: 1.0, ..all }),
+        (Role::MetallicRoughness, Factors { metallic: 0.0, roughness: 1.0, ..all }),
+    ] {
+        assert_eq!(look.factors_with(|role| role != missing), factors);
+    }
+}
+
+#[test]
+fn the_parts_of_a_look_are_built_with_the_specified_bits() {
+    let smooth = Sampler::of([Wrap::Clamp, Wrap::Mirror]);
+    assert_eq!(smooth.and_nearest(true).into_bytes(), [0b11001, 0, 0, 0]);
+    assert_eq!(LookFlags::new().and_full_bright(true).into_bytes(), [1, 0, 0, 0]);
+    assert!(!smooth.is_nearest() && !LookFlags::new().is_full_bright());
+    assert_eq!((Texture::NONE.image, Texture::NONE.image_id()), (-1, None));
+    assert_eq!(Role::MetallicRoughness.to_string(), "metallic_roughness");
 }
 
 #[test]
