@@ -56,8 +56,7 @@ impl Twins<'_> {
             _ => return Err("only one hits"),
         };
         if tree.start_solid || fast.start_solid {
-            // As text, a NaN equals itself.
-            let is_same = tree == fast || format!("{tree:?}") == format!("{fast:?}");
+            let is_same = format!("{tree:?}") == format!("{fast:?}");
             return if is_same { Ok(Agreement::BothStartSolid) } else { Err("the starts differ") };
         }
         let length = norm(sub(wide(end), wide(start)));
