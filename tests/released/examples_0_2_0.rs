@@ -99,7 +99,7 @@ fn light() -> Result<(), absp::ReadError> {
     let vertex = light.vertices()[2];
     assert_eq!((level.vertices()[vertex.vertex as usize].position, vertex.uv), ([4.0, 2.0, 0.0], [0.75, 0.75]));
 
-    // A page goes to the GPU as it lies, as RGB9E5. Keep a copy to add the styles to.
+    // Upload a page unchanged, as RGB9E5. Keep a copy to add the styles to.
     let (mut texels, before) = (light.pages().next().unwrap().texels.to_vec(), StyleValues::only(0));
 
     // Each frame: the flickering styles, then those that the game has switched. Nothing is allocated.
