@@ -34,8 +34,8 @@ struct Points {
     bricks: Vec<Vec<(u32, Vec3)>>,
 }
 
-/// Round the geometry, and round the lamps and entities that are near it, as they are over open ground.
-fn bounds_of(stage: &Stage<'_>) -> [Vec3; 2] {
+/// Of the lamps and entities that are in the open near the geometry, the farthest along each of the six ways.
+fn extremes_of(stage: &Stage<'_>) -> [Option<Vec3>; 6] {
     let [low, high] = [stage.bounds.min, stage.bounds.max].map(Vec3::from);
     let lamps = stage.lighting.lamps.iter().filter_map(|lamp| match lamp.emitter {
         Emitter::Point { position, .. } => Some(position),
@@ -48,14 +48,25 @@ fn bounds_of(stage: &Stage<'_>) -> [Vec3; 2] {
         point.distance(point.max(low).min(high)) < stage.diagonal / 2.0
             && !stage.is_buried(*point, ModelId::WORLD)
     };
-    points
-        .filter(is_wanted)
-        .fold([low, high], |[low, high], point| [low.min(point), high.max(point)])
+    let points: Vec<_> = points.filter(is_wanted).collect();
+    WAYS.map(|way| points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))))
+}
+
+/// Round the geometry and the extremes, which over open ground are outside it. What is past the grid gets
+/// the light of its last row, so in the open there is a row beyond each lamp.
+fn bounds_of(stage: &Stage<'_>, extremes: &[Option<Vec3>; 6], spacing: f32) -> [Vec3; 2] {
+    let points = extremes.iter().zip(WAYS).filter_map(|(point, way)| {
+        let beyond = (*point)? + way * spacing;
+        if stage.is_buried(beyond, ModelId::WORLD) { *point } else { Some(beyond) }
+    });
+    let geometry = [stage.bounds.min, stage.bounds.max].map(Vec3::from);
+    points.fold(geometry, |[low, high], point| [low.min(point), high.max(point)])
 }
 
 fn open_points(stage: &Stage<'_>, mut spacing: f32, most: usize) -> Points {
-    let [low, high] = bounds_of(stage);
+    let extremes = extremes_of(stage);
     loop {
+        let [low, high] = bounds_of(stage, &extremes, spacing);
         let counts = ((high - low) / spacing + 1.0).floor();
         if counts.element_product() > (POINTS_FOR_EACH * most) as f32 {
             spacing *= 1.1;
@@ -108,8 +119,9 @@ pub fn bake(
     (charts, indirect): (&[Chart], &Indirect),
     (texel_size, texels): (f32, usize),
 ) -> (Grid, Vec<Probe>) {
-    let Points { grid, bricks } =
-        open_points(stage, LEAST_SPACING * texel_size, (texels / TEXELS_FOR_EACH).max(FEW));
+    // A texel may be larger than the level, and the probes must still be near it.
+    let spacing = (LEAST_SPACING * texel_size).min(stage.diagonal / 2.0).max(stage.margin);
+    let Points { grid, bricks } = open_points(stage, spacing, (texels / TEXELS_FOR_EACH).max(FEW));
     let (lighting, cells) = (stage.lighting, Cells::new(charts));
     let sphere = sphere(if stage.is_physical { 128 } else { 24 });
     let gathered = |point: Vec3| {

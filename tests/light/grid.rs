@@ -1,6 +1,7 @@
 //! The light for things that move.
 
 use absp::Level;
+use absp::bake::{Options, Quality};
 use absp::compile::lighting::Lamp;
 use absp::level::StyleValues;
 use absp_test_support::scenes::rooms::{block, entity_at, room};
@@ -77,5 +78,33 @@ fn it_reaches_up_to_a_lamp_over_open_ground() {
     for z in heights {
         let exact = 9.0 * (4.0 - z) / (x * x + y * y + (4.0 - z).powi(2)).powf(1.5);
         assert_near(at(&level, [x, y, z], UP, &StyleValues::default()), exact, 0.03);
+    }
+}
+
+#[test]
+fn a_thing_above_the_highest_lamp_is_lit_from_below() {
+    for height in across(0.3, 4.0, 8) {
+        let (mut scene, _) = crate::physical(0.25);
+        scene.brushes.push(block([-5.0, -5.0, -0.1], [5.0, 5.0, 0.0]));
+        scene.lighting.lamps.push(Lamp::point([0.0, 0.0, height as f32], [9.0; 3]));
+        let level = baked(&scene);
+        let [top, bottom] = [UP, crate::DOWN]
+            .map(|normal| at(&level, [0.0, 0.0, height + 1.5], normal, &StyleValues::default()));
+        assert!(top == 0.0 && bottom > 0.5, "{top} and {bottom} over a lamp at {height}");
+    }
+}
+
+#[test]
+fn it_has_light_with_texels_of_any_size() {
+    for (size, quality) in
+        [(1e3, Quality::Full), (f32::MAX, Quality::Full), (f32::MAX, Quality::Fast)]
+    {
+        let ((mut scene, _), mut options) = (crate::physical(size), Options::default());
+        scene.brushes.push(block([-5.0, -5.0, -0.1], [5.0, 5.0, 0.0]));
+        scene.lighting.lamps.push(Lamp::sun([0.0, 0.0, -1.0], [0.5; 3]));
+        scene.entities.push(entity_at("info_null", [0.0, 0.0, 1.0]));
+        options.quality = quality;
+        let level = crate::baked_with(&scene, &options).0;
+        assert_near(at(&level, [0.0, 0.0, 1.0], UP, &StyleValues::default()), 0.5, 0.01);
     }
 }
