@@ -139,6 +139,8 @@ pub enum Found {
     Uncovered,
     /// A lump of this many records.
     Records(usize),
+    /// A byte of a text.
+    Letter(u8),
 }
 
 impl From<i32> for Found {
@@ -163,6 +165,7 @@ impl fmt::Display for Found {
             Self::Uncovered => f.write_str("a polygon that a search can miss"),
             Self::Records(1) => f.write_str("1 record"),
             Self::Records(count) => write!(f, "{count} records"),
+            Self::Letter(byte) => write!(f, "the letter \"{}\"", byte.escape_ascii()),
             Self::Dent => f.write_str("a turn the wrong way"),
         }
     }

@@ -32,7 +32,7 @@ use crate::v1::Map;
 /// A whole level that has passed validation: its geometry, models, entities and materials.
 ///
 /// It opens a file of either version, and holds the records of version 2. Those of a version 2
-/// file are used as they lie, and may be borrowed from its bytes. A version 1 file is
+/// file are used unchanged, and may be borrowed from its bytes. A version 1 file is
 /// [upgraded](Self::upgrade) in memory.
 ///
 /// Every index and range in its records is sound, so nothing reachable from it can panic or loop,

@@ -204,9 +204,11 @@ impl RawLight<'_> {
                 continue;
             };
             unread = pattern.range().end;
-            if letters.is_empty() || !letters.iter().all(u8::is_ascii_lowercase) {
+            let wrong = letters.iter().copied().find(|letter| !letter.is_ascii_lowercase());
+            if letters.is_empty() || wrong.is_some() {
+                let found = wrong.map_or(Found::Bytes(0), Found::Letter);
                 let allowed = Allowed::Condition("a pattern of one or more of the letters a to z");
-                report.integer(Rule::StylePattern, at, pattern.start.into(), allowed)?;
+                report.fault(Rule::StylePattern, at(report.placement), found, allowed)?;
             }
         }
         Flow::Continue(())

@@ -33,7 +33,7 @@ pub enum TriangleSide {
 pub struct PageRef<'l> {
     /// Its width and its height.
     pub size: [u32; 2],
-    /// An [`Rgb9e5`] for each texel, little-endian, in rows from the top. A GPU samples it as it lies.
+    /// An [`Rgb9e5`] for each texel, little-endian, in rows from the top. A GPU can sample it unchanged.
     pub texels: &'l [u8],
 }
 
