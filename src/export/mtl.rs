@@ -79,6 +79,7 @@ fn is_plain_image(name: &str) -> bool {
             && part.chars().all(|c| c.is_alphanumeric() || "._-+".contains(c))
     };
     let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    name.split('/').all(is_plain)
+    // Some readers take only the last word, so each must be harmless alone.
+    name.split(['/', ' ']).all(is_plain)
         && extension.is_some_and(|extension| IMAGE_EXTENSIONS.contains(&extension.as_str()))
 }

@@ -22,6 +22,8 @@ pub enum Omission {
     EmbeddedImages,
     /// In version 1, images other than the base colour's, such as normal maps.
     OtherMaps,
+    /// The frames of an animated texture of Quake that no face has, when its images are stored.
+    TextureFrames,
     /// Images that have no role, such as occlusion, or that could not be read to be given one.
     UnusedMaps,
     /// Images that a material lays on by other coordinates than its first, with their factors.
@@ -70,12 +72,13 @@ impl fmt::Display for Omission {
             Self::Light => "light",
             Self::EmbeddedImages => "embedded images",
             Self::OtherMaps => "images other than the base colour",
+            Self::TextureFrames => "the other frames of animated textures",
             Self::UnusedMaps => "further images, such as occlusion",
             Self::OtherMappings => "emission, normal and roughness images that are laid on differently from the base colour",
             Self::MapOffsets => "the offset and angle of images",
             Self::Emission => "emission",
             Self::Shading => "metalness and roughness",
-            Self::OtherShading => "further shading, such as a clear coat",
+            Self::OtherShading => "further shading, such as unlit or a clear coat",
             Self::MeshProperties => "custom properties of meshes",
             Self::SurfaceProperties => "custom properties and flags of surfaces",
             Self::VertexColours => "vertex colours",
@@ -83,7 +86,9 @@ impl fmt::Display for Omission {
             Self::OtherAttributes => "tangents and custom attributes",
             Self::PointsAndLines => "points and lines",
             Self::OtherScenes => "other scenes",
-            Self::Props => "the models that the game is to load", Self::PropLamps => "the lamps of props", Self::PrefabEntities => "the point entities of external maps",
+            Self::Props => "the models that the game is to load",
+            Self::PropLamps => "the lamps of props",
+            Self::PrefabEntities => "the point entities of external maps",
             Self::SmoothShading => "smooth shading (_phong)",
             Self::GroupKeys => "the keys of groups and detail",
         })

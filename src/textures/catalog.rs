@@ -322,12 +322,13 @@ impl ImageFile {
         Self { path, lump: None, folders: String::new(), extension, origin: Origin::Unnamed }
     }
 
-    /// The image at this path from `folder`. A level may come from anyone, so the path may not climb.
-    pub(super) fn below(folder: &Path, name: &[u8]) -> Option<Self> {
-        let name = PathBuf::from(decode(name).replace('\\', "/"));
-        let descends =
-            name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let file = descends.then(|| Self::at(folder.join(name)))?;
+    /// The image at this path from the search's folder. A level may come from anyone, so only a trusted path may climb.
+    pub(super) fn named_by_level(search: &ImageSearch, name: &[u8]) -> Option<Self> {
+        let (folder, name) = (search.folder.as_ref()?, decode(name).replace('\\', "/"));
+        let mut parts = Path::new(&name).components();
+        let descends = parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let is_allowed = descends || search.trusts_paths && files::is_local(&name);
+        let file = is_allowed.then(|| Self::at(folder.join(name)))?;
         (!file.extension.is_empty() && files::has_data(&file.path)).then_some(file)
     }
 

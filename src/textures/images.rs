@@ -125,8 +125,7 @@ impl Finder<'_> {
     fn loose(&mut self, image: &ImageRef<'_>, in_source: &[u8]) -> Option<Arc<Image>> {
         let shown = text(if in_source.is_empty() { image.name } else { in_source });
         let names = [image.name, in_source].map(lower_case);
-        let beside =
-            self.search.folder.as_deref().and_then(|folder| ImageFile::below(folder, image.name));
+        let beside = ImageFile::named_by_level(self.search, image.name);
         let in_catalog =
             names.iter().filter(|name| !name.is_empty()).flat_map(|name| self.catalog.images(name));
         // A file at the very path comes before one that only has the name.
@@ -163,7 +162,8 @@ impl Finder<'_> {
         let holds_others = !self.stored.is_empty();
         let lacks_wads = !self.missing.is_empty() && (is_searching || !holds_others);
         images.warnings.extend(self.catalog.missing_wads().filter(|_| lacks_wads));
-        self.missing.retain(|_, was_there| is_searching || (holds_others && *was_there));
+        let has_others = holds_others || !images.is_empty();
+        self.missing.retain(|_, was_there| is_searching || (has_others && *was_there));
         let lists = [
             (Vec::from_iter(self.missing.into_keys()), "not found"),
             (Vec::from_iter(self.without_palette), "left out for want of a palette (--palette)"),

@@ -52,6 +52,9 @@ pub struct ImageSearch {
     /// The level's folder, where the world's `wad` key and the paths of loose files start. Without
     /// it, neither is followed.
     pub folder: Option<PathBuf>,
+    /// Whether the path of a loose file may be absolute, or lead out of `folder`. Set it for a level that
+    /// you have just compiled, and not for a file that may come from anyone.
+    pub trusts_paths: bool,
     /// The WAD to take if the key leads to none.
     pub(crate) default_wad: Option<PathBuf>,
     /// The roles whose images are not wanted, which saves decoding them.

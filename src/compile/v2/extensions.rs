@@ -34,9 +34,10 @@ pub fn push_all(level: &mut RawLevel<'_>, materials: &[&Material], mut colours: 
 /// Whether its record in version 2 says all that there is to say.
 fn is_plain(material: &Material) -> bool {
     let only_named = material.look.textures.iter().all(|(&role, texture)| {
-        let Image { name, bytes, .. } = &*texture.image;
+        let Image { name, bytes, size, .. } = &*texture.image;
         (role, name, texture.sampler) == (Role::Base, &material.image, Sampler::default())
             && bytes.is_empty()
+            && *size == [0; 2]
     });
     only_named && without_images(material) == Look::plain(material.diffuse[3])
 }

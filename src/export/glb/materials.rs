@@ -187,11 +187,18 @@ fn sampler_json(sampler: Sampler) -> Value {
     json
 }
 
-/// The values of a repeated key are joined with spaces.
+/// Of a repeated key the last counts, except that the values of `surfaceparm` are joined with spaces.
 fn extras(material: &Appearance<'_>) -> Map<String, Value> {
-    let mut values = BTreeMap::<_, Vec<&str>>::new();
-    material.keys.iter().for_each(|(key, value)| values.entry(key).or_default().push(value));
-    values.into_iter().map(|(key, values)| (key.to_string(), values.join(" ").into())).collect()
+    let mut by_key = BTreeMap::<_, (&str, Vec<&str>)>::new();
+    for (key, value) in &material.keys {
+        let (spelling, values) = by_key.entry(key.to_ascii_lowercase()).or_default();
+        if !key.eq_ignore_ascii_case("surfaceparm") {
+            values.clear();
+        }
+        *spelling = key;
+        values.push(value);
+    }
+    by_key.into_values().map(|(key, values)| (key.into(), values.join(" ").into())).collect()
 }
 
 /// Returns its MIME type. A file of a kind that glTF allows is copied as it is.

@@ -137,8 +137,7 @@ impl ImageLoader {
             let path = files::find_side_file(Some(folder), name)
                 .ok()
                 .filter(|path| files::has_data(path))?;
-            let relative = path.strip_prefix(folder).ok().filter(|path| path.is_relative());
-            let relative = relative.map_or_else(|| name.into(), with_slashes);
+            let relative = path_from(folder, &path).unwrap_or_else(|| name.into());
             Some((ImageFile::at(path), relative))
         });
         let name = lower_case(name);
@@ -215,6 +214,16 @@ impl ImageLoader {
         if self.total_bytes > MAX_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
     }
 
+    /// Whether an animated texture is stored without all its frames. Those of `+0a` are `+1a` to `+9a`, and `+aa` to `+ja`.
+    fn lacks_frames(&self) -> bool {
+        let stored = self.by_name.iter().filter(|(_, loaded)| !loaded.image.bytes.is_empty());
+        let stored: BTreeSet<_> = stored.map(|(name, _)| lower_case(name)).collect();
+        stored.iter().filter_map(|name| name.strip_prefix('+')?.get(1..)).any(|stem| {
+            let mut frames = ('0'..='9').chain('a'..='j').map(|frame| format!("+{frame}{stem}"));
+            frames.any(|it| !stored.contains(&it) && self.catalog.images(&it).next().is_some())
+        })
+    }
+
     /// Hands over what was found on the way. The missing images among `reported` have a warning already.
     pub fn finish(
         mut self,
@@ -226,6 +235,7 @@ impl ImageLoader {
                 "the images pass the limit of 1 GiB; with --images none they are only named";
             return Err(ImportError::new(Place::Unknown, message));
         }
+        imported.omissions.extend(self.lacks_frames().then_some(Omission::TextureFrames));
         if self.stored == StoredImages::All {
             let reported: BTreeSet<_> = reported.iter().collect();
             let missing: Vec<_> =
@@ -245,6 +255,15 @@ impl ImageLoader {
         imported.images_without_palette = self.without_palette;
         Ok(())
     }
+}
+
+/// None for an absolute path that is outside the folder.
+fn path_from(folder: &Path, path: &Path) -> Option<Vec<u8>> {
+    if let Some(rest) = path.strip_prefix(folder).ok().filter(|rest| rest.is_relative()) {
+        return Some(with_slashes(rest));
+    }
+    let [top, own] = [&folder.join("."), path.parent()?].map(|it| it.canonicalize().ok());
+    Some(with_slashes(&own?.strip_prefix(top?).ok()?.join(path.file_name()?)))
 }
 
 /// The same on every system.

@@ -216,7 +216,13 @@ impl<'a> Builder<'a> {
                 self.warn(face.line, brush, frame, "the face has no plane, as its points are in line or not finite; it is left out");
                 continue;
             };
-            let texturing = makeup.flags(surface, owner).map(|flags| {
+            // In later games an image's alpha may mean other things, and flags or shaders say what is cut out.
+            let is_cut_out = self.game.has_wads()
+                && matches!(class, Class::Fence | Class::DetailIllusionary | Class::Illusionary)
+                && (surface.kind, surface.contents) == (TextureKind::Solid, ContentFlags::SOLID)
+                && self.textures.has_holes(face.name);
+            let opacity = if is_cut_out { Opacity::CutOut } else { surface.opacity };
+            let texturing = makeup.flags(&Surface { opacity, ..*surface }, owner).map(|flags| {
                 self.textures.texturing(
                     face,
                     normal,

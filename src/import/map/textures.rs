@@ -19,7 +19,7 @@ use crate::import::names::matches_pattern;
 use crate::import::surface::{Surface, TextureKind};
 use crate::scene::{self, Look, Place, Texturing, Warning};
 use crate::textures::catalog::Catalog;
-use crate::textures::{ImageSearch, list_missing, wal::Wal};
+use crate::textures::{ImageSearch, image::Source, list_missing, wal::Wal};
 use crate::{encoding::decode, files};
 
 /// Taken for a texture whose image is not at hand.
@@ -44,6 +44,7 @@ struct Texture<'a> {
     /// As a plain wall. It may also be water in a pool, or glass in a door.
     material: Option<MaterialId>,
     size: Option<[f64; 2]>,
+    has_holes: Option<bool>,
 }
 
 pub struct Textures<'a> {
@@ -97,6 +98,7 @@ impl<'a> Textures<'a> {
                 seen_as: SmallVec::new(),
                 material: None,
                 size: None,
+                has_holes: None,
             }
         };
         let textures = names.iter().zip(lower_case).map(texture).collect();
@@ -143,6 +145,16 @@ impl<'a> Textures<'a> {
 
     pub fn added_contents(&self, name: NameId) -> ContentFlags {
         self.textures[name.0].added_contents
+    }
+
+    /// Whether its image has clear pixels, which an editor shows as holes whatever its name.
+    pub fn has_holes(&mut self, name: NameId) -> bool {
+        let Texture { lower_case, has_holes, .. } = &mut self.textures[name.0];
+        *has_holes.get_or_insert_with(|| {
+            let file = self.images.catalog.images(lower_case).next().filter(|it| !it.is_indexed());
+            let decoded = file.and_then(|file| Source::file(file, "", None).decode().ok());
+            decoded.is_some_and(|(pixels, _)| pixels.rgba.chunks(4).any(|pixel| pixel[3] < 128))
+        })
     }
 
     pub fn texturing(

@@ -70,7 +70,7 @@ fn shading_attributes_and_the_keys_of_a_mesh_are_named() {
         (material(r#"{"occlusionTexture": {"index": 0}}"#), "further images, such as occlusion"),
         (
             material(r#"{"extensions": {"KHR_materials_unlit": {}}}"#),
-            "further shading, such as a clear coat",
+            "further shading, such as unlit or a clear coat",
         ),
         (
             (r#""POSITION":0"#, r#""POSITION": 0, "_HEAT": 0"#.into()),

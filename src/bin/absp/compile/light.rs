@@ -73,6 +73,7 @@ pub fn run(
     let mut search = ImageSearch::beside(&args.input);
     (search.paths, search.palette) = (args.textures.clone(), args.palette.clone());
     search.skipped_roles = vec![Role::Normal, Role::MetallicRoughness];
+    search.trusts_paths = true;
     // The importer has read the same paths, and has told what is missing.
     let images = Images::find(&compiled.level, &search).ok();
     let mut options = bake::Options::default();
@@ -94,15 +95,19 @@ pub fn run(
         let texel_size = two_digits(texel_size);
         format!("texels of {wanted} units would pass the limit of {} texels, so they are about {texel_size} units", bake::MAX_TEXELS)
     });
-    let exposure = exposure_advice(imported, [baked.mean_light, baked.bright_light])
-        .filter(|_| is_physical && !scene.lighting.lamps.is_empty());
+    let exposure = match baked.mean_light {
+        0.0 if has_lamps && texels > 0 => Some("no light reaches any surface".into()),
+        mean if mean > 0.0 && is_physical && !scene.lighting.lamps.is_empty() => {
+            exposure_advice(imported, [mean, baked.bright_light])
+        }
+        _ => None,
+    };
     let notes = baked.warnings.into_iter().chain(coarser).chain(exposure).collect();
     Ok(Lit { unlit: None, lamps, texels, texel_size, bytes, unsupported_keys, notes })
 }
 
 fn exposure_advice(imported: &Imported, [mean, bright]: [f32; 2]) -> Option<String> {
     let look = match mean {
-        0.0 => return Some("no light reaches any surface".into()),
         _ if mean < WELL_EXPOSED[0] && bright < USUAL_LIGHT / 2.0 => "black",
         _ if mean > WELL_EXPOSED[1] => "white",
         _ => return None,

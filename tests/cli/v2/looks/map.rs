@@ -3,6 +3,7 @@
 use absp::Level;
 use absp::format::MaterialId;
 use absp::format::images::{ImageFormat, Role};
+use absp::format::v2::Opacity;
 use serde_json::json;
 use std::fs;
 
@@ -162,4 +163,64 @@ fn a_wal_has_holes_and_an_unpacked_texture_glows_by_the_games_palette() {
         pixels(look(&level(&desk), "grate").base.unwrap().image).into_raw(),
         [160, 0, 0, 255, 0, 0, 0, 0]
     );
+}
+
+#[test]
+fn the_frames_of_an_animated_texture_that_are_not_stored_are_told() {
+    let desk = desk();
+    for name in ["plus_0button", "plus_abutton", "plus_0still"] {
+        put_image(&desk, &format!("t/{name}.png"));
+    }
+    for (textures, images, is_told) in [
+        (&["+0button"][..], "all", true),
+        (&["+0button"], "auto", false),
+        (&["+0button", "+Abutton"], "all", false),
+        (&["+0still"], "all", false),
+    ] {
+        put_map(&desk, "", textures);
+        let summary =
+            desk.succeed(&format!("compile a.map --format 2 --textures t --images {images}"));
+        assert_eq!(summary.contains("the other frames of animated textures"), is_told, "{summary}");
+    }
+}
+
+#[test]
+fn a_fence_or_an_illusion_whose_image_has_holes_is_cut_out_whatever_its_name() {
+    let desk = desk();
+    fs::create_dir(desk.path("t")).unwrap();
+    desk.put("t/grate.png", png(&[[9, 9, 9, 255], [0, 0, 0, 0]]));
+    desk.put("t/plate.png", png(&[[9, 9, 9, 255], [9, 9, 9, 200]]));
+    for (class, texture, opacity) in [
+        ("func_detail_fence", "grate", Opacity::CutOut),
+        ("func_detail_illusionary", "grate", Opacity::CutOut),
+        ("func_illusionary", "grate", Opacity::CutOut),
+        ("func_detail_fence", "plate", Opacity::Opaque),
+        // These hide the faces behind them.
+        ("func_detail", "grate", Opacity::Opaque),
+        ("func_illusionary_visblocker", "grate", Opacity::Opaque),
+    ] {
+        let [floor, thing] = [(0, "floor"), (16, texture)]
+            .map(|(z, texture)| crate::case::brush([0, 0, z], [16, 16, z + 16], texture));
+        let entity = |class, brush| format!("{{\n\"classname\" \"{class}\"\n{brush}}}\n");
+        desk.put("a.map", entity("worldspawn", floor) + &entity(class, thing));
+        desk.succeed("compile a.map --format 2 --textures t");
+        let level = level(&desk);
+        let material = level.materials().find(|it| it.name == texture.as_bytes()).unwrap();
+        assert_eq!(material.flags.opacity(), opacity, "{class} {texture}");
+    }
+}
+
+#[test]
+fn an_export_has_the_last_of_a_repeated_key() {
+    let desk = desk();
+    desk.put("a.shader", "textures/a/deck { surfaceparm metalsteps surfaceparm slick }");
+    put_map(&desk, "", &["a/deck"]);
+    desk.succeed("compile a.map --format 2 --game quake3 --textures a.shader");
+    let text = desk.succeed("dump a.absp --json");
+    desk.put(
+        "a.json",
+        text.replacen("surfaceparm", "footstep", 1).replace("surfaceparm", "FootStep"),
+    );
+    desk.succeed("pack a.json -o a.absp");
+    assert_eq!(exported(&desk, "a.absp")["materials"][0]["extras"], json!({"FootStep": "slick"}));
 }

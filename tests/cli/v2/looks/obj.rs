@@ -152,3 +152,48 @@ fn an_obj_is_exported_again_over_its_own_images_and_over_no_others() {
         );
     }
 }
+
+#[test]
+fn an_absolute_path_into_the_sources_folder_is_stored_from_that_folder() {
+    let desk = with_library("");
+    fs::create_dir(desk.path("tex")).unwrap();
+    fs::rename(desk.path("green.png"), desk.path("tex/my wall.png")).unwrap();
+    desk.put("a.mtl", format!("newmtl m\nmap_Kd {}\n", desk.path("tex/my wall.png").display()));
+    for source in ["a.obj".into(), "tex/../a.obj".into(), desk.path("a.obj")] {
+        desk.succeed(&format!("compile {} --format 2", source.display()));
+        assert_eq!(look(&level(&desk), "m").base.unwrap().image.name, b"tex/my wall.png");
+    }
+    desk.succeed("export a.absp -o b.obj");
+    assert!(String::from_utf8(desk.get("b.mtl")).unwrap().contains("\nmap_Kd tex/my wall.png\n"));
+}
+
+#[test]
+fn an_image_that_the_compiler_found_is_never_left_out_of_a_picture_in_silence() {
+    for (library, said) in [
+        ("map_Kd ../green.png", "its images are loose files"),
+        ("map_Kd grey.png\nmap_Ke ../green.png", r#"1 image not found: "../green.png""#),
+    ] {
+        let desk = with_library(library);
+        fs::create_dir(desk.path("in")).unwrap();
+        for name in ["a.obj", "a.mtl", "grey.png"] {
+            fs::rename(desk.path(name), desk.path("in").join(name)).unwrap();
+        }
+        desk.succeed("compile in/a.obj --format 2");
+        let run = desk.run("render in/a.absp -o a.png --size 8x8");
+        assert!(run.err.contains(said), "{run}");
+    }
+}
+
+#[test]
+fn a_bake_uses_an_image_that_is_outside_the_sources_folder() {
+    let desk = with_library("Ke 9 9 9\nmap_Ke ../green.png");
+    fs::create_dir(desk.path("in")).unwrap();
+    fs::rename(desk.path("a.mtl"), desk.path("in/a.mtl")).unwrap();
+    let floor = "v 0 0 1\nv 0 1 1\nv 1 0 1\nf 4 5 6\n";
+    desk.put("in/a.obj", [desk.get("a.obj"), floor.into()].concat());
+    let [named, held] = ["auto", "all"].map(|images| {
+        desk.succeed(&format!("compile in/a.obj --format 2 --images {images} --set _world_units_per_luxel=0.25 -o a.absp"));
+        level(&desk).extension("absp.light").map(<[u8]>::to_vec)
+    });
+    assert!(held.is_some() && named == held);
+}
