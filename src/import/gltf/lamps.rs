@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::extras::text_of;
 use super::nodes::Placement;
 use super::schema::Root;
-use crate::scene::{Pair, Place, Warning};
+use crate::scene::{Pair, Place, Warning, quote};
 
 const KEYS: [(&str, &str); 6] = [
     ("light_type", "/type"),
@@ -16,22 +16,49 @@ const KEYS: [(&str, &str); 6] = [
     ("light_outer_angle", "/spot/outerConeAngle"),
 ];
 
-/// There are none for a node with no lamp, or one that is hidden.
-pub fn keys(placement: &Placement<'_>, root: &Root) -> Result<Vec<Pair>, Warning> {
-    let index = placement.node.map_or(&Value::Null, |node| &node.extensions.lamp["light"]);
-    if index.is_null() || placement.is_hidden {
-        return Ok(Vec::new());
+/// A lamp's keys are copied to each of its nodes, so they are limited to this many bytes.
+const MAX_BYTES: usize = 4096;
+
+/// The keys of each lamp: its values, and then its custom properties.
+pub struct Lamps(Vec<Vec<Pair>>);
+
+impl Lamps {
+    pub fn of(root: &Root, warnings: &mut Vec<Warning>) -> Self {
+        let keys = |(number, lamp): (usize, &Value)| {
+            let own = KEYS.into_iter().filter_map(|(key, path)| Some((key, lamp.pointer(path)?)));
+            let extras = lamp["extras"].as_object().into_iter().flatten();
+            let all = own.chain(extras.map(|(key, value)| (&key[..], value)));
+            let mut room = MAX_BYTES;
+            let (kept, lost): (Vec<Pair>, _) = all
+                .map(|(key, value)| (key.into(), text_of(value).into()))
+                .partition(|pair: &Pair| {
+                    let left = room.checked_sub(size_of::<Pair>() + pair.0.len() + pair.1.len());
+                    left.inspect(|&left| room = left).is_some()
+                });
+            warnings.extend(lost.first().map(|(key, _)| {
+                let place = format!("extensions.KHR_lights_punctual.lights[{number}]");
+                let message = format!(
+                    "properties past the limit of 4 KiB are left out, starting with {}; put them on the node (the object)",
+                    quote(key)
+                );
+                Warning::new(Place::Named(place), message)
+            }));
+            kept
+        };
+        let lamps = root.extensions["KHR_lights_punctual"]["lights"].as_array();
+        Self(lamps.into_iter().flatten().enumerate().map(keys).collect())
     }
-    let lamp = index
-        .as_u64()
-        .and_then(|index| root.extensions["KHR_lights_punctual"]["lights"].get(index as usize));
-    let lamp = lamp.ok_or_else(|| {
-        Warning::new(
-            Place::Named(placement.path.clone()),
-            format!("its lamp, {index}, does not exist"),
-        )
-    })?;
-    let pair =
-        |(key, path): (&str, &str)| Some((key.into(), text_of(lamp.pointer(path)?).into_bytes()));
-    Ok(KEYS.into_iter().filter_map(pair).collect())
+
+    /// There are none for a node with no lamp, or one that is hidden.
+    pub fn keys(&self, placement: &Placement<'_>) -> Result<&[Pair], Warning> {
+        let index = placement.node.map_or(&Value::Null, |node| &node.extensions.lamp["light"]);
+        if index.is_null() || placement.is_hidden {
+            return Ok(&[]);
+        }
+        let pairs = index.as_u64().and_then(|index| self.0.get(index as usize));
+        pairs.map(Vec::as_slice).ok_or_else(|| {
+            let message = format!("its lamp, {index}, does not exist");
+            Warning::new(Place::Named(placement.path.clone()), message)
+        })
+    }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::extras::Extras;
-use super::lamps;
+use super::lamps::Lamps;
 use super::nodes::Placement;
 use super::schema::{Mesh, Node, Root};
 use crate::format::TOLERANCE;
@@ -56,7 +56,7 @@ pub fn assign(
         merged: None,
         is_left_out: false,
     };
-    let mut roles = Vec::<Role>::new();
+    let (mut roles, lamps) = (Vec::<Role>::new(), Lamps::of(root, &mut scene.v2_warnings));
     for (placement, has_mesh) in placements.iter().zip(have_meshes(placements)) {
         let mut role = placement.parent.map_or(top, |parent| roles[parent]);
         let name = placement.node.map_or(&[][..], |node| node.name.as_bytes());
@@ -79,7 +79,7 @@ pub fn assign(
             Some(node) if !role.is_left_out => {
                 add_entity(
                     node,
-                    (placement, root),
+                    (placement, &lamps),
                     has_mesh,
                     &mut role,
                     &marks.options.include_classes,
@@ -96,7 +96,7 @@ pub fn assign(
 
 fn add_entity(
     node: &Node,
-    (placement, root): (&Placement<'_>, &Root),
+    (placement, lamps): (&Placement<'_>, &Lamps),
     has_mesh: bool,
     role: &mut Role,
     included: &[String],
@@ -117,8 +117,8 @@ fn add_entity(
         let doubts = doubts_about_empty(node, placement, Class::of(&class, None));
         scene.v2_warnings.extend(doubts.map(|message| Warning::new(place.clone(), message)));
     }
-    let lamp = lamps::keys(placement, root).map_err(|warning| scene.v2_warnings.push(warning));
-    let pairs = [keys(node.name.as_bytes(), placement), lamp.unwrap_or_default()].concat();
+    let lamp = lamps.keys(placement).map_err(|warning| scene.v2_warnings.push(warning));
+    let pairs = [&keys(node.name.as_bytes(), placement), lamp.unwrap_or_default()].concat();
     // The extras come last, so that they count over the node's own.
     let pairs = pairs.into_iter().chain(pairs_of(&node.extras)).collect();
     scene.entities.push(Entity { pairs, place, ..Entity::default() });

@@ -53,7 +53,8 @@ pub struct Keys<'a> {
 pub fn is_about_light(key: &[u8]) -> bool {
     let key = lower_case(key);
     key.strip_prefix('_').is_some_and(|rest| {
-        TOPICS.iter().any(|topic| rest.starts_with(topic)) || rest == "world_units_per_luxel"
+        TOPICS.iter().any(|topic| rest.starts_with(topic))
+            || matches!(rest, "dist" | "gamma" | "range" | "world_units_per_luxel")
     }) || key.starts_with("zhlt_light")
 }
 
@@ -182,6 +183,10 @@ impl<'a> Keys<'a> {
         self.summary.borrow_mut().warnings.push(Warning::new(self.place.clone(), message));
     }
 
+    pub fn note_unsupported(&self, what: &str) {
+        self.summary.borrow_mut().unsupported_keys.insert(what.into());
+    }
+
     /// A key that is 0 asks for nothing, unless it is a factor.
     pub fn note_unread(&self) {
         for Entry { key, value, .. } in self.entries.iter().filter(|entry| !entry.is_read.get()) {
@@ -189,7 +194,7 @@ impl<'a> Keys<'a> {
             let is_idle = *value == b"0" && name != "_bouncescale";
             let is_for_compiler = name.starts_with('_') && !name.starts_with("_tb_");
             if !is_idle && (is_about_light(key) || self.is_lamp() && is_for_compiler) {
-                self.summary.borrow_mut().unsupported_keys.insert(name);
+                self.note_unsupported(&name);
             }
         }
     }

@@ -22,7 +22,7 @@ pub(super) use surface::{of_brush_entity, shadow_of};
 use super::Game;
 use crate::encoding::lower_case;
 use crate::scene::lighting::{Glow, Lamp, Lighting};
-use crate::scene::{Material, Scene, Warning};
+use crate::scene::{Material, Scene, Warning, quote};
 use crate::textures::catalog::Catalog;
 use keys::Keys;
 use world::World;
@@ -125,8 +125,15 @@ impl<'a> Reading<'a> {
 
     /// From an entity to its `target`.
     fn aim(&self, keys: &Keys<'_>) -> Option<Vec3> {
-        let target = self.targets.get(&lower_case(keys.text("target")?))?;
-        Some(*target - keys.origin()).filter(|way| *way != Vec3::ZERO)
+        let name = keys.text("target")?;
+        let target = self.targets.get(&lower_case(name));
+        if target.is_none() {
+            keys.warn(format!(
+                "\"target\" is {}, and is ignored; no entity has that name",
+                quote(name)
+            ));
+        }
+        Some(*target? - keys.origin()).filter(|way| *way != Vec3::ZERO)
     }
 }
 

@@ -31,6 +31,8 @@ const FORMULAS: [(&str, Formula); 6] = [
 ];
 
 pub fn read(reading: &mut Reading<'_>) {
+    // They are supported, even in a map that has no lamp to read them.
+    reading.world_keys.text("dist|spotlightautofalloff");
     reading.lamps().for_each(|keys| add(reading, keys, 40.0));
 }
 

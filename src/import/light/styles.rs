@@ -53,6 +53,10 @@ pub fn assign(
             keys.warn("the light cannot be switched, as all styles up to 255 are taken".into());
             continue;
         };
+        let stated = keys.text("style").and_then(crate::keys::numbers);
+        if stated.is_some_and(|[style]: [f32; 1]| (1.0..FIRST_SWITCHED.into()).contains(&style)) {
+            keys.note_unsupported("style with a targetname");
+        }
         let own = keys.text("pattern").filter(|letters| letters.iter().all(u8::is_ascii_lowercase));
         let pattern = if keys.has_flag(STARTS_OFF) { Some(&b"a"[..]) } else { own };
         patterns.extend(pattern.map(|letters| (style, String::from_utf8_lossy(letters).into())));

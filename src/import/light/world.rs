@@ -101,15 +101,17 @@ impl World {
         lighting.minimum =
             minimum(keys, if game.is_some() { "light|minlight" } else { "minlight" }, game, unit)
                 .into();
-        lighting.texel_size =
-            keys.positive("world_units_per_luxel|lightmap_scale").or(lighting.texel_size);
+        match keys.number("world_units_per_luxel|lightmap_scale").filter(|&size| size != 0.0) {
+            Some(size) if size < 0.0 => keys.warn(format!(
+                "\"_world_units_per_luxel\" is {size}, and is ignored; expected more than 0"
+            )),
+            size => lighting.texel_size = size.or(lighting.texel_size),
+        }
         // These are for the world's own brushes, which have read them.
         game.inspect(|_| super::surface::spend(keys));
-        let angle_scale = if game == Some(Game::Quake) { 0.5 } else { 1.0 };
-        Self {
-            unit,
-            angle_scale: within("anglescale|anglesense", [0.0, 1.0], angle_scale),
-            has_dirt,
-        }
+        let angle_scale = game.map_or(1.0, |game| {
+            within("anglescale|anglesense", [0.0, 1.0], if game == Game::Quake { 0.5 } else { 1.0 })
+        });
+        Self { unit, angle_scale, has_dirt }
     }
 }

@@ -238,3 +238,53 @@ fn an_export_has_the_second_coordinates_the_lightmaps_and_the_lamps() {
             .clone();
     assert_eq!(kinds.as_array().unwrap().iter().filter(|lamp| lamp["type"] == "spot").count(), 1);
 }
+
+#[test]
+fn the_custom_properties_of_a_lamp_count_as_those_of_its_node_do() {
+    let desk = Desk::new();
+    let mut garden: Value = serde_json::from_str(GARDEN).unwrap();
+    garden["extensions"]["KHR_lights_punctual"]["lights"][1]["extras"] =
+        json!({"notes": "x".repeat(5000), "targetname": "porch"});
+    desk.put("a.gltf", garden.to_string());
+    let warnings =
+        json_of(&desk, "compile a.gltf --format 2 --json --light fast")["warnings"].to_string();
+    assert!(warnings.contains("lights[1]") && warnings.contains("limit of 4 KiB"), "{warnings}");
+    let level = open(&desk, "a.absp");
+    let lamp = level.entities_with("targetname", "porch").next().unwrap();
+    assert_eq!((lamp.number("style"), lamp.value("notes")), (Some(32.0), None));
+    assert!(level.light().unwrap().unwrap().styles().any(|style| style.0 == 32));
+}
+
+#[test]
+fn a_light_setting_that_does_nothing_is_pointed_out() {
+    let desk = Desk::new();
+    desk.put("a.gltf", GARDEN);
+    let keys = ["_anglescale", "_dist", "_gamma", "_range"];
+    let options = keys.map(|key| format!("--set {key}=0.5")).join(" ");
+    let compile = |source: &str, options: &str| {
+        json_of(&desk, &format!("compile {source} --format 2 --json --light fast {options}"))
+    };
+    assert_eq!(compile("a.gltf", &options)["light"]["unsupported_keys"], json!(keys));
+    assert_eq!(compile("courtyard.map", &options)["light"]["unsupported_keys"], json!([]));
+
+    let block = crate::case::brush([-64; 3], [64; 3], "wall");
+    let lit = |keys: &str, options: &str| {
+        let light = format!("{{\n\"classname\" \"light\"\n{keys}\n}}\n");
+        desk.put("a.map", format!("{{\n\"classname\" \"worldspawn\"\n{block}}}\n{light}"));
+        compile("a.map", options)
+    };
+    let above = r#""origin" "0 0 99""#;
+    assert_eq!(lit(above, "")["notes"], json!([]));
+    assert_eq!(lit(r#""origin" "0 0 9""#, "")["notes"], json!(["no light reaches any surface"]));
+    assert_eq!(
+        lit(&format!(r#"{above} "style" "1" "targetname" "a""#), "")["light"]["unsupported_keys"],
+        json!(["style with a targetname"])
+    );
+    for (keys, options, said) in [
+        (r#""target" "gone""#, "", "no entity has that name"),
+        ("", "--set _world_units_per_luxel=-4", "is -4, and is ignored"),
+    ] {
+        let warnings = lit(&format!("{above} {keys}"), options)["warnings"].to_string();
+        assert!(warnings.contains(said), "{warnings}");
+    }
+}
