@@ -1,6 +1,7 @@
 //! Compiles a source as it is loaded.
 
 use absp::compile::{self, Vis};
+use absp::format::ExtensionKind;
 use absp::import::{self, Format, Imported, StoredImages};
 use absp::textures::{ImageSearch, Images};
 use absp::{Level, Version, bake};
@@ -85,7 +86,12 @@ fn build(
             (Images::find(&compiled.level, &ImageSearch::default()).ok(), bake::Options::default());
         options.images = images.as_ref();
         options.quality = if is_fast { bake::Quality::Fast } else { bake::Quality::Full };
-        of_light = bake::bake(&imported.scene, &mut compiled, &options)?.warnings;
+        let baked = bake::bake(&imported.scene, &mut compiled, &options)?;
+        of_light = baked.warnings;
+        if baked.is_dark {
+            compiled.level.remove_extension(ExtensionKind::Light.name());
+            of_light.push("it is left unlit, as its own light would leave it black".into());
+        }
     }
     let warnings = [imported.warnings, compiled.warnings, imported.light.warnings].concat();
     warnings

@@ -59,6 +59,8 @@ use tracer::Tracer;
 pub const MAX_TEXELS: usize = 8 << 20;
 /// With no texel size given, a level gets about this many, within a factor of two.
 const USUAL_TEXELS: f64 = 150_000.0;
+/// A level whose mean light is under this looks black.
+const NEARLY_BLACK: f32 = 0.02;
 
 /// How to bake.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +107,9 @@ pub struct Baked {
     pub mean_light: f32,
     /// What the brightest few of them reach, which tells a small lit place from a dark level.
     pub bright_light: f32,
+    /// Whether the level is better left unlit: no light reached any surface, or it has no lamp and its
+    /// emission alone leaves it nearly black. [`Level::remove_extension`](crate::Level::remove_extension) undoes the bake.
+    pub is_dark: bool,
     /// The size of the extension.
     pub bytes: usize,
     /// The images that could not be decoded.
@@ -203,6 +208,7 @@ fn light_of(
     let asked = stage.lighting.texel_size.filter(|size| size.is_normal() && *size > 0.0);
     let wanted_texel_size =
         (stage.texel_size != texel_size).then(|| asked.unwrap_or(stage.texel_size));
+    let only_glows = stage.lighting.emission_is_light && !stage.lighting.has_lamps();
     let warnings = stage.paints.iter().flat_map(|paint| paint.warnings.clone()).collect();
     (
         raw,
@@ -213,6 +219,7 @@ fn light_of(
             texels,
             mean_light,
             bright_light,
+            is_dark: texels > 0 && (mean_light == 0.0 || only_glows && mean_light < NEARLY_BLACK),
             bytes: 0,
             warnings,
         },

@@ -199,6 +199,18 @@ fn saving_a_source_or_its_prefab_changes_the_running_game() {
 }
 
 #[test]
+fn a_source_whose_light_reaches_nothing_is_left_unlit() {
+    for (brightness, is_lit) in [(300, true), (1, false)] {
+        let mut game = Game::server(|_| {});
+        let lamp = entity("light", &format!("origin=64 64 64;light={brightness}"), "");
+        game.save("level.map", room(256, "", &lamp));
+        game.try_spawn("level.map").unwrap();
+        let light = game.ask(|levels: Levels| levels.light_at(vec3(1.0, 0.5, -2.0), Vec3::Y));
+        assert_eq!(light.is_some(), is_lit);
+    }
+}
+
+#[test]
 fn a_level_of_blender_is_in_metres_already() {
     let mut game = Game::server(|_| {});
     game.save("garden.level.gltf", include_bytes!("../../../examples/garden.gltf"));

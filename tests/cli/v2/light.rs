@@ -276,6 +276,9 @@ fn a_light_setting_that_does_nothing_is_pointed_out() {
     let above = r#""origin" "0 0 99""#;
     assert_eq!(lit(above, "")["notes"], json!([]));
     assert_eq!(lit(r#""origin" "0 0 9""#, "")["notes"], json!(["no light reaches any surface"]));
+    let summary = desk.succeed("compile a.map --format 2");
+    assert!(summary.contains("unlit, as no light reaches any surface"), "{summary}");
+    assert_eq!(open(&desk, "a.absp").light(), Ok(None));
     assert_eq!(
         lit(&format!(r#"{above} "style" "1" "targetname" "a""#), "")["light"]["unsupported_keys"],
         json!(["style with a targetname"])

@@ -84,11 +84,13 @@ pub fn run(
     let baked = bake::bake(scene, compiled, &options)?;
 
     let (is_physical, has_lamps) = (imported.map.is_none(), scene.lighting.has_lamps());
-    if is_physical && !has_lamps && args.light.is_none() && baked.mean_light < WELL_EXPOSED[0] {
+    if baked.is_dark && args.light.is_none() {
         compiled.level.remove_extension(absp::format::ExtensionKind::Light.name());
-        return Ok(unlit(Some(
-            "it has no lamp, and its emission alone leaves it dark (see --light)",
-        )));
+        let reason = match has_lamps {
+            true => "no light reaches any surface (see --light)",
+            false => "it has no lamp, and its emission alone leaves it dark (see --light)",
+        };
+        return Ok(Lit { unsupported_keys, ..unlit(Some(reason)) });
     }
     let Baked { lamps, texels, texel_size, bytes, .. } = baked;
     let coarser = baked.wanted_texel_size.map(|wanted| {
@@ -96,7 +98,7 @@ pub fn run(
         format!("texels of {wanted} units would pass the limit of {} texels, so they are about {texel_size} units", bake::MAX_TEXELS)
     });
     let exposure = match baked.mean_light {
-        0.0 if has_lamps && texels > 0 => Some("no light reaches any surface".into()),
+        0.0 if baked.is_dark => Some("no light reaches any surface".into()),
         mean if mean > 0.0 && is_physical && !scene.lighting.lamps.is_empty() => {
             exposure_advice(imported, [mean, baked.bright_light])
         }
