@@ -15,13 +15,14 @@ pub struct Cost {
 
 /// The error is the program's last words.
 pub fn run(command: &[&OsStr]) -> Result<Cost, String> {
+    // With `env_clear`, std would fork, and copying the page tables of our large heap would be timed.
+    let mut timer = Command::new("time");
+    timer.args(["--quiet", "-f", "%U %S %M"]).args(command);
+    for (variable, _) in crate::WARM_HEAP {
+        timer.env_remove(variable);
+    }
     let start = Instant::now();
-    let result = Command::new("time")
-        .args(["--quiet", "-f", "%U %S %M"])
-        .args(command)
-        .env_clear()
-        .output()
-        .expect("GNU time");
+    let result = timer.output().expect("GNU time");
     let (seconds, messages) =
         (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&result.stderr));
     if !result.status.success() {

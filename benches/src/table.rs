@@ -49,7 +49,7 @@ pub fn name_of(path: &Path) -> String {
 
 pub fn heading(version: Version) {
     println!(
-        "\nVersion {version}\n\n| Work | Ours | Beside | Theirs | Result | Target | Met |\n|---|---|---|---|---|---|---|"
+        "\nVersion {version}\n\n| Work | Ours | Compared with | Theirs | Result | Target | Met |\n|---|---|---|---|---|---|---|"
     );
 }
 
